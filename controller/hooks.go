@@ -7,9 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net"
 	"net/http"
-	"net/url"
 	"reflect"
 	"slices"
 	"sync/atomic"
@@ -19,6 +17,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/utils/ptr"
 
+	"github.com/ballast-rollouts/ballast/controller/internal/outbound"
 	"github.com/ballast-rollouts/ballast/core"
 )
 
@@ -93,22 +92,16 @@ func sendHook(ctx context.Context, client *http.Client, rollout types.Namespaced
 	}
 	request, err := http.NewRequestWithContext(ctx, cmp.Or(hook.Method, http.MethodPost), hook.URL, bytes.NewReader(body))
 	if err != nil {
-		return err
+		return outbound.Cause(err)
 	}
 	request.Header.Set("Content-Type", "application/json")
 
 	response, err := client.Do(request)
-	var network *net.OpError
-	var address *url.Error
-	switch {
-	case errors.Is(err, context.DeadlineExceeded):
+	if errors.Is(err, context.DeadlineExceeded) {
 		return fmt.Errorf("no reply within %s", timeout)
-	case errors.As(err, &network):
-		return network.Err // without the local port, which changes on every try
-	case errors.As(err, &address):
-		return address.Err // without the URL, which may hold a token
-	case err != nil:
-		return err
+	}
+	if err != nil {
+		return outbound.Cause(err)
 	}
 	// The reply's text stays out of status: the controller can reach servers that a Rollout's author cannot.
 	_ = response.Body.Close()

@@ -2,12 +2,11 @@ package guard
 
 import (
 	"context"
-	"errors"
-	"net"
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/ballast-rollouts/ballast/controller/internal/outbound"
 	"github.com/ballast-rollouts/ballast/core/compare"
 	"github.com/ballast-rollouts/ballast/traffic/skipper"
 )
@@ -50,11 +49,7 @@ func (s *scraper) run(ctx context.Context) {
 		if err != nil {
 			s.routes = nil
 		}
-		// The local port in a network error would change status on every try.
-		if failure := (*net.OpError)(nil); errors.As(err, &failure) {
-			err = failure.Err
-		}
-		s.monitor.noteHealth(ctx, s.url, err)
+		s.monitor.noteHealth(ctx, s.url, outbound.Cause(err))
 
 		took := time.Since(start)
 		rest := s.monitor.Interval - took
