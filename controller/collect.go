@@ -30,16 +30,18 @@ func (p *pass) collect() (bool, error) {
 	}
 	rollout := owner.(*v1alpha1.Rollout)
 	c := &core.RolloutContainer{
-		Rollout: rollout, Options: p.Options, Live: p.view.Live, Validated: p.memory.validated == rollout.Generation,
+		Rollout: rollout, Options: p.Options, Live: p.view.Live,
 		Endpoints: map[string][]string{}, Hook: p.memory.hook.result(), Guard: p.guard.Report(p.key, rollout.UID),
 	}
 	p.container = c
-	// An invalid spec may name anything, so nothing is looked up for it. A deleted Rollout has something to hand back all the same.
-	if !c.Validated && rollout.DeletionTimestamp == nil {
-		if len(core.Validate(rollout, p.Options)) > 0 {
-			return true, nil
+	if p.memory.validated != rollout.Generation {
+		if c.Invalid = core.Validate(rollout, p.Options); len(c.Invalid) == 0 {
+			p.memory.validated = rollout.Generation
 		}
-		c.Validated, p.memory.validated = true, rollout.Generation
+	}
+	// An invalid spec may name anything, so nothing is looked up for it. A deleted Rollout has something to hand back all the same.
+	if c.Frozen() && rollout.DeletionTimestamp == nil {
+		return true, nil
 	}
 
 	if err := errors.Join(p.collectChildren(), p.collectNamed(), p.collectAnalysis(), p.collectRoutes()); err != nil {

@@ -19,8 +19,8 @@ import (
 type RolloutContainer struct {
 	Rollout *v1alpha1.Rollout
 	Options Options
-	// Validated says that Validate has passed this generation of the spec.
-	Validated bool
+	// Invalid is what Validate finds in this generation of the spec.
+	Invalid field.ErrorList
 	// Live says that the objects were read from the API server just now.
 	Live bool
 

@@ -6,6 +6,7 @@ package core
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -53,7 +54,7 @@ func Decide(container *RolloutContainer, now time.Time) Decision {
 	p := &pass{RolloutContainer: container, now: now, spec: &rollout.Spec, stored: &rollout.Status}
 	rollout.Status.DeepCopyInto(&p.out.Status)
 	p.status = &p.out.Status
-	p.problems = append(p.problems, container.Problems...)
+	p.problems = slices.Concat(container.Invalid, container.Problems)
 
 	if rollout.DeletionTimestamp != nil {
 		p.finalize()
@@ -81,17 +82,14 @@ func Decide(container *RolloutContainer, now time.Time) Decision {
 
 // observe builds the revisions and their state. It returns false if the spec cannot be acted on at all.
 func (p *pass) observe() bool {
-	if !p.Validated {
-		if invalid := Validate(p.Rollout, p.Options); len(invalid) > 0 {
-			p.problems = invalid
-			return false
-		}
+	if p.spec = p.usableSpec(); p.spec == nil {
+		return false
 	}
 	p.strategy = strategyOf(p.Rollout, p.Options)
 	p.checkReferences()
 	p.checkConfiguration()
 	p.findRevisions()
-	if !p.findLatest(p.source()) {
+	if !p.findLatest(p.source()) || !p.portsFit() {
 		return false
 	}
 	p.stable = p.byHash(p.status.StableRS)

@@ -217,7 +217,7 @@ func (p *pass) numberLatest() {
 	p.sortRevisions()
 }
 
-// source returns what the spec asks to run, or nil if its workloadRef cannot be used.
+// source returns what the spec asks to run, or nil if that cannot be used.
 func (p *pass) source() *v1alpha1.RevisionSource {
 	template := p.spec.Template
 	if p.spec.WorkloadRef != nil {
@@ -225,6 +225,9 @@ func (p *pass) source() *v1alpha1.RevisionSource {
 			return nil
 		}
 		template = p.workload.template
+	}
+	if template == nil {
+		return nil
 	}
 	source := &v1alpha1.RevisionSource{Template: *template}
 	for _, resource := range p.spec.ConfigurationResources {

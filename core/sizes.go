@@ -30,6 +30,7 @@ func (p *pass) resize() {
 	}
 	for _, r := range p.revisions {
 		p.drainFirst(r)
+		p.awaitEmptyEndpoints(r)
 	}
 	p.limitSurge()
 }
@@ -101,6 +102,15 @@ func (p *pass) drainFirst(r *revision) {
 	r.keepService = !retires || !over(max(delay, routerGrace))
 	if r.drain != nil && r.drain.Replicas < target {
 		r.drain = &v1alpha1.Drain{Replicas: target, Since: r.drain.Since}
+	}
+}
+
+// awaitEmptyEndpoints keeps a revision at zero while its endpoints still list pods that are stopping.
+// Ready pods are counted, not matched by name, so those would vouch for new ones that no router knows yet.
+func (p *pass) awaitEmptyEndpoints(r *revision) {
+	if r.size > 0 && r.replicaSet != nil && r.replicas == 0 && r.weight == 0 && len(p.Endpoints[r.name]) > 0 {
+		r.size = 0
+		p.waitFor(somePods, "waiting for the stopped pods of %s to leave its endpoints", r.name)
 	}
 }
 

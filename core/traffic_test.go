@@ -42,6 +42,19 @@ func TestAnUnreadyRevisionHoldsUpOnlyItsOwnShare(t *testing.T) {
 	c.expectPhase(v1alpha1.Progressing, c.replicaSet("v2").Name+": 0 of 2 pods are ready")
 }
 
+func TestARevisionComesBackOnlyOnceItsEndpointsAreEmpty(t *testing.T) {
+	c := threeRevisions(t)
+	c.apply("traffic: [{revision: 3, weight: 100}]", "lifecycle: {scaledownTTLSeconds: 0}")
+	c.HoldEndpoints = true
+	c.Run(time.Hour)
+	c.apply("traffic: [{revision: 1, weight: 100}]")
+	c.expect("v3 4 at 100.0%")
+	c.expectPhase(v1alpha1.Progressing, "to leave its endpoints")
+	c.HoldEndpoints = false
+	c.Run(time.Hour)
+	c.expect("v1 4 at 100.0%")
+}
+
 func TestAnUnknownRevisionLeavesTheTrafficAsItWas(t *testing.T) {
 	c := threeRevisions(t)
 	c.apply("traffic: [{revision: 1, weight: 70}, {revision: 3, weight: 30}]")

@@ -25,12 +25,18 @@ func Validate(rollout *v1alpha1.Rollout, options Options) field.ErrorList {
 	if rollout.DecodeError != "" {
 		return field.ErrorList{field.Invalid(specPath, field.OmitValueType{}, rollout.DecodeError)}
 	}
-	v := &specCheck{spec: &rollout.Spec, strategy: strategyOf(rollout, options)}
-	if v.spec.Template != nil {
-		v.errs = validateTemplate(v.spec, v.spec.Template, specPath.Child("template"))
-	} else if v.spec.WorkloadRef == nil {
-		v.add(field.Required(specPath.Child("template"), "set either template or workloadRef"))
+	var errs field.ErrorList
+	if spec := &rollout.Spec; spec.Template != nil {
+		errs = validateTemplate(spec, spec.Template, specPath.Child("template"))
+	} else if spec.WorkloadRef == nil {
+		errs = append(errs, field.Required(specPath.Child("template"), "set either template or workloadRef"))
 	}
+	return append(errs, validateSettings(rollout, options)...)
+}
+
+// validateSettings checks all but the template.
+func validateSettings(rollout *v1alpha1.Rollout, options Options) field.ErrorList {
+	v := &specCheck{spec: &rollout.Spec, strategy: strategyOf(rollout, options)}
 	v.revisionSettings()
 	v.configuration()
 	v.strategySettings()

@@ -12,6 +12,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/ballast-rollouts/ballast/core"
 	"github.com/ballast-rollouts/ballast/core/analysis"
@@ -25,6 +26,8 @@ type Cluster struct {
 	Options core.Options
 	// StartDelay is how long a new pod takes to get ready. By default it is at once.
 	StartDelay func() time.Duration
+	// HoldEndpoints keeps the Services' endpoints as they are.
+	HoldEndpoints bool
 	// Verifies lets the controller ask the router, as with --skipper-url.
 	Verifies bool
 	// Templates are the analysis templates. Their runs stay pending until someone Puts a verdict.
@@ -34,15 +37,17 @@ type Cluster struct {
 	// Events are those that the controller has recorded.
 	Events []core.Event
 
-	records  []*record // in the order of their creation, so that runs repeat
-	serial   int
-	readyAt  map[string]time.Time // of pods that are starting
-	load     int32
-	served   served
-	awaited  *traffic.Plan
-	hook     *core.HookResult
-	verdict  *traffic.Plan
-	validGen int64
+	records []*record // in the order of their creation, so that runs repeat
+	serial  int
+	readyAt map[string]time.Time // of pods that are starting
+	load    int32
+	served  served
+	awaited *traffic.Plan
+	hook    *core.HookResult
+	verdict *traffic.Plan
+	// invalid is what is wrong with the generation that was validated last.
+	invalid   field.ErrorList
+	validated int64
 
 	// fate, if set, says what becomes of each write. afterWrite hears of those that happen.
 	fate       func() fate

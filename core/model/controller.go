@@ -68,7 +68,7 @@ func (c *Cluster) pass() (decision core.Decision) {
 		}
 	}
 	if state.crashed {
-		c.awaited, c.verdict, c.hook, c.validGen = nil, nil, nil, 0
+		c.awaited, c.verdict, c.hook = nil, nil, nil
 		c.deliverAll()
 	}
 	return decision
@@ -76,11 +76,11 @@ func (c *Cluster) pass() (decision core.Decision) {
 
 func (c *Cluster) collect(state *passState) *core.RolloutContainer {
 	rollout := c.records[0].cached.(*v1alpha1.Rollout)
-	if c.validGen != rollout.Generation && len(core.Validate(rollout, c.Options)) == 0 {
-		c.validGen = rollout.Generation
+	if c.validated != rollout.Generation {
+		c.validated, c.invalid = rollout.Generation, core.Validate(rollout, c.Options)
 	}
 	container := &core.RolloutContainer{
-		Rollout: rollout, Options: c.Options, Validated: c.validGen == rollout.Generation, Live: state.live, Hook: c.hook,
+		Rollout: rollout, Options: c.Options, Invalid: c.invalid, Live: state.live, Hook: c.hook,
 		Endpoints: map[string][]string{}, Named: map[core.Reference]traffic.Object{}, AnalysisTemplates: c.Templates,
 	}
 	var pods []*corev1.Pod

@@ -22,7 +22,9 @@ func (c *Cluster) syncAll() {
 	c.syncAutoscalers()
 	c.syncReplicaSets()
 	c.syncPods()
-	c.syncEndpoints()
+	if !c.HoldEndpoints {
+		c.syncEndpoints()
+	}
 }
 
 // syncReplicaSets, like the real controller, reports the counts that it found before it acted.
