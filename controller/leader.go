@@ -2,10 +2,9 @@ package controller
 
 import (
 	"context"
-	"errors"
+	"net/http"
 	"os"
 	"strings"
-	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/uuid"
@@ -13,13 +12,6 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/leaderelection"
 	"k8s.io/client-go/tools/leaderelection/resourcelock"
-)
-
-// A leader that cannot renew stops after renewDeadline, five seconds before another may begin.
-const (
-	leaseDuration = 15 * time.Second
-	renewDeadline = 10 * time.Second
-	retryPeriod   = 2 * time.Second
 )
 
 // leadWhenElected gives the lease up only after the last pass has ended, so a successor starts at once and alone.
@@ -32,11 +24,11 @@ func (c *controller) leadWhenElected(ctx context.Context, restConfig *rest.Confi
 	}
 	host, _ := os.Hostname()
 	identity := host + "_" + string(uuid.NewUUID())
-	lock := &resourcelock.LeaseLock{
+	lock := &lease{Interface: &resourcelock.LeaseLock{
 		LeaseMeta:  metav1.ObjectMeta{Namespace: c.LeaseNamespace, Name: strings.TrimSuffix("ballast-"+c.ControllerID, "-")},
 		Client:     client,
 		LockConfig: resourcelock.ResourceLockConfig{Identity: identity},
-	}
+	}}
 
 	elected := make(chan context.Context, 1)
 	elector, err := leaderelection.NewLeaderElector(leaderelection.LeaderElectionConfig{
@@ -60,20 +52,17 @@ func (c *controller) leadWhenElected(ctx context.Context, restConfig *rest.Confi
 	select {
 	case <-ctx.Done():
 	case leading := <-elected:
-		if err = c.lead(ctx, leading, restConfig); leading.Err() != nil {
-			err = errors.New("the lease was lost")
+		leading = lock.whileHeld(leading)
+		fenced := rest.CopyConfig(restConfig)
+		fenced.Wrap(func(next http.RoundTripper) http.RoundTripper { return fence{lock, next} })
+		if err = c.lead(ctx, leading, fenced); leading.Err() != nil {
+			err = errLeaseLost
 		}
 	}
 	stopElecting()
 	<-stopped
-	// client-go's own release would also run when the lease is lost, and keep the passes going meanwhile.
-	releasing, cancel := context.WithTimeout(context.WithoutCancel(ctx), retryPeriod)
-	defer cancel()
-	if record, _, getErr := lock.Get(releasing); getErr == nil && record.HolderIdentity == identity {
-		record.HolderIdentity = ""
-		if err := lock.Update(releasing, *record); err != nil {
-			c.Log.Warn("The lease will expire instead of being released", "error", err)
-		}
+	if err := lock.release(context.WithoutCancel(ctx)); err != nil {
+		c.Log.Warn("Cannot release the lease; if held, it will expire", "error", err)
 	}
 	return err
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
+	"syscall"
 	"testing"
 	"time"
 
@@ -77,35 +78,46 @@ func TestReleaseSurvivesKillsOfTheController(t *testing.T) {
 	}
 }
 
-func TestOnlyTheLeaderWrites(t *testing.T) {
-	e := newEnv(t)
+// replica is one of two controllers that share a lease.
+type replica struct {
+	*controller
+	*sandbox.FaultProxy
+	writes atomic.Int32
+}
+
+// startReplicas fails the test if the leader writes after the standby has begun to, until stopComparing.
+func (e *env) startReplicas() (leader, standby *replica, stopComparing func()) {
+	e.Helper()
 	kubeconfig := e.installInNamespace()
-	type replica struct {
-		*controller
-		*sandbox.FaultProxy
-		writes atomic.Int32
-	}
-	var first, second replica
-	var overlapped atomic.Bool
-	for _, one := range []*replica{&first, &second} {
+	leader, standby = &replica{}, &replica{}
+	for _, one := range []*replica{leader, standby} {
 		var err error
 		one.FaultProxy, err = e.StartFaultProxy(kubeconfig)
 		e.must(err)
 		onWrite(one.FaultProxy, func() { one.writes.Add(1) })
 		one.controller = e.startControllerAs(one.Kubeconfig, e.skippers, "--leader-elect")
 	}
-	stopComparing := onWrite(first.FaultProxy, func() { overlapped.Store(overlapped.Load() || second.writes.Load() > 0) })
+	var overlapped atomic.Bool
+	undo := onWrite(leader.FaultProxy, func() { overlapped.CompareAndSwap(false, standby.writes.Load() > 0) })
+	return leader, standby, func() {
+		if undo(); overlapped.Load() {
+			e.Error("the first replica wrote after the second had begun")
+		}
+	}
+}
 
-	// The steps outlast the lease, so that both replicas always have something to write.
-	r := e.rolloutToDisturb(steps(slices.Repeat([]string{weight(40), "pause: {duration: 2}", weight(50), "pause: {duration: 2}"}, 30)...))
+// endlessSteps outlast a lease, so that both replicas always have something to write.
+var endlessSteps = steps(slices.Repeat([]string{weight(40), "pause: {duration: 2}", weight(50), "pause: {duration: 2}"}, 30)...)
+
+func TestOnlyTheLeaderWrites(t *testing.T) {
+	e := newEnv(t)
+	first, second, stopComparing := e.startReplicas()
+	r := e.rolloutToDisturb(endlessSteps)
 	heal := first.FailWrites(1, func(request sandbox.APIRequest) bool { return request.Resource == "leases" })
 	r.setImage("v2")
 	e.eventually(func() error {
 		return unless(!first.Running() && second.writes.Load() > 0, "the second replica has not taken over from the first")
 	})
-	if overlapped.Load() {
-		e.Error("the first replica wrote after the second had begun")
-	}
 	stopComparing()
 	heal()
 
@@ -119,6 +131,42 @@ func TestOnlyTheLeaderWrites(t *testing.T) {
 	r.promoteFull()
 	r.waitForStable("v2")
 	r.waitForSizes(sizes{"v2": 2})
+}
+
+func TestLeaderThatStalledPastItsLeaseWritesNoMore(t *testing.T) {
+	e := newEnv(t)
+	first, second, stopComparing := e.startReplicas()
+	r := e.rolloutToDisturb(endlessSteps)
+	e.must(first.Signal(syscall.SIGSTOP))
+	r.setImage("v2")
+	e.eventually(func() error { return unless(second.writes.Load() > 0, "the second replica has not taken over") })
+	e.must(first.Signal(syscall.SIGCONT))
+	e.eventually(func() error { return unless(!first.Running(), "the first replica has not ended") })
+	stopComparing()
+
+	r.promoteFull()
+	r.waitForStable("v2")
+}
+
+func TestStoppedControllerFinishesItsPass(t *testing.T) {
+	e := newEnv(t)
+	proxy := e.startFaultyController()
+	r := e.rollout()
+
+	// The signal comes amid the pass that starts the release, whose last write is the status.
+	proxy.FailWrites(0, func(request sandbox.APIRequest) bool {
+		if request.Verb == "create" && request.Resource == "replicasets" {
+			_ = e.controller.Signal(syscall.SIGTERM) // if it fails, the controller does not end
+			time.Sleep(time.Second)                  // a slow write, which a hasty exit would not see the end of
+		}
+		return false
+	})
+	r.setImage("v2")
+	e.eventually(func() error { return unless(!e.controller.Running(), "the controller has not ended") })
+	e.must(e.controller.Stop())
+	if status := r.get().Status; status.ObservedGeneration != 2 {
+		e.Errorf("the pass was cut short, and left %s", summary(status))
+	}
 }
 
 func (e *env) leaseHolder() string {
