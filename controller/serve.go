@@ -18,6 +18,12 @@ func (c *controller) serve() (stop func(), err error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w; choose another --metrics-address", err)
 	}
+	server := &http.Server{Handler: c.handler(), ReadHeaderTimeout: 10 * time.Second}
+	go func() { _ = server.Serve(listener) }()
+	return func() { _ = server.Close() }, nil
+}
+
+func (c *controller) handler() http.Handler {
 	mux := http.NewServeMux()
 	// One Rollout with a hand-written status must not cost the others their series.
 	mux.Handle("GET /metrics", promhttp.HandlerFor(c.metrics.registry, promhttp.HandlerOpts{ErrorHandling: promhttp.ContinueOnError}))
@@ -35,7 +41,5 @@ func (c *controller) serve() (stop func(), err error) {
 		}
 		_, _ = fmt.Fprintln(w, "ok")
 	})
-	server := &http.Server{Handler: mux, ReadHeaderTimeout: 10 * time.Second}
-	go func() { _ = server.Serve(listener) }()
-	return func() { _ = server.Close() }, nil
+	return mux
 }
