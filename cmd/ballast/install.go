@@ -48,8 +48,9 @@ func registerInstall(app *kingpin.Application, g *globals) {
 		if problems := validation.IsDNS1123Label(g.namespace); g.namespace != "" && problems != nil {
 			return fmt.Errorf("--namespace: %s", problems[0])
 		}
-		if flags := in.options.Flags; len(flags) > 0 && !strings.HasPrefix(flags[0], "-") {
-			return fmt.Errorf("unexpected %q: install only takes flags for the controller, after --", flags[0])
+		// A misspelt flag would otherwise show only as a pod that crashes.
+		if _, err := app.ParseContext(append([]string{"controller"}, in.options.Flags...)); err != nil {
+			return fmt.Errorf("%w; after --, install takes the flags that ballast controller --help lists", err)
 		}
 		in.options.Namespace = g.namespace
 		for i, kind := range optionalKinds {
@@ -72,7 +73,7 @@ func (in *installation) run() error {
 			return err
 		}
 		if in.options.Image == "" {
-			in.warnOfImage()
+			_, _ = fmt.Fprintln(in.stderr, "note: no image of Ballast is published, so the Deployment names a placeholder; build the Dockerfile and give --image")
 		}
 	}
 	if in.dryRun {
@@ -97,10 +98,6 @@ func (in *installation) run() error {
 		return err
 	}
 	return in.revokeAllBut(rest)
-}
-
-func (in *installation) warnOfImage() {
-	_, _ = fmt.Fprintln(in.stderr, "note: no image of Ballast is published, so the Deployment names a placeholder; build the Dockerfile and give --image")
 }
 
 func (in *installation) print(objects []*unstructured.Unstructured) error {
