@@ -90,6 +90,9 @@ images: [{name: localhost/ballast, newName: registry.test/ballast, newTag: v1}]
 		}
 	}
 
+	_, err = e.Kubectl(e.ctx, "apply", "--dry-run=server", "--kustomize", overlay)
+	e.must(err)
+
 	// The namespace enforces the restricted Pod Security Standard.
 	e.eventually(func() error {
 		pods, err := e.Client.CoreV1().Pods(manifests.Namespace).List(e.ctx, metav1.ListOptions{})
@@ -123,25 +126,39 @@ func TestInstallGrantsNoMoreThanIsNeeded(t *testing.T) {
 
 func TestTheAPIServerEnforcesTheStatedLimits(t *testing.T) {
 	e := newEnv(t)
-	list := func(count int, format string) string {
-		items := make([]string, count)
-		for i := range items {
-			items[i] = fmt.Sprintf(format, i)
-		}
-		return "[" + strings.Join(items, ", ") + "]"
+	rollouts := e.objects("rollouts")
+	try := func(modifier string) error {
+		_, err := rollouts.Create(e.ctx, e.decode(e.manifest("shop", modifier))[0], metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
+		return err
 	}
-	for field, modifier := range map[string]string{
-		"steps":      canary("steps: " + list(201, "{pause: {duration: %d}}")),
-		"traffic":    "traffic: " + list(21, "{revision: %d, weight: 1}"),
-		"hosts":      "ingress: {hosts: " + list(101, "h%d.example.org") + "}",
-		"routes":     "routegroup: {hosts: [a.example.org], backendPort: 18080, routes: " + list(201, "{path: /%d}") + "}",
-		"match":      steps("setHeaderRoute: {name: a, match: " + list(17, "{headerName: h%d, headerValue: {exact: x}}") + "}"),
-		"limits.cpu": `template: {spec: {containers: [{name: app, image: shop, resources: {limits: {cpu: "1e-999999999"}}}]}}`,
-	} {
-		if err := e.applyObject(e.decode(e.manifest("shop", modifier))[0]); !apierrors.IsInvalid(err) || !strings.Contains(err.Error(), field+": ") {
+	expectRefusal := func(field, modifier string) {
+		if err := try(modifier); !apierrors.IsInvalid(err) || !strings.Contains(err.Error(), field+": ") {
 			e.Errorf("past the limit of %s, got %v", field, err)
 		}
 	}
+	for _, limit := range []struct {
+		field          string
+		most           int
+		modifier, item string
+	}{
+		{"steps", 200, canary("steps: [%s]"), "{pause: {duration: %d}}"},
+		{"traffic", 20, "traffic: [%s]", "{revision: %d, weight: 1}"},
+		{"ingress.hosts", 100, "ingress: {hosts: [%s]}", "h%d.example.org"},
+		{"routegroup.hosts", 100, "{ingress: null, routegroup: {backendPort: 18080, hosts: [%s]}}", "h%d.example.org"},
+		{"routes", 200, "{ingress: null, routegroup: {backendPort: 18080, hosts: [a.example.org], routes: [%s]}}", "{path: /%d}"},
+		{"setHeaderRoute.match", 16, steps("setHeaderRoute: {name: a, match: [%s]}"), "{headerName: h%d, headerValue: {exact: x}}"},
+		{"setMirrorRoute.match", 16, steps("setMirrorRoute: {name: a, match: [%s]}"), "{path: {exact: /%d}}"},
+	} {
+		items := make([]string, limit.most+1)
+		for i := range items {
+			items[i] = fmt.Sprintf(limit.item, i+1)
+		}
+		if err := try(fmt.Sprintf(limit.modifier, strings.Join(items[1:], ", "))); err != nil {
+			e.Errorf("at the limit of %s, got %v", limit.field, err)
+		}
+		expectRefusal(limit.field, fmt.Sprintf(limit.modifier, strings.Join(items, ", ")))
+	}
+	expectRefusal("limits.cpu", `template: {spec: {containers: [{name: app, image: shop, resources: {limits: {cpu: "1e-999999999"}}}]}}`)
 }
 
 // This controller serves all namespaces, so only its own care keeps an author at home.
