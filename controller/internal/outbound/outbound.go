@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
+	"slices"
 	"syscall"
 	"time"
 )
@@ -20,8 +21,7 @@ const (
 	maxRedirects  = 5
 )
 
-// ErrReplyTooLarge is what reading past MaxReplyBytes returns.
-var ErrReplyTooLarge = errors.New("the reply is larger than the limit of 1 MiB")
+var errReplyTooLarge = errors.New("the reply is larger than the limit of 1 MiB")
 
 // Options relax the client's rules.
 type Options struct {
@@ -53,8 +53,8 @@ func New(options Options) *http.Client {
 	}
 }
 
-// EC2 serves instance metadata over IPv6 at an address that is not link-local.
-var metadataIPv6 = netip.MustParseAddr("fd00:ec2::254")
+// EC2 over IPv6, and Alibaba Cloud, serve instance metadata at addresses that are not link-local.
+var metadataAddresses = []netip.Addr{netip.MustParseAddr("fd00:ec2::254"), netip.MustParseAddr("100.100.100.200")}
 
 func checkAddress(address string) error {
 	target, err := netip.ParseAddrPort(address)
@@ -62,7 +62,7 @@ func checkAddress(address string) error {
 		return err
 	}
 	ip := target.Addr().Unmap().WithZone("")
-	if ip.IsLinkLocalUnicast() || ip.IsLinkLocalMulticast() || ip == metadataIPv6 {
+	if ip.IsLinkLocalUnicast() || ip.IsLinkLocalMulticast() || slices.Contains(metadataAddresses, ip) {
 		return fmt.Errorf("%s is a link-local or metadata address, which the controller calls only with --allow-link-local", ip)
 	}
 	return nil
@@ -78,6 +78,9 @@ func checkRedirect(next *http.Request, earlier []*http.Request) error {
 		return errors.New("refused a redirect to another host: use the final URL")
 	case first.Scheme == "https" && next.URL.Scheme != "https":
 		return errors.New("refused a redirect from https to http")
+	case next.Method != earlier[0].Method && next.Response.StatusCode != http.StatusSeeOther:
+		// The request was not delivered, and whatever answers a GET, such as a login page, would pass for its reply.
+		return http.ErrUseLastResponse
 	}
 	return nil
 }
@@ -98,7 +101,7 @@ type cappedBody struct{ io.ReadCloser }
 func (b cappedBody) Read(p []byte) (int, error) {
 	n, err := b.ReadCloser.Read(p)
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		err = ErrReplyTooLarge
+		err = errReplyTooLarge
 	}
 	return n, err
 }

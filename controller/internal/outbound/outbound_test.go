@@ -43,7 +43,7 @@ func TestRepliesAreCappedAfterDecompression(t *testing.T) {
 	}))
 	defer server.Close()
 
-	for size, want := range map[int]error{MaxReplyBytes: nil, MaxReplyBytes + 1: ErrReplyTooLarge} {
+	for size, want := range map[int]error{MaxReplyBytes: nil, MaxReplyBytes + 1: errReplyTooLarge} {
 		response, err := New(Options{}).Get(server.URL + "?" + strconv.Itoa(size))
 		if err != nil {
 			t.Fatal(err)
@@ -73,6 +73,26 @@ func TestRedirectsAreFewAndStayOnTheHost(t *testing.T) {
 		err := New(Options{}).CheckRedirect(request(c.to), earlier)
 		if (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s to %s after %d hops: got %v, want %q", c.from, c.to, c.hops, err, c.want)
+		}
+	}
+}
+
+func TestRedirectThatWouldDropThePostIsTheReply(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if code, err := strconv.Atoi(r.URL.RawQuery); err == nil {
+			http.Redirect(w, r, "/elsewhere", code)
+		}
+	}))
+	defer server.Close()
+
+	for code, want := range map[int]int{301: 301, 302: 302, 303: 200, 307: 200, 308: 200} {
+		response, err := New(Options{}).Post(server.URL+"?"+strconv.Itoa(code), "text/plain", strings.NewReader("body"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		_ = response.Body.Close()
+		if response.StatusCode != want {
+			t.Errorf("%d ends in %d, want %d", code, response.StatusCode, want)
 		}
 	}
 }
