@@ -155,8 +155,7 @@ func (p *pass) composeRun(slot analysisSlot, revisionOf func(v1alpha1.Experiment
 		}
 		// The experiment's rules are for all its analyses, so each takes those that concern it.
 		for _, rule := range experiment.DryRun {
-			selects := analysis.Selector(rule.MetricName)
-			if slices.ContainsFunc(spec.Metrics, func(m v1alpha1.Metric) bool { return selects(m.Name) }) {
+			if analysis.Selects(rule.MetricName, spec.Metrics) {
 				spec.DryRun = append(spec.DryRun, rule)
 			}
 		}

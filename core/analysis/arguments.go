@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/url"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -44,7 +45,7 @@ func (s Subject) valueOf(arg v1alpha1.Argument) (string, error) {
 			if value, ok := s.Experiment[key]; ok {
 				return value, nil
 			}
-			return "", fmt.Errorf("{{templates.%s}} is unknown: in an experiment, follow the name of one of its templates with podTemplateHash, replicaset.name or service.name", key)
+			return "", fmt.Errorf("{{templates.%s}} is unknown: in an experiment, follow the name of one of its templates with podTemplateHash, replicaset.name or, with a router, service.name", key)
 		})
 	case from == nil:
 		return "", errors.New("it has no value: set one in the Rollout's args or in the template")
@@ -157,6 +158,12 @@ func fill(metric v1alpha1.Metric, lookup func(name string) (string, error)) (v1a
 		})
 	}
 	return filled, err
+}
+
+// uses reports whether any of the metrics has a placeholder for an argument.
+func uses(metrics []v1alpha1.Metric, name string) bool {
+	encoded, _ := json.Marshal(metrics) // they came from JSON
+	return slices.ContainsFunc(argsPlaceholder.FindAllSubmatch(encoded, -1), func(match [][]byte) bool { return string(match[1]) == name })
 }
 
 // isParameterValue reports whether the start of a URL ends inside the value of a query parameter.

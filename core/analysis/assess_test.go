@@ -118,6 +118,15 @@ func TestTerminationIsNoEvidenceOfSuccess(t *testing.T) {
 	}
 }
 
+func TestTerminationCompletesNoStreak(t *testing.T) {
+	p := newPlayer(t, `metrics: [{name: m, interval: 5s, failureLimit: -1, consecutiveSuccessLimit: 3, `+web+`}]`)
+	p.play(map[string]string{"m": "SFFF"})
+	p.run.Spec.Terminate = true
+	if status := p.play(nil).Status; status.Phase != v1alpha1.AnalysisInconclusive {
+		t.Errorf("status is %+v, want Inconclusive", status)
+	}
+}
+
 func TestOldMeasurementsGoWithTheirJobs(t *testing.T) {
 	p := newPlayer(t, `{metrics: [{name: m, count: 5, interval: 5s, `+job+`}, {name: other, count: 12, interval: 1s, `+web+`}],
  measurementRetention: [{metricName: m, limit: 2}]}`)

@@ -3,6 +3,7 @@
 package analysis
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -48,16 +49,25 @@ func (t Templates) Load(refs []v1alpha1.AnalysisTemplateRef, get func(v1alpha1.A
 // Compose merges the templates of an analysis, each once, into a run's spec. Its arguments may still
 // refer to the Rollout: see Subject.Bind.
 func (t Templates) Compose(analysis *v1alpha1.RolloutAnalysis) (v1alpha1.AnalysisRunSpec, error) {
-	c := composer{templates: t, given: len(analysis.Args), seen: map[v1alpha1.AnalysisTemplateRef]bool{}}
+	c := composer{templates: t, given: len(analysis.Args), seen: map[v1alpha1.AnalysisTemplateRef]bool{}, declared: map[string]bool{}}
 	c.spec.Args = slices.Clone(analysis.Args)
 	c.addOptions(analysis.MetricOptions)
-	err := c.include(analysis.Templates)
-	return *c.spec.DeepCopy(), err
+	if err := c.include(analysis.Templates); err != nil {
+		return v1alpha1.AnalysisRunSpec{}, err
+	}
+	// A misspelt argument would leave a template's default in force.
+	for _, arg := range analysis.Args {
+		if !c.declared[arg.Name] && !uses(c.spec.Metrics, arg.Name) {
+			return v1alpha1.AnalysisRunSpec{}, fmt.Errorf("no template has an argument %q: correct the name, or remove it from args", arg.Name)
+		}
+	}
+	return *c.spec.DeepCopy(), nil
 }
 
 type composer struct {
 	templates Templates
 	seen      map[v1alpha1.AnalysisTemplateRef]bool
+	declared  map[string]bool // the templates' arguments
 	// given is how many of the spec's arguments came from the Rollout. They come first, and win.
 	given int
 	spec  v1alpha1.AnalysisRunSpec
@@ -86,7 +96,7 @@ func (c *composer) add(template *v1alpha1.AnalysisTemplate) error {
 	case len(c.seen) > maxTemplates:
 		return fmt.Errorf("is beyond the limit of %d templates in one analysis", maxTemplates)
 	case template == nil:
-		return fmt.Errorf("does not exist: create it, or correct templateName and clusterScope")
+		return errors.New("does not exist: create it, or correct templateName and clusterScope")
 	case template.DecodeError != "":
 		return fmt.Errorf("cannot be read: %s", template.DecodeError)
 	}
@@ -97,6 +107,7 @@ func (c *composer) add(template *v1alpha1.AnalysisTemplate) error {
 		c.spec.Metrics = append(c.spec.Metrics, metric)
 	}
 	for _, arg := range template.Spec.Args {
+		c.declared[arg.Name] = true
 		i := slices.IndexFunc(c.spec.Args, func(a v1alpha1.Argument) bool { return a.Name == arg.Name })
 		switch {
 		case i < 0:

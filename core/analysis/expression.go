@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,99 +8,34 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/expr-lang/expr"
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/file"
-	"github.com/expr-lang/expr/parser"
 	"github.com/expr-lang/expr/vm"
 
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
 
-// maxIterations bounds the loops of one measurement's expressions. The library bounds their memory.
-const maxIterations = 100_000
-
-// gap is a set of ways in which a result is not data.
-type gap int
-
-const (
-	empty gap = 1 << iota
-	notANumber
-	infinite
-)
-
-func (g gap) String() string {
-	switch {
-	case g&empty != 0:
-		return "the result is empty"
-	case g&notANumber != 0:
-		return "a value is NaN"
-	}
-	return "a value is infinite"
-}
-
-func gapsIn(result any) (found gap) {
-	size := 1
-	switch result := result.(type) {
-	case nil:
-		size = 0
-	case float64:
-		return gapOf(result)
-	case string:
-		size = len(result)
-		if number, err := strconv.ParseFloat(result, 64); err == nil {
-			found = gapOf(number)
-		}
-	case []float64:
-		size = len(result)
-		for _, number := range result {
-			found |= gapOf(number)
-		}
-	case []any:
-		size = len(result)
-	case map[string]any:
-		size = len(result)
-	}
-	if size == 0 {
-		return empty
-	}
-	return found
-}
-
-func gapOf(number float64) gap {
-	switch {
-	case math.IsNaN(number):
-		return notANumber
-	case math.IsInf(number, 0):
-		return infinite
-	}
-	return 0
-}
-
 // evaluation runs the expressions of one measurement, and notes what they meet and what they provide for.
 type evaluation struct {
-	ctx        context.Context
-	iterations int
-	// gaps were in the result, or in a value that was compared, such as 0/0. handled are tested for by name.
-	gaps, handled gap
+	ctx              context.Context
+	iterations, size int
+	// compared are the gaps in values that were compared, such as 0/0. handled are tested for by name.
+	compared, handled gap
 	// indexes are the N of each result[N]. wholeReads counts the uses of result other than those and len(result).
 	indexes    []int
 	wholeReads int
-	refusal    error
 }
 
 type environment struct {
 	Result any `expr:"result"`
 }
 
-func newEvaluation(ctx context.Context) *evaluation { return &evaluation{ctx: ctx} }
-
 func checkConditions(metric *v1alpha1.Metric) error {
 	for _, c := range [][2]string{{"successCondition", metric.SuccessCondition}, {"failureCondition", metric.FailureCondition}} {
 		if c[1] != "" {
-			if _, err := newEvaluation(context.Background()).compile(c[1], expr.AsBool()); err != nil {
+			if _, err := new(evaluation).compile(c[1], expr.AsBool()); err != nil {
 				return expressionError(c[0], err)
 			}
 		}
@@ -141,37 +75,21 @@ func expressionError(field string, err error) error {
 	return fmt.Errorf("%s: %w", field, err)
 }
 
-// Range is a range query's period.
-type Range struct {
-	Start, End time.Time
-	Step       time.Duration
-}
-
-// Period evaluates a range query's expressions.
-func Period(query *v1alpha1.RangeQuery, now time.Time) (Range, error) {
-	// The caller's clock stands in for the library's.
-	clock := []expr.Option{expr.DisableBuiltin("now"), expr.Function("now", func(...any) (any, error) { return now, nil }, new(func() time.Time))}
-	e := newEvaluation(context.Background())
-	start, startErr := evaluate[time.Time](e, "rangeQuery.start", query.Start, nil, clock...)
-	end, endErr := evaluate[time.Time](e, "rangeQuery.end", query.End, nil, clock...)
-	period := Range{Start: start, End: end}
-	return period, cmp.Or(startErr, endErr, readDuration("rangeQuery.step", cmp.Or(query.Step, "0"), time.Millisecond, &period.Step))
-}
-
 func (e *evaluation) compile(source string, options ...expr.Option) (*vm.Program, error) {
-	tree, err := parser.Parse(source)
+	options = slices.Concat(options, e.functions(), e.limits(), []expr.Option{expr.Env(environment{})})
+	// Instrumenting hides the types of values, so they are checked without it.
+	written, err := expr.Compile(source, append(options, expr.Optimize(false))...)
 	if err != nil {
 		return nil, err
 	}
-	if ast.Walk(&tree.Node, visitor(e.inspect)); e.refusal != nil {
-		return nil, e.refusal
-	}
-	return expr.Compile(source, append(options,
-		expr.Env(environment{}),
-		expr.Patch(visitor(instrument)),
-		expr.DisableBuiltin("uniq"), // quadratic, and not counted as a loop
-		expr.Function(iterateFunction, e.iterate, new(func() bool)),
-		expr.Function(compareFunction, func(args ...any) (any, error) { return e.note(args[0]), nil }, new(func(any) any)),
+	root := written.Node()
+	ast.Walk(&root, visitor(e.inspect))
+	return expr.Compile(source, append(options, expr.Patch(visitor(instrument)))...)
+}
+
+// functions are those that Argo Rollouts adds to the language.
+func (e *evaluation) functions() []expr.Option {
+	return []expr.Option{
 		numeric("asFloat", func(x float64) float64 { return x }),
 		numeric("asInt", func(x float64) int { e.note(x); return int(x) }),
 		numeric("isNaN", math.IsNaN),
@@ -183,7 +101,7 @@ func (e *evaluation) compile(source string, options ...expr.Option) (*vm.Program
 			}
 			return args[0], nil
 		}, new(func(any, any) any)),
-	)...)
+	}
 }
 
 // numeric defines a function of a number, or of text that holds one.
@@ -199,16 +117,9 @@ func numeric[T any](name string, function func(float64) T) expr.Option {
 
 func (e *evaluation) note(value any) any {
 	if number, ok := value.(float64); ok {
-		e.gaps |= gapOf(number)
+		e.compared |= gapOf(number)
 	}
 	return value
-}
-
-func (e *evaluation) iterate(...any) (any, error) {
-	if e.iterations++; e.iterations > maxIterations {
-		return nil, fmt.Errorf("it loops more than the limit of %d times", maxIterations)
-	}
-	return true, e.ctx.Err()
 }
 
 // overlooks reports whether the conditions pick some of n values by index and ignore the rest.
@@ -244,14 +155,6 @@ func (e *evaluation) inspect(node *ast.Node) {
 		e.inspectCall(n.Name, n.Arguments)
 	case *ast.CallNode:
 		e.inspectCall(n.Callee.String(), n.Arguments)
-
-	// With these a short expression can double a value at each step, and take forever to compare it.
-	case *ast.VariableDeclaratorNode:
-		e.refusal = errors.New("let is not supported: write the value out")
-	case *ast.ArrayNode, *ast.MapNode:
-		if ast.Find(n, func(n ast.Node) bool { _, ok := n.(*ast.PointerNode); return ok }) != nil {
-			e.refusal = errors.New("# is not supported inside [...] or {...}")
-		}
 	}
 }
 
@@ -274,24 +177,4 @@ func (e *evaluation) inspectCall(name string, args []ast.Node) {
 func isResult(node ast.Node) bool {
 	identifier, ok := node.(*ast.IdentifierNode)
 	return ok && identifier.Value == "result"
-}
-
-const (
-	iterateFunction = "$iterate"
-	compareFunction = "$compare"
-)
-
-// instrument makes an expression report each turn of a loop and each value that it compares.
-func instrument(node *ast.Node) {
-	call := func(name string, args ...ast.Node) ast.Node {
-		return &ast.CallNode{Callee: &ast.IdentifierNode{Value: name}, Arguments: args}
-	}
-	switch n := (*node).(type) {
-	case *ast.PredicateNode:
-		n.Node = &ast.SequenceNode{Nodes: []ast.Node{call(iterateFunction), n.Node}}
-	case *ast.BinaryNode:
-		if slices.Contains([]string{"<", "<=", ">", ">=", "==", "!="}, n.Operator) {
-			n.Left, n.Right = call(compareFunction, n.Left), call(compareFunction, n.Right)
-		}
-	}
 }

@@ -42,31 +42,43 @@ func (m *Metric) judge(ctx context.Context, result any) (v1alpha1.AnalysisPhase,
 	if web := m.Provider.Web; web != nil && web.JSONPath == "" && m.SuccessCondition == "" && m.FailureCondition == "" && m.OnNoData == "" {
 		return v1alpha1.AnalysisSuccessful, "" // only the status code was asked about
 	}
-	e := newEvaluation(ctx)
-	e.gaps = gapsIn(result)
-	success, successErr := e.test("successCondition", m.SuccessCondition, result)
-	failure, failureErr := e.test("failureCondition", m.FailureCondition, result)
-
-	gaps := e.gaps
+	e := &evaluation{ctx: ctx}
+	phase, message := m.applyConditions(e, result)
+	met := gapsIn(result) | e.compared
+	gaps := met
 	if m.OnNoData == "" {
 		gaps &^= e.handled
 	}
-	if gaps != 0 {
-		// A series without data does not excuse another that fails.
-		if series, ok := result.([]float64); ok && len(e.indexes) == 0 {
-			usable := slices.DeleteFunc(slices.Clone(series), func(value float64) bool { return gapOf(value) != 0 })
-			if len(usable) > 0 && len(usable) < len(series) {
-				if phase, message := m.judge(ctx, usable); phase == v1alpha1.AnalysisFailed {
-					return phase, message
-				}
-			}
-		}
-		return noDataPhase(m.OnNoData), "no data: " + gaps.String()
+	switch {
+	case gaps == 0 && met != 0 && phase == v1alpha1.AnalysisSuccessful:
+		return phase, "the conditions accept that " + met.String()
+	case gaps == 0:
+		return phase, message
 	}
+
+	// A series without data does not excuse another that has some.
+	series, _ := result.([]float64)
+	if usable := slices.DeleteFunc(slices.Clone(series), func(value float64) bool { return gapOf(value) != 0 }); len(usable) > 0 && len(usable) < len(series) {
+		switch {
+		case len(e.indexes) == 0:
+			phase, message = m.judge(ctx, usable)
+		case e.compared != 0:
+			phase, message = m.checkAllRead(e, series)
+		}
+		if phase == v1alpha1.AnalysisFailed || phase == v1alpha1.AnalysisInconclusive && m.OnNoData == v1alpha1.MetricNoDataPass {
+			return phase, message
+		}
+	}
+	return noDataPhase(m.OnNoData), "no data: " + gaps.String()
+}
+
+// applyConditions takes the result for data, whether or not it is.
+func (m *Metric) applyConditions(e *evaluation, result any) (v1alpha1.AnalysisPhase, string) {
+	success, successErr := e.test("successCondition", m.SuccessCondition, result)
+	failure, failureErr := e.test("failureCondition", m.FailureCondition, result)
 	if err := cmp.Or(successErr, failureErr); err != nil {
 		return v1alpha1.AnalysisError, err.Error()
 	}
-
 	switch hasSuccess, hasFailure := m.SuccessCondition != "", m.FailureCondition != ""; {
 	case failure:
 		return v1alpha1.AnalysisFailed, fmt.Sprintf("failureCondition `%s` is true", oneLine(m.FailureCondition))
@@ -75,12 +87,14 @@ func (m *Metric) judge(ctx context.Context, result any) (v1alpha1.AnalysisPhase,
 	case hasSuccess && !success:
 		return v1alpha1.AnalysisInconclusive, "neither successCondition nor failureCondition is true"
 	}
-	// result[0] of several series is a matter of luck, since Prometheus returns them in no fixed order.
-	if series, ok := result.([]float64); ok && m.Provider.Prometheus != nil && m.Provider.Prometheus.RangeQuery == nil && e.overlooks(len(series)) {
+	series, _ := result.([]float64)
+	return m.checkAllRead(e, series)
+}
+
+// checkAllRead passes no result[0] of several series. That is a matter of luck, since Prometheus returns them in no fixed order.
+func (m *Metric) checkAllRead(e *evaluation, series []float64) (v1alpha1.AnalysisPhase, string) {
+	if prometheus := m.Provider.Prometheus; prometheus != nil && prometheus.RangeQuery == nil && e.overlooks(len(series)) {
 		return v1alpha1.AnalysisInconclusive, fmt.Sprintf("the query returned %d series, and the conditions do not read them all: aggregate the query, or use all(result, # ...)", len(series))
-	}
-	if e.gaps != 0 {
-		return v1alpha1.AnalysisSuccessful, "the conditions accept that " + e.gaps.String()
 	}
 	return v1alpha1.AnalysisSuccessful, ""
 }

@@ -47,6 +47,11 @@ func TestConditionsJudgeAResult(t *testing.T) {
 		{prometheus, atLeast + `, onNoData: Wait`, list{nan}, 'W', "no data"},
 		{prometheus, `successCondition: "all(result, # >= 0.99)", onNoData: Pass`, list{nan, 1}, 'S', "no data"},
 		{prometheus, `successCondition: "all(result, # >= 0.99)", onNoData: Pass`, list{nan, 0.5}, 'F', "is false"},
+		{prometheus, atLeast + `, onNoData: Pass`, list{0.5, nan}, 'F', "is false"},
+		{prometheus, atLeast + `, onNoData: Pass`, list{nan, 0.5}, 'I', "2 series"},
+		{prometheus, atLeast + `, onNoData: Wait`, list{nan, 0.5}, 'W', "no data"},
+		{prometheus, `successCondition: "result[0] > result[1]", onNoData: Pass`, list{1, nan}, 'S', "no data"},
+		{prometheus, `successCondition: "all(result, # >= 0.99)", failureCondition: "any(result, # < 0.9)", onNoData: Pass`, list{nan, 0.95}, 'I', "neither"},
 
 		{prometheus, `successCondition: "len(result) == 0 || result[0] > 1"`, list{}, 'S', "accept that the result is empty"},
 		{prometheus, `successCondition: "isNaN(result[0]) || result[0] > 1"`, list{nan}, 'S', "accept that a value is NaN"},
@@ -73,6 +78,11 @@ func TestConditionsJudgeAResult(t *testing.T) {
 		{web, `successCondition: "all(result, all(result, all(result, true)))"`, make([]any, 1000), 'E', "loops more than"},
 		{web, `successCondition: "count(result, count(result, # == nil) > 0) > 0"`, make([]any, 1000), 'E', "loops more than"},
 		{web, `successCondition: "len(1..asInt(result)) > 0"`, 1e9, 'E', "memory budget"},
+		{web, `successCondition: "len(reduce(1..25, [#acc, #acc], result)) > 0"`, "x", 'E', "computes more than"},
+		{web, `successCondition: "len(map(1..50, result)) > 0"`, strings.Repeat("x", 100_000), 'E', "computes more than"},
+		{web, `successCondition: "let a = [result, result]; let b = {x: a, y: a}; b == b"`, strings.Repeat("x", 1<<20), 'E', "computes more than"},
+		{web, `successCondition: "let bad = filter(result, [#.state] != ['up']); len(bad) + 1 == 1"`, []any{object{"state": "up"}}, 'S', ""},
+		{web, `successCondition: "(result?.a?.b ?? 'x') + upper(result.c) == 'xY' && 1 not in [2] && now().Year() > 0"`, object{"c": "y"}, 'S', ""},
 	} {
 		got := metric(t, c.provider+`, `+c.fields).Judge(t.Context(), c.result)
 		if got.Phase != phases[c.want] || !strings.Contains(got.Message, c.message) {
@@ -115,6 +125,15 @@ func TestSecretsAreHiddenInAnySpelling(t *testing.T) {
 			if len(got.Value) > len(Redacted)+10 {
 				t.Errorf("basic authentication for %s is shown as %s", user, got.Value)
 			}
+		}
+	}
+}
+
+func TestLongSecretIsHiddenEvenWhereAServerHasCutIt(t *testing.T) {
+	secret := strings.Repeat("s3cr3t/+", MaxSecretBytes/8)
+	for _, echo := range []string{secret, secret[:100], url.QueryEscape(secret[:100])} {
+		if got := (Verdict{Value: "bad token " + echo}).Measurement([]string{secret}, start, start).Value; got != "bad token "+Redacted {
+			t.Errorf("%.100s is shown as %s", echo, got)
 		}
 	}
 }

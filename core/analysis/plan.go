@@ -8,11 +8,11 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	batchv1 "k8s.io/api/batch/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
-	"k8s.io/client-go/util/jsonpath"
 
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
@@ -155,14 +155,13 @@ func readCount(field string, value *intstr.IntOrString, least int64, into *int32
 func (m *Metric) checkProvider() error {
 	switch provider := m.Provider; {
 	case provider.Prometheus != nil:
+		var err error
 		if period := provider.Prometheus.RangeQuery; period != nil {
-			_, err := Period(period, time.Time{})
-			return err
+			_, err = Period(period, time.Time{})
 		}
-		return nil
+		return cmp.Or(checkAuthorization(provider.Prometheus.HTTPOptions), err)
 	case provider.Web != nil:
-		_, err := JSONPath(provider.Web.JSONPath)
-		return err
+		return cmp.Or(checkAuthorization(provider.Web.HTTPOptions), checkJSONPath(provider.Web.JSONPath))
 	case provider.Job != nil:
 		if m.SuccessCondition != "" || m.FailureCondition != "" || m.OnNoData != "" {
 			return errors.New("a Job's exit code is its verdict: remove successCondition, failureCondition and onNoData")
@@ -175,22 +174,17 @@ func (m *Metric) checkProvider() error {
 	return errors.New("its provider is not supported: use prometheus, web or job")
 }
 
-// JSONPath parses a web metric's jsonPath.
-func JSONPath(text string) (*jsonpath.JSONPath, error) {
-	path := jsonpath.New("jsonPath").AllowMissingKeys(true)
-	if err := path.Parse(text); err != nil {
-		return nil, fmt.Errorf("jsonPath: %w", err)
+func checkAuthorization(options v1alpha1.HTTPOptions) error {
+	isAuthorization := func(header v1alpha1.HTTPHeader) bool { return strings.EqualFold(header.Key, "Authorization") }
+	if auth := options.Authentication; auth != nil && *auth != (v1alpha1.Authentication{}) && slices.ContainsFunc(options.Headers, isAuthorization) {
+		return errors.New("authentication would replace the header Authorization: remove one of them")
 	}
-	// Without braces it would be a constant, whatever the reply.
-	if text != "" && (text[0] != '{' || text[len(text)-1] != '}') {
-		return nil, errors.New("jsonPath needs braces around it, as in {$.data.rate}")
-	}
-	return path, nil
+	return nil
 }
 
 func applyOptions(options v1alpha1.MetricOptions, metrics []*Metric) error {
 	each := func(field, pattern string, apply func(*Metric)) error {
-		selects, found := Selector(pattern), false
+		selects, found := selector(pattern), false
 		for _, metric := range metrics {
 			if selects(metric.Name) {
 				apply(metric)
@@ -223,8 +217,14 @@ func applyOptions(options v1alpha1.MetricOptions, metrics []*Metric) error {
 	return nil
 }
 
-// Selector returns the test for a metricName: a name, or a regular expression for whole names.
-func Selector(pattern string) func(name string) bool {
+// Selects reports whether a metricName applies to any of the metrics.
+func Selects(metricName string, metrics []v1alpha1.Metric) bool {
+	selects := selector(metricName)
+	return slices.ContainsFunc(metrics, func(m v1alpha1.Metric) bool { return selects(m.Name) })
+}
+
+// selector returns the test for a metricName: a name, or a regular expression for whole names.
+func selector(pattern string) func(name string) bool {
 	expression, err := regexp.Compile(`^(?:` + pattern + `)$`)
 	return func(name string) bool { return name == pattern || err == nil && expression.MatchString(name) }
 }

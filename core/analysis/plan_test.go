@@ -12,24 +12,27 @@ const secretArgument = `{name: token, valueFrom: {secretKeyRef: {name: s, key: k
 
 func TestInvalidMetricsNameTheField(t *testing.T) {
 	for fields, want := range map[string]string{
-		web + `, interval: "10"`:                                                 `interval is "10"`,
-		web + `, interval: 1ms`:                                                  "at least 1s",
-		web + `, initialDelay: -1s`:                                              "initialDelay",
-		web + `, count: many`:                                                    `count is "many"`,
-		web + `, inconclusiveLimit: -1`:                                          "inconclusiveLimit",
-		web + `, failureLimit: -1`:                                               "needs a consecutiveSuccessLimit",
-		web + `, consecutiveSuccessLimit: 2`:                                     "can never be reached",
-		web + `, successCondition: "result >"`:                                   "successCondition: unexpected token",
-		web + `, failureCondition: "reslt > 1"`:                                  "failureCondition: unknown name reslt",
-		web + `, successCondition: "1 + 1"`:                                      "expected bool",
-		web + `, successCondition: "let a = 1; a > 0"`:                           "let is not supported",
-		web + `, successCondition: "any(result, [#] > 0)"`:                       "# is not supported",
+		web + `, interval: "10"`:                                     `interval is "10"`,
+		web + `, interval: 1ms`:                                      "at least 1s",
+		web + `, initialDelay: -1s`:                                  "initialDelay",
+		web + `, count: many`:                                        `count is "many"`,
+		web + `, inconclusiveLimit: -1`:                              "inconclusiveLimit",
+		web + `, failureLimit: -1`:                                   "needs a consecutiveSuccessLimit",
+		web + `, consecutiveSuccessLimit: 2`:                         "can never be reached",
+		web + `, successCondition: "result >"`:                       "successCondition: unexpected token",
+		web + `, failureCondition: "reslt > 1"`:                      "failureCondition: unknown name reslt",
+		web + `, successCondition: "1 + 1"`:                          "expected bool",
+		web + `, successCondition: "toJSON(result) == ''"`:           "unknown name toJSON",
+		`provider: {web: {url: u, jsonPath: "{$..a}"}}`:              "supports no",
+		`provider: {web: {url: u, jsonPath: "{$[?(@.a[0,0]==1)]}"}}`: "supports no",
+		`provider: {web: {url: u, jsonPath: "{.a}{.a}"}}`:            "one pair of braces",
+		`provider: {web: {url: u, headers: [{key: authorization}], authentication: {basicAuth: {}}}}`: "remove one",
 		web + `, count: "{{args.missing}}"`:                                      "{{args.missing}} has no value",
 		web + `, successCondition: "{{args.token}} == 1"`:                        `"token" is a secret`,
 		job + `, successCondition: "true"`:                                       "exit code",
 		`provider: {job: {spec: {x: "{{args.token}}"}}}`:                         `"token" is a secret`,
 		`provider: {job: {spec: {backofLimit: 1}}}`:                              `unknown field "backofLimit"`,
-		`provider: {web: {url: u, jsonPath: "$.a"}}`:                             "needs braces",
+		`provider: {web: {url: u, jsonPath: "$.a"}}`:                             "one pair of braces",
 		`provider: {web: {url: u, jsonPath: "{$.a"}}`:                            "jsonPath",
 		`provider: {datadog: {}}`:                                                "not supported",
 		`provider: {prometheus: {rangeQuery: {start: "1"}}}`:                     "rangeQuery.start",
@@ -113,6 +116,7 @@ func TestTemplatesMerge(t *testing.T) {
 		"a":      `{metrics: [{name: a}], args: [{name: x}, {name: z, value: a}], templates: [{templateName: shared, clusterScope: true}]}`,
 		"b":      `{metrics: [{name: b}], args: [{name: z, value: b}], templates: [{templateName: shared, clusterScope: true}, {templateName: b}]}`,
 		"shared": `{metrics: [{name: shared}], args: [{name: x, value: default}], dryRun: [{metricName: shared}]}`,
+		"tacit":  `{metrics: [{name: tacit, interval: "{{args.z}}"}]}`,
 		"twin":   `{metrics: [{name: a}]}`,
 		"broken": `{templates: [{templateName: gone, clusterScope: true}]}`,
 	}
@@ -134,10 +138,14 @@ func TestTemplatesMerge(t *testing.T) {
 	if err != nil || !reflect.DeepEqual(&got, want) {
 		t.Errorf("got %+v and %v, want %+v", got, err, want)
 	}
+	if _, err := compose(`{templates: [{templateName: tacit}], args: [{name: z, value: 5s}]}`); err != nil {
+		t.Errorf("an argument that is used but not declared gives %v", err)
+	}
 	for text, want := range map[string]string{
-		`templates: [{templateName: a}, {templateName: b}]`:    `argument "z" different values`,
-		`templates: [{templateName: a}, {templateName: twin}]`: `has a metric "a"`,
-		`templates: [{templateName: broken}]`:                  `ClusterAnalysisTemplate "gone" does not exist`,
+		`templates: [{templateName: a}, {templateName: b}]`:                 `argument "z" different values`,
+		`templates: [{templateName: a}, {templateName: twin}]`:              `has a metric "a"`,
+		`{templates: [{templateName: a}], args: [{name: zz, value: typo}]}`: `no template has an argument "zz"`,
+		`templates: [{templateName: broken}]`:                               `ClusterAnalysisTemplate "gone" does not exist`,
 	} {
 		_, err := compose(text)
 		wantError(t, text, err, want)

@@ -20,6 +20,9 @@ const MaxSecretBytes = 16 << 10
 const (
 	maxMessageBytes = 512
 	maxValueBytes   = 256
+	// A longer secret is recognised by its start, and hides all the text after that. This keeps the pattern
+	// small, and covers a server that quotes only so much of a token.
+	recognisedBytes = 64
 )
 
 // secretPattern matches, at the start of a text, any of the secrets in any spelling that an error or an echoed
@@ -32,7 +35,11 @@ func secretPattern(secrets []string) *regexp.Regexp {
 		}
 		for _, form := range append(base64Forms(secret), secret) {
 			var pattern strings.Builder
-			for _, r := range form {
+			for i, r := range form {
+				if i >= recognisedBytes {
+					pattern.WriteString(`(?s:.*)`)
+					break
+				}
 				pattern.WriteString(spellings(r))
 			}
 			patterns = append(patterns, pattern.String())

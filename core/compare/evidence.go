@@ -17,9 +17,9 @@ func (l Limits) allowed(stableSeconds float64) float64 {
 }
 
 const (
-	// Threshold is the score that proves a difference: a little over ln 200. Errors and latency can
+	// threshold is the score that proves a difference: a little over ln 200. Errors and latency can
 	// each reach it by chance in at most 0.5% of releases.
-	Threshold = 5.3
+	threshold = 5.3
 	// maxGain is what a bet can be multiplied by within gainSeconds, which is just under the time between
 	// two scrapes. It keeps one moment from deciding, as requests in a burst are not independent.
 	maxGain     = 50
@@ -52,7 +52,7 @@ type Scores struct {
 func (s Scores) Errors() float64 { return min(s.ErrorRatio, s.ErrorRate) }
 
 // Worse reports whether the canary is proven to be worse than the limits allow.
-func (s Scores) Worse() bool { return max(s.Errors(), s.Latency) >= Threshold }
+func (s Scores) Worse() bool { return max(s.Errors(), s.Latency) >= threshold }
 
 // Suspect reports whether the evidence leans that way.
 func (s Scores) Suspect() bool { return max(s.Errors(), s.Latency) > 0 }

@@ -93,7 +93,7 @@ func (q *query) ask(ctx context.Context, namespace string) (rules.Verdict, error
 		return rules.Verdict{}, fmt.Errorf("no answer within %s, the provider's %s", timeout, field)
 	}
 	if err != nil {
-		return rules.Verdict{}, withoutURL(err)
+		return rules.Verdict{}, outbound.Cause(err)
 	}
 	return q.metric.Judge(ctx, result), nil
 }
@@ -157,7 +157,7 @@ func (q *query) token(ctx context.Context, auth *v1alpha1.OAuth2) (string, error
 		return "", fmt.Errorf("tokenUrl answered %d %s", refusal.Response.StatusCode, refusal.ErrorCode)
 	}
 	if err != nil {
-		return "", fmt.Errorf("getting a token: %w", withoutURL(err))
+		return "", fmt.Errorf("getting a token: %w", outbound.Cause(err))
 	}
 	q.secrets = append(q.secrets, token.AccessToken)
 	return token.AccessToken, nil
@@ -185,11 +185,4 @@ func checkURL(field, text string) error {
 		return fmt.Errorf("%s is not a valid URL that starts with http:// or https://", field)
 	}
 	return nil
-}
-
-func withoutURL(err error) error {
-	if failed, ok := errors.AsType[*url.Error](err); ok {
-		return failed.Err
-	}
-	return err
 }

@@ -97,6 +97,7 @@ func TestWebRepliesBecomeResults(t *testing.T) {
 	for _, c := range []struct{ body, path, condition, want string }{
 		{`{"data": {"ok": true}}`, `{$.data}`, `result.ok`, `Successful {"ok":true}`},
 		{"\ufeff{\"a\": [{\"n\": 1}, {\"n\": 9}]}\r\n", `{$.a[*].n}`, `all(result, # < 5)`, `Failed [1,9]`},
+		{`[{"k": "x", "n": 1}, {"k": "y", "n": 9}]`, `{$[?(@.k=="y")].n}`, `result > 5`, `Successful 9`},
 		{`{"a": 1}`, `{$.b}`, `result > 0`, `Inconclusive null: no data`},
 		{`{"a": null}`, `{$.a}`, `result > 0`, `Inconclusive null: no data`},
 		{"OK\n", ``, `result == 'OK'`, `Successful OK`},

@@ -169,10 +169,14 @@ func (r *Runner) write(ctx context.Context, run *v1alpha1.AnalysisRun, active *a
 	if !equality.Semantic.DeepEqual(run.Status, assessment.Status) {
 		updated := *run
 		updated.Status = assessment.Status
-		if _, err := runs.UpdateStatus(ctx, &updated, metav1.UpdateOptions{}); err != nil {
+		written, err := runs.UpdateStatus(ctx, &updated, metav1.UpdateOptions{})
+		if err != nil {
 			return err
 		}
-		active.replaced = run.ResourceVersion
+		// No event follows a write that changes nothing, as when an older CRD drops a field.
+		if written.ResourceVersion != run.ResourceVersion {
+			active.replaced = run.ResourceVersion
+		}
 	} else if assessment.Expired {
 		return runs.Delete(ctx, run.Name, *metav1.NewPreconditionDeleteOptions(string(run.UID)))
 	}

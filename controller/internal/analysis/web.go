@@ -27,7 +27,7 @@ func (q *query) web(ctx context.Context, provider v1alpha1.MetricProvider) (any,
 	case spec.JSONPath != "" && !isJSON:
 		return nil, errors.New("the reply is not JSON, which jsonPath needs")
 	case spec.JSONPath != "":
-		return pick(spec.JSONPath, result)
+		return rules.Pick(spec.JSONPath, result)
 	case !isJSON:
 		return string(reply), nil
 	}
@@ -62,29 +62,4 @@ func (q *query) call(ctx context.Context, spec *v1alpha1.WebMetric) ([]byte, err
 		return nil, fmt.Errorf("the server answered %d %s", response.StatusCode, http.StatusText(response.StatusCode))
 	}
 	return io.ReadAll(response.Body)
-}
-
-// pick returns nil for no match, the value for one, and a list for several.
-func pick(text string, document any) (any, error) {
-	path, err := rules.JSONPath(text)
-	if err != nil || document == nil {
-		return nil, err
-	}
-	groups, err := path.FindResults(document)
-	if err != nil {
-		return nil, fmt.Errorf("jsonPath: %w", err)
-	}
-	var matches []any
-	for _, group := range groups {
-		for _, match := range group {
-			matches = append(matches, match.Interface())
-		}
-	}
-	switch len(matches) {
-	case 0:
-		return nil, nil
-	case 1:
-		return matches[0], nil
-	}
-	return matches, nil
 }
