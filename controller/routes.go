@@ -59,26 +59,26 @@ func (o optionalKinds) Owned(kind *traffic.Kind) ([]traffic.Object, error) { ret
 func (p *pass) collectRoutes() error {
 	c := p.container
 	p.routers = routers{}
-	observe := func(router traffic.Router) error {
-		observed, err := router.Read(p.view)
-		if c.Route.Split == nil && c.Route.Subsets == nil {
-			c.Route.Observed = observed
-		}
-		return err
-	}
 	for _, router := range core.Routers(c.Rollout, p.Options) {
 		p.routers.wanted = append(p.routers.wanted, router.Value)
-		if err := p.problem(router.Path, observe(router.Value)); err != nil {
+		observed, err := router.Value.Read(p.view)
+		if err := p.problem(router.Path, err); err != nil {
 			return err
+		}
+		if c.Route.Split == nil {
+			c.Route.Observed = observed
 		}
 	}
 	if err := p.findLeftovers(); err != nil {
 		return err
 	}
 	for _, router := range p.routers.leftover {
-		c.Route.Leftover = true
-		if err := observe(router); err != nil {
+		observed, err := router.Read(p.view)
+		if err != nil {
 			return err
+		}
+		if c.Route.Leftover = true; c.Route.LeftoverSplit == nil {
+			c.Route.LeftoverSplit = observed.Split
 		}
 	}
 

@@ -58,6 +58,8 @@ type RouteState struct {
 	traffic.Observed
 	// Leftover is true while a kind of route object exists that the spec no longer has.
 	Leftover bool
+	// LeftoverSplit is the weights in that object, by the revisions' own Services.
+	LeftoverSplit traffic.Split
 	// Confirmed is a plan that has been written and that every known router serves.
 	Confirmed *traffic.Plan
 	// Unconfirmed says why the last plan is not confirmed.

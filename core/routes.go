@@ -24,6 +24,9 @@ func (p *pass) readWeights() {
 			}
 		}
 	}
+	if leftover := p.leftoverShares(); len(leftover) > 0 {
+		shares = leftover
+	}
 	weights := traffic.Normalize(shares)
 	for _, r := range p.revisions {
 		r.weight, r.next = weights[r.hash], weights[r.hash]
@@ -42,6 +45,18 @@ func (p *pass) readWeights() {
 	}
 }
 
+// leftoverShares are the truth while the router changes: the old object has been serving, and a new one
+// of the user's says what its manifest does until it is first written.
+func (p *pass) leftoverShares() map[string]float64 {
+	shares := map[string]float64{}
+	for _, r := range p.revisions {
+		if weight := p.Route.LeftoverSplit[r.name]; weight > 0 && p.routesToServices() {
+			shares[r.hash], r.via = float64(weight), cmp.Or(r.via, r.name)
+		}
+	}
+	return shares
+}
+
 func (p *pass) trustsRecord(r *revision) bool {
 	switch p.strategy.routing {
 	case byPodCount:
@@ -50,7 +65,9 @@ func (p *pass) trustsRecord(r *revision) bool {
 		return false
 	case byFixedNames:
 		d := p.destination(r.recorded.ServiceName)
-		return r.experimentID != "" || (d != nil && d.selects == r) || p.lostItsName(r)
+		// Its own Service is how an experiment is reached, and any revision just after a change of router.
+		ownService := r.recorded.ServiceName == r.name && r.service != nil
+		return r.experimentID != "" || ownService || (d != nil && d.selects == r) || p.lostItsName(r)
 	}
 	return r.recorded.ServiceName != "" && (r.service != nil || r.recorded.ServiceName == r.name)
 }

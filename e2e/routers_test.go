@@ -148,6 +148,31 @@ func TestGatewayAPIExperimentAndPingPongDropNoRequest(t *testing.T) {
 	route.waitFor(`"name":"shop-stable","port":80,"weight":0},{"group":"","kind":"Service","name":"shop-canary","port":80,"weight":100}]`)
 }
 
+// The HTTPRoute begins by giving stable everything, which has a quarter of the pods.
+func TestLeavingTheIngressInMidReleaseMovesNoWeight(t *testing.T) {
+	e := newEnv(t)
+	e.must(installGatewayAPI())
+	r := e.rollout(replicas(4), shrinkingStable, steps(weight(75), hold))
+	r.setImage("v2")
+	r.waitForPause(1)
+	r.waitForSizes(sizes{"v1": 1, "v2": 3})
+	earlier := len(r.statuses())
+
+	route := usersObject{rollout: r, resource: "httproutes"}
+	route.reapply("gateway-api.yaml")
+	r.change("ingress: null", canary("stableService: shop-stable, canaryService: shop-canary, trafficRouting: {gatewayAPI: {httpRoute: shop}}"))
+	route.waitFor(`"name":"shop-stable","port":80,"weight":25},{"group":"","kind":"Service","name":"shop-canary","port":80,"weight":75}]`)
+	e.waitForNames("ingresses")
+	for _, status := range r.statuses()[earlier:] {
+		if !maps.Equal(weightsOf(status), shares{"v1": 25, "v2": 75}) {
+			t.Errorf("the weights have moved: %s", summary(status))
+		}
+	}
+	r.promote()
+	r.waitForStable("v2")
+	r.waitForSizes(sizes{"v2": 4})
+}
+
 // Traefik does not implement mirrors, so this test has no gateway.
 func TestGatewayAPIMirrorIsAcceptedByTheAPIServer(t *testing.T) {
 	e := newEnv(t)

@@ -1,0 +1,74 @@
+package core_test
+
+import (
+	"maps"
+	"testing"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/ballast-rollouts/ballast/core"
+	"github.com/ballast-rollouts/ballast/core/v1alpha1"
+	"github.com/ballast-rollouts/ballast/traffic"
+)
+
+func TestAChangeOfRouterMovesNoWeight(t *testing.T) {
+	for name, test := range map[string]struct {
+		// found is what the user's object says before Ballast has written to it.
+		found traffic.Split
+		// selecting says that the two Services already select their revisions.
+		selecting, leftover bool
+	}{
+		"to an object at rest":                     {found: traffic.Split{"stable": traffic.Full}, leftover: true},
+		"to an object at rest, with selectors":     {found: traffic.Split{"stable": traffic.Full}, leftover: true, selecting: true},
+		"to an object without weights":             {found: traffic.Split{"stable": 5000, "canary": 5000}, leftover: true, selecting: true},
+		"to a plugin":                              {leftover: true, selecting: true},
+		"to a plugin, with no old object to read":  {selecting: true},
+		"to an object, with no old object to read": {found: traffic.Split{"stable": traffic.Full}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := running(t, withIngress, steps("{setWeight: 75}, {pause: {}}", "dynamicStableScale: true"))
+			c.release("v2")
+			c.Run(time.Hour)
+			c.expect("v1 1 at 25.0%, v2 3 at 75.0%")
+
+			rollout := c.Rollout().DeepCopy()
+			rollout.Generation++
+			rollout.Spec.Ingress = nil
+			overlay(t, rollout, "strategy: {canary: {stableService: stable, canaryService: canary, trafficRouting: {smi: {}}}}")
+			container := &core.RolloutContainer{
+				Rollout: rollout, ReplicaSets: c.ReplicaSets(), Endpoints: map[string][]string{}, Named: map[core.Reference]traffic.Object{},
+			}
+			if container.Route.Split = test.found; test.leftover {
+				container.Route.Leftover, container.Route.LeftoverSplit = true, c.Plan().Split()
+			}
+			for image, fixed := range map[string]string{"v1": "stable", "v2": "canary"} {
+				own := c.Get(core.ServiceKind, c.replicaSet(image).Name).(*corev1.Service)
+				container.Services = append(container.Services, own)
+				for _, pod := range c.pods(image) {
+					container.Endpoints[own.Name] = append(container.Endpoints[own.Name], pod.Name)
+				}
+				service := c.Get(core.ServiceKind, fixed).(*corev1.Service).DeepCopy()
+				if test.selecting {
+					service.Spec.Selector[v1alpha1.HashLabel] = own.Spec.Selector[v1alpha1.HashLabel]
+					container.Endpoints[fixed] = container.Endpoints[own.Name]
+				}
+				container.Named[core.Reference{Kind: core.ServiceKind, Name: fixed}] = service
+			}
+
+			decision := core.Decide(container, c.Now)
+			planned, reported := traffic.Split{}, traffic.Split{}
+			if decision.Plan != nil {
+				for _, backend := range decision.Plan.Backends {
+					planned[backend.Hash] = backend.Weight
+				}
+			}
+			for _, revision := range decision.Status.Traffic {
+				reported[revision.PodTemplateHash] = traffic.FromPercent(revision.Weight)
+			}
+			if want := c.Weights(); !maps.Equal(planned, want) || !maps.Equal(reported, want) {
+				t.Errorf("the plan has %v and status %v, want %v", planned, reported, want)
+			}
+		})
+	}
+}
