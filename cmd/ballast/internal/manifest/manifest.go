@@ -54,6 +54,10 @@ func Read(file string, in io.Reader) ([]*Document, error) {
 	// To YAML a lone CR is a line break, but the decoder would miss a --- after one, and all that follows.
 	text = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)))
 
+	if key := firstRepeatedKey(text); key != nil {
+		return nil, fmt.Errorf("%s: line %d: %q is set twice: remove one, or put --- between two objects", file, key.Line, key.Value)
+	}
+
 	var documents []*Document
 	decoder := yaml.NewYAMLOrJSONDecoder(bytes.NewReader(text), 4096)
 	for number := 1; ; number++ {

@@ -34,6 +34,7 @@ func TestFilesAsPeopleSaveThemReadLikeCleanOnes(t *testing.T) {
 		"no last newline":              strings.TrimSuffix(clean, "\n"),
 		"comments and empty documents": "# about\n---\n---\n" + first + "--- # next\n# nothing\n---\n" + second + "...\n---\n",
 		"JSON stream with a BOM":       "\ufeff" + firstJSON + "\r\n" + secondJSON,
+		"a merge that is overridden":   first + "---\n<<: {kind: Other}\n" + second,
 		"JSON among YAML":              firstJSON + "\n---\n" + second,
 		"List":                         `{"apiVersion": "v1", "kind": "List", "items": [` + firstJSON + "," + secondJSON + "]}",
 	} {
@@ -48,6 +49,8 @@ func TestBadFilesAreRefusedWithThePlace(t *testing.T) {
 		first + "---\na: [\n":                           "f: document 2: ",
 		first + "---\njust text\n":                      "f: document 2: not a Kubernetes object",
 		"apiVersion: v1\nkind: List\nitems: [{a: b}]\n": "items[0]: not a Kubernetes object",
+		first + second:                                  `line 9: "apiVersion" is set twice`,
+		clean + "status: {ports: [{a: 1, a: 2}]}\n":     `line 14: "a" is set twice`,
 		"a: b\nc: gr\xf6\xdfer\n":                       "line 2 is not UTF-8",
 		strings.Repeat("#", maxBytes+1):                 "larger than 16 MiB",
 	} {
