@@ -121,6 +121,10 @@ func promoteRaces(s *stage) {
 		result, err := cluster.Promote(s.t.Context(), s.namespace, "shop", "")
 		s.comment(fmt.Sprintf("%s: %q, %v; pauses left: %d", meanwhile, result, err, len(s.rollout().Status.PauseConditions)))
 	}
+	cluster, err := command.New(s.sandbox.Config)
+	check(s.t, err)
+	_, err = cluster.PromoteFull(s.t.Context(), s.namespace, "shop", "h3")
+	s.comment(fmt.Sprintf("in full, from a page that showed h3: %v; promoteFull: %v", err, s.rollout().Status.PromoteFull))
 }
 
 type roundTripper func(*http.Request) (*http.Response, error)

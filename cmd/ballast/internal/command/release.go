@@ -20,6 +20,11 @@ func Position(r *v1alpha1.Rollout) string {
 	return position
 }
 
+// MovedOn refuses a promote that was meant for another Position.
+func MovedOn(r *v1alpha1.Rollout) error {
+	return fmt.Errorf("not promoted: rollout %s has moved on meanwhile; look at it again", r.Name)
+}
+
 // Promote passes one pause, and lifts spec.paused. seen is the Position that the user was shown, or "" for the
 // present one. If the release has moved on from it, nothing is promoted.
 func (c *Cluster) Promote(ctx context.Context, namespace, name, seen string) (string, error) {
@@ -34,7 +39,7 @@ func (c *Cluster) Promote(ctx context.Context, namespace, name, seen string) (st
 		paused := len(r.Status.PauseConditions) > 0
 		switch {
 		case Position(r) != seen:
-			return "", fmt.Errorf("not promoted: rollout %s has moved on meanwhile; look at it again", name)
+			return "", MovedOn(r)
 		case r.Status.Abort, len(r.Spec.Traffic) > 0 && !r.Spec.Paused, !paused && !r.Spec.Paused:
 			return "", fmt.Errorf("nothing to promote: %w", whyNoPause(r))
 		case !paused || len(r.Spec.Traffic) > 0:
@@ -87,9 +92,9 @@ func (c *Cluster) liftPause(ctx context.Context, r *v1alpha1.Rollout) error {
 	return c.setSpec(ctx, r, "paused", nil)
 }
 
-// PromoteFull skips the remaining steps of the current release, and lifts spec.paused.
-func (c *Cluster) PromoteFull(ctx context.Context, namespace, name string) (string, error) {
-	var meant string
+// PromoteFull skips the remaining steps of the current release, and lifts spec.paused. meant is the hash of the
+// revision that the user was shown, or "" for that of the present spec. No other revision is promoted.
+func (c *Cluster) PromoteFull(ctx context.Context, namespace, name, meant string) (string, error) {
 	return c.actOnRelease(ctx, namespace, name, func(r *v1alpha1.Rollout) (string, error) {
 		if err := stepsWait(r); err != nil {
 			return "", fmt.Errorf("nothing to promote: %w", err)
@@ -97,7 +102,7 @@ func (c *Cluster) PromoteFull(ctx context.Context, namespace, name string) (stri
 		if meant != "" && meant != r.Status.CurrentPodHash {
 			return "", fmt.Errorf("not promoted: rollout %s has a new revision meanwhile; look at it again", name)
 		}
-		meant = r.Status.CurrentPodHash
+		meant = r.Status.CurrentPodHash // for a retry
 		if err := c.setStatus(ctx, r, "promoteFull", true); err != nil {
 			return "", err
 		}

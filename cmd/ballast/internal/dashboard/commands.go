@@ -62,10 +62,10 @@ func carryOut(ctx context.Context, commands Commands, r *rollout, form url.Value
 	case "promote", "promote-full":
 		seen := form.Get("position")
 		if seen != command.Position(r.Rollout) {
-			return "", fmt.Errorf("not promoted: rollout %s has moved on meanwhile; look at it again", r.Name)
+			return "", command.MovedOn(r.Rollout)
 		}
 		if name == "promote-full" {
-			return commands.PromoteFull(ctx, r.Namespace, r.Name)
+			return commands.PromoteFull(ctx, r.Namespace, r.Name, r.Status.CurrentPodHash)
 		}
 		return commands.Promote(ctx, r.Namespace, r.Name, seen)
 	case "abort":

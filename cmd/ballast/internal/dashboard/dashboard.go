@@ -38,7 +38,7 @@ type Rollouts interface {
 // Commands is the part of command.Cluster that the pages offer.
 type Commands interface {
 	Promote(ctx context.Context, namespace, name, seen string) (string, error)
-	PromoteFull(ctx context.Context, namespace, name string) (string, error)
+	PromoteFull(ctx context.Context, namespace, name, meant string) (string, error)
 	Abort(ctx context.Context, namespace, name string) (string, error)
 	Retry(ctx context.Context, namespace, name string) (string, error)
 	SetWeight(ctx context.Context, namespace, name, revision string, percent float64) (string, error)

@@ -116,8 +116,8 @@ func (m *memory) Promote(_ context.Context, _, name, _ string) (string, error) {
 	return m.command(name, "promoted", func(r *v1alpha1.Rollout) { r.Status.PauseConditions = nil })
 }
 
-func (m *memory) PromoteFull(_ context.Context, _, name string) (string, error) {
-	return m.command(name, "promoted in full", func(r *v1alpha1.Rollout) { r.Status.PromoteFull = true })
+func (m *memory) PromoteFull(_ context.Context, _, name, meant string) (string, error) {
+	return m.command(name, "promoted in full", func(r *v1alpha1.Rollout) { r.Status.PromoteFull = meant == r.Status.CurrentPodHash })
 }
 
 func (m *memory) Abort(_ context.Context, _, name string) (string, error) {
