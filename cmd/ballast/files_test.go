@@ -40,10 +40,10 @@ func TestConvertingTwiceChangesNothing(t *testing.T) {
 func TestConvertNamesTheFieldThatItCannotRead(t *testing.T) {
 	const canary = "apiVersion: flagger.app/v1beta1\nkind: Canary\nmetadata: {name: shop}\nspec: "
 	for input, want := range map[string]string{
-		canary + "{targetRef: {name: shop}, analysis: {stepWeight: ten}}":                  "Canary shop: spec.analysis.stepWeight: ",
+		canary + "{targetRef: {name: shop}, analysis: {stepWeight: ten}}":                  "Canary shop: spec.analysis.stepWeight: must be of type integer, not string",
 		canary + "{targetRef: {name: shop}, analysis: {interval: 1d}}":                     "Canary shop: spec.analysis.interval: ",
 		canary + "{targetRef: {name: shop, kind: DaemonSet}}":                              "only a Deployment can become a Rollout",
-		"apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: shop, labels: {tier: 1}}": "Deployment shop: metadata: ",
+		"apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: shop, labels: {tier: 1}}": "Deployment shop: metadata.labels: must be of type string, not number",
 	} {
 		stdout, stderr, code := execute(t, input, "convert", "-f", "-")
 		if stdout != "" || code != 1 || !strings.Contains(stderr, want) {
@@ -58,9 +58,11 @@ func TestConvertSurvivesHollowObjects(t *testing.T) {
 		"argoproj.io/v1alpha1, kind: Rollout", "apps/v1, kind: Deployment",
 	} {
 		for _, body := range []string{"", ", spec: 1", ", spec: [], metadata: 1", ", spec: {stackTemplate: 1, analysis: [1], rolloutPlan: x}"} {
-			input := "---\n{apiVersion: " + head + body + "}"
-			if _, stderr, code := execute(t, input, "convert", "-f", "-"); code != 1 {
-				t.Errorf("%s: exit %d, %s", input, code, stderr)
+			for _, beside := range []string{"", "\n---\n{apiVersion: apps/v1, kind: Deployment}"} {
+				input := "---\n{apiVersion: " + head + body + "}" + beside
+				if _, stderr, code := execute(t, input, "convert", "-f", "-"); code != 1 {
+					t.Errorf("%s: exit %d, %s", input, code, stderr)
+				}
 			}
 		}
 	}

@@ -8,9 +8,9 @@ import (
 
 const argoGroup = "argoproj.io"
 
-// argo relies on the APIs having the same names: emit reports the fields that Ballast lacks. A router or
+// fromArgo relies on the APIs having the same names: emit reports the fields that Ballast lacks. A router or
 // metric provider that it lacks stays, so that the object is refused rather than released unguarded.
-func (c *conversion) argo(s *source) {
+func fromArgo(s *source) {
 	object := s.begin(s.document.GetKind())
 	for _, key := range slices.Sorted(maps.Keys(s.document.GetAnnotations())) {
 		if strings.HasPrefix(key, "notifications.argoproj.io/") {
@@ -18,7 +18,7 @@ func (c *conversion) argo(s *source) {
 		}
 	}
 	if s.document.GetKind() == "Rollout" {
-		c.successors[reference{"Rollout", s.document.GetNamespace(), s.document.GetName()}] = s.document.GetName()
+		s.replaces("Rollout", s.document.GetName())
 	}
 	object.put("spec", take[any](s, "spec"))
 	s.emit(object)

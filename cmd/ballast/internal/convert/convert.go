@@ -19,24 +19,32 @@ import (
 // Convert returns the documents in their order, each converted, merged into another or unchanged.
 // The notes say what was not carried over, and what to check.
 func Convert(input []*manifest.Document) (output []*manifest.Document, notes []string, err error) {
-	c := &conversion{input: input, outcome: map[*manifest.Document][]*manifest.Document{}, successors: map[reference]string{}}
+	c := &conversion{input: input, outcome: map[*manifest.Document][]*manifest.Document{}}
 	for _, document := range input {
 		switch {
 		case document.Is(argoGroup, "Rollout", "AnalysisTemplate", "ClusterAnalysisTemplate", "AnalysisRun"):
-			c.argo(c.consume(document))
+			fromArgo(c.consume(document))
 		case document.Is("zalando.org", "StackSet"):
-			c.stackSet(c.consume(document))
+			fromStackSet(c.consume(document))
 		case document.Is("flagger.app", "Canary"):
-			c.flagger(c.consume(document))
+			fromFlagger(c.consume(document))
 		case document.Is("core.oam.dev", "AppRollout"), document.Is("standard.oam.dev", "Rollout"):
-			c.kubeVela(c.consume(document))
+			fromKubeVela(c.consume(document))
 		}
 	}
 	// Deployments go last, as the others may have claimed them.
 	for _, document := range input {
-		if _, claimed := c.outcome[document]; document.Is("apps", "Deployment") && !claimed && !c.borrowed(document) {
-			c.deployment(c.consume(document))
+		if _, claimed := c.outcome[document]; claimed || !document.Is("apps", "Deployment") || c.borrowed(document) {
+			continue
 		}
+		if owner := metav1.GetControllerOf(document); owner != nil {
+			c.noteOn(document, "", "left as it is; it belongs to %s %s", owner.Kind, owner.Name)
+		} else {
+			fromDeployment(c.consume(document))
+		}
+	}
+	if len(c.outcome) == 0 && !slices.ContainsFunc(input, lint.Applies) {
+		c.notes = append(c.notes, "nothing was converted; ballast convert --help names the kinds that it reads")
 	}
 	for _, document := range input {
 		if outcome, consumed := c.outcome[document]; consumed {
@@ -44,27 +52,35 @@ func Convert(input []*manifest.Document) (output []*manifest.Document, notes []s
 			continue
 		}
 		if group := document.GroupVersionKind().Group; group == argoGroup || group == "flagger.app" || document.Is("zalando.org", "Stack") {
-			c.open(document, "", nil).note("", "left as it is; Ballast has no such kind")
+			c.noteOn(document, "", "left as it is; Ballast has no such kind")
 		}
 		output = append(output, c.retarget(document))
 	}
 	for _, s := range c.sources {
 		s.reportRest("", s.rest)
 	}
-	return output, c.notes, errors.Join(c.errors...)
+	if len(c.failures) > 0 {
+		return nil, nil, errors.New(strings.Join(c.failures, "; "))
+	}
+	return output, c.notes, nil
 }
 
 type conversion struct {
 	input      []*manifest.Document
 	outcome    map[*manifest.Document][]*manifest.Document // what a consumed document became
-	successors map[reference]string                        // the Rollout that stands for a workload
+	successors []successor
 	sources    []*source
 	notes      []string
-	errors     []error
+	failures   []string
 }
 
-// reference names a workload.
-type reference struct{ kind, namespace, name string }
+// successor says which Rollout stands for a workload.
+type successor struct{ kind, namespace, name, rollout string }
+
+// noteOn is for a document that is not consumed.
+func (c *conversion) noteOn(document *manifest.Document, path, format string, args ...any) {
+	c.open(document, "", nil).note(path, format, args...)
+}
 
 func (c *conversion) open(document *manifest.Document, prefix string, rest map[string]any) *source {
 	s := &source{c, document, prefix, rest}
@@ -84,10 +100,13 @@ func (c *conversion) consume(document *manifest.Document) *source {
 	return c.open(document, "", rest)
 }
 
-// find returns a document of the input. One without a namespace fits any, since kubectl may put it there.
+// sameNamespace lets an object without a namespace fit any, since kubectl may put it there.
+func sameNamespace(a, b string) bool { return a == b || a == "" || b == "" }
+
+// find returns a document of the input, or nil.
 func (c *conversion) find(group, kind, namespace, name string) *manifest.Document {
 	for _, document := range c.input {
-		if in := document.GetNamespace(); document.Is(group, kind) && document.GetName() == name && (in == namespace || in == "" || namespace == "") {
+		if document.Is(group, kind) && document.GetName() == name && sameNamespace(document.GetNamespace(), namespace) {
 			return document
 		}
 	}
@@ -123,7 +142,7 @@ func (s *source) begin(kind string) fields {
 	if err := recode(s.document.Object["metadata"], &metav1.ObjectMeta{}); err != nil {
 		s.fail("metadata", err)
 	}
-	object := fields{"apiVersion": v1alpha1.GroupVersion.String(), "kind": kind}
+	object := fields{"apiVersion": v1alpha1.GroupVersion.String(), "kind": kind, "spec": fields{}}
 	object.put("metadata.name", s.document.GetName())
 	object.put("metadata.generateName", s.document.GetGenerateName())
 	object.put("metadata.namespace", s.document.GetNamespace())
@@ -147,6 +166,11 @@ func (s *source) emit(object fields) {
 	s.outcome[s.document] = append(s.outcome[s.document], result)
 }
 
+// replaces records that the source's Rollout stands for a workload.
+func (s *source) replaces(kind, name string) {
+	s.successors = append(s.successors, successor{kind, s.document.GetNamespace(), name, s.document.GetName()})
+}
+
 // retarget points an autoscaler at the Rollout that has replaced its workload.
 func (c *conversion) retarget(document *manifest.Document) *manifest.Document {
 	for _, field := range []string{"scaleTargetRef", "targetRef"} {
@@ -154,10 +178,13 @@ func (c *conversion) retarget(document *manifest.Document) *manifest.Document {
 		target, _ := ref.(map[string]any)
 		kind, _ := target["kind"].(string)
 		name, _ := target["name"].(string)
-		// KEDA leaves out the kind of a Deployment.
-		if rollout, ok := c.successors[reference{cmp.Or(kind, "Deployment"), document.GetNamespace(), name}]; ok {
+		kind = cmp.Or(kind, "Deployment") // KEDA leaves it out
+		if i := slices.IndexFunc(c.successors, func(s successor) bool {
+			return s.kind == kind && s.name == name && sameNamespace(s.namespace, document.GetNamespace())
+		}); i >= 0 && name != "" {
+			rollout := c.successors[i].rollout
 			target["apiVersion"], target["kind"], target["name"] = v1alpha1.GroupVersion.String(), "Rollout", rollout
-			c.open(document, "", nil).note("spec."+field, "now names Ballast's Rollout %s", rollout)
+			c.noteOn(document, "spec."+field, "now names Ballast's Rollout %s", rollout)
 		}
 	}
 	return document

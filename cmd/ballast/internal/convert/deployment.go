@@ -6,9 +6,10 @@ import (
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
 
-func (c *conversion) deployment(s *source) {
+func fromDeployment(s *source) {
 	rollout := s.begin("Rollout")
-	s.pods(rollout, s.document.GetName())
+	s.pods(rollout)
+	s.replaces("Deployment", s.document.GetName())
 	if s.text("spec.strategy.type") == "Recreate" {
 		rollout.put("spec.strategy.batches", fields{"numBatches": 1, "rolloutStrategy": v1alpha1.DecreaseFirst})
 		s.note("spec.strategy.type", "became one batch that removes the old pods first; it does not wait until they have stopped")
@@ -20,13 +21,13 @@ func (c *conversion) deployment(s *source) {
 }
 
 // pods carries over all of a Deployment but its strategy.
-func (s *source) pods(rollout fields, rolloutName string) {
+func (s *source) pods(rollout fields) {
 	s.move("spec", rollout, "spec", "replicas", "selector", "template", "minReadySeconds", "revisionHistoryLimit", "progressDeadlineSeconds", "paused")
-	s.successors[reference{"Deployment", s.document.GetNamespace(), s.document.GetName()}] = rolloutName
 }
 
 // workload gives a Rollout the pods of the Deployment that the source releases.
 func (s *source) workload(rollout fields, path, name string) {
+	s.replaces("Deployment", name)
 	document := s.find("apps", "Deployment", s.document.GetNamespace(), name)
 	if document == nil {
 		rollout.put("spec.workloadRef", fields{"apiVersion": "apps/v1", "kind": "Deployment", "name": name})
@@ -34,7 +35,7 @@ func (s *source) workload(rollout fields, path, name string) {
 		return
 	}
 	deployment := s.consume(document)
-	deployment.pods(rollout, s.document.GetName())
+	deployment.pods(rollout)
 	deployment.drop("spec.strategy", "the "+s.document.GetKind()+" decides how pods are replaced")
 	if labels := document.GetLabels(); len(labels) > 0 {
 		maps.Copy(labels, s.document.GetLabels())

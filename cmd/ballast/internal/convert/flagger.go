@@ -20,7 +20,7 @@ type canary struct {
 	routed                   bool // the Rollout has an Ingress
 }
 
-func (c *conversion) flagger(s *source) {
+func fromFlagger(s *source) {
 	f := &canary{source: s, rollout: s.begin("Rollout"), target: s.text("spec.targetRef.name"), ingress: s.text("spec.ingressRef.name")}
 	f.service = cmp.Or(s.text("spec.service.name"), f.target)
 	if kind := s.text("spec.targetRef.kind"); kind != "Deployment" && kind != "" {
@@ -32,12 +32,12 @@ func (c *conversion) flagger(s *source) {
 		s.text("spec." + path)
 	}
 	if name := s.text("spec.autoscalerRef.name"); name != "" &&
-		c.find("autoscaling", "HorizontalPodAutoscaler", s.document.GetNamespace(), name) == nil && c.find("keda.sh", "ScaledObject", s.document.GetNamespace(), name) == nil {
+		s.find("autoscaling", "HorizontalPodAutoscaler", s.document.GetNamespace(), name) == nil && s.find("keda.sh", "ScaledObject", s.document.GetNamespace(), name) == nil {
 		s.note("spec.autoscalerRef", "%s is not in the input; point its scaleTargetRef at the Rollout", name)
 	}
 
 	s.workload(f.rollout, "spec.targetRef", f.target)
-	if spec := f.rollout["spec"].(fields); spec["replicas"] == int64(0) {
+	if spec := f.rollout.spec(); spec["replicas"] == int64(0) {
 		delete(spec, "replicas")
 		s.note("spec.targetRef", "Flagger keeps Deployment %s at 0 replicas; set the Rollout's to those of %[1]s-primary", f.target)
 	}
@@ -71,7 +71,7 @@ func (f *canary) route(port corev1.ServicePort) {
 	}
 	f.note("spec.provider", "the Rollout has no router, so weights are shares of its pods; add ingress, routegroup or trafficRouting")
 	// Flagger makes the Service that callers use, and without a router it is the only way in.
-	selector, _ := f.rollout["spec"].(fields)["selector"].(map[string]any)
+	selector, _ := f.rollout.spec()["selector"].(map[string]any)
 	if selector["matchLabels"] == nil {
 		f.note("spec.service", "Service %s is deleted with the Canary; declare it yourself", f.service)
 		return

@@ -61,7 +61,7 @@ func (f *canary) builtIn(item *source, name string, least *float64) {
 		item.discard("write it as a metric of an AnalysisTemplate")
 		return
 	}
-	if f.rollout["spec"].(fields)["guard"] == nil {
+	if f.rollout.spec()["guard"] == nil {
 		f.rollout.put("spec.guard", fields{})
 	}
 	if name == "request-success-rate" && least != nil {

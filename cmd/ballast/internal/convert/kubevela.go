@@ -5,7 +5,7 @@ import (
 	"errors"
 )
 
-func (c *conversion) kubeVela(s *source) {
+func fromKubeVela(s *source) {
 	const plan = "spec.rolloutPlan"
 	rollout := s.begin("Rollout")
 	components := take[[]string](s, "spec.componentList")

@@ -2,6 +2,7 @@ package convert
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"reflect"
@@ -42,6 +43,9 @@ func (f fields) put(path string, value any) {
 	}
 	f[name].(fields).put(below, value)
 }
+
+// spec returns the spec of an object from begin.
+func (f fields) spec() fields { return f["spec"].(fields) }
 
 // recode copies a value into another type, by way of JSON.
 func recode(from, into any) error {
@@ -102,7 +106,27 @@ func (s *source) note(path, format string, args ...any) {
 }
 
 func (s *source) fail(path string, err error) {
-	s.errors = append(s.errors, fmt.Errorf("%s: %w", s.place(path), err))
+	// The decoder's own words name Go's types.
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		path, err = strings.Trim(path+"."+wrong.Field, "."), fmt.Errorf("must be of type %s, not %s", schemaType(wrong.Type), wrong.Value)
+	}
+	s.failures = append(s.failures, fmt.Sprintf("%s: %v", s.place(path), err))
+}
+
+func schemaType(t reflect.Type) string {
+	switch t.Kind() {
+	case reflect.Int, reflect.Int32, reflect.Int64:
+		return "integer"
+	case reflect.Float64:
+		return "number"
+	case reflect.Bool:
+		return "boolean"
+	case reflect.Slice:
+		return "array"
+	case reflect.Map, reflect.Struct:
+		return "object"
+	}
+	return t.Kind().String()
 }
 
 func (s *source) place(path string) string {

@@ -20,7 +20,7 @@ const (
 	stackSetResetDelay = "alpha.stackset-controller.zalando.org/reset-hpa-min-replicas-delay"
 )
 
-func (c *conversion) stackSet(s *source) {
+func fromStackSet(s *source) {
 	rollout := s.begin("Rollout")
 	s.stackPods(rollout)
 	s.move(stackSpec, rollout, "spec", "replicas", "minReadySeconds", "service", "configurationResources")
@@ -31,7 +31,7 @@ func (c *conversion) stackSet(s *source) {
 	s.drop("spec.traffic", "Ballast starts with this version alone, and ballast traffic sets weights between later ones")
 	s.drop(stackSpec+".strategy", "a revision's pods are never replaced in place")
 
-	spec := rollout["spec"].(fields)
+	spec := rollout.spec()
 	if spec["ingress"] != nil || spec["routegroup"] != nil || spec["externalIngress"] != nil {
 		s.move("spec.stackLifecycle", rollout, "spec.lifecycle", "scaledownTTLSeconds")
 		if percent := take[int](s, "spec.minReadyPercent"); percent > 0 && percent < 100 {
@@ -67,7 +67,7 @@ func (s *source) stackPods(rollout fields) {
 // stackAnnotations turns the settings that a StackSet keeps in annotations into fields.
 func (s *source) stackAnnotations(rollout fields) {
 	annotations := userAnnotations(s.document)
-	if text, ok := annotations[stackSetResetDelay]; ok && rollout["spec"].(fields)["autoscaler"] != nil {
+	if text, ok := annotations[stackSetResetDelay]; ok && rollout.spec()["autoscaler"] != nil {
 		delay, err := time.ParseDuration(text)
 		if err != nil {
 			s.fail("metadata.annotations."+stackSetResetDelay, err)

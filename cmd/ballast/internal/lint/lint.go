@@ -14,8 +14,8 @@ import (
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
 
-// Options stand for a controller that allows everything: what its flags forbid, a file cannot show.
-var Options = core.Options{ConfigMaps: true, Secrets: true, CredentialSets: true}
+// anyController stands for a controller that allows everything: what its flags forbid, a file cannot show.
+var anyController = core.Options{ConfigMaps: true, Secrets: true, CredentialSets: true}
 
 // Applies reports whether a document is in Ballast's API group.
 func Applies(document *manifest.Document) bool {
@@ -69,7 +69,7 @@ func controllerRules(kind string, object map[string]any) (*v1alpha1.Rollout, fie
 		if problems := decode(object, &rollout, &rollout.DecodeError); problems != nil {
 			return nil, problems
 		}
-		return &rollout, core.Validate(&rollout, Options)
+		return &rollout, core.Validate(&rollout, anyController)
 	case "AnalysisRun":
 		var run v1alpha1.AnalysisRun
 		if problems := decode(object, &run, &run.DecodeError); problems != nil {
