@@ -9,15 +9,11 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 	"time"
-
-	"k8s.io/client-go/tools/clientcmd"
-	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
 	"github.com/ballast-rollouts/ballast/e2e/sandbox"
 )
@@ -69,12 +65,7 @@ func (e *env) startDashboard() (site string) {
 	e.Helper()
 	down := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) }))
 	e.Cleanup(down.Close)
-	config, err := clientcmd.LoadFromFile(e.Kubeconfig)
-	e.must(err)
-	config.Clusters["down"] = &clientcmdapi.Cluster{Server: down.URL}
-	config.Contexts["up"], config.Contexts["down"] = config.Contexts[config.CurrentContext], &clientcmdapi.Context{Cluster: "down"}
-	kubeconfig := filepath.Join(e.TempDir(), "kubeconfig")
-	e.must(clientcmd.WriteToFile(*config, kubeconfig))
+	kubeconfig := e.kubeconfigWith(map[string]string{"down": down.URL})
 
 	address, err := e.FreeAddress()
 	e.must(err)

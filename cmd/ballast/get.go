@@ -1,16 +1,11 @@
 package main
 
 import (
-	"cmp"
 	"context"
-	"slices"
 	"time"
 
 	"github.com/alecthomas/kingpin/v2"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
-
-	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
 
 const clearTerminal = "\x1b[H\x1b[2J"
@@ -73,35 +68,4 @@ func (g *globals) watch(t target, format string) error {
 		return nil // the usual way to end it
 	}
 	return err
-}
-
-func registerHistory(app *kingpin.Application, g *globals) {
-	type revision struct {
-		Revision        int64       `json:"revision"`
-		PodTemplateHash string      `json:"podTemplateHash"`
-		Version         string      `json:"version,omitempty"`
-		ReplicaSet      string      `json:"replicaSet"`
-		Created         metav1.Time `json:"created"`
-	}
-	type history struct {
-		Revisions []revision               `json:"revisions"`
-		Switches  []v1alpha1.TrafficSwitch `json:"switches"`
-	}
-	cmd := app.Command("history", "Show a Rollout's revisions and its latest traffic switches.")
-	format := outputFlag(cmd)
-	g.onRollout(cmd, func(t target) error {
-		r, err := t.get(g.ctx)
-		if err != nil {
-			return err
-		}
-		revisions, err := t.Revisions(g.ctx, r)
-		if err != nil {
-			return err
-		}
-		data := history{[]revision{}, append([]v1alpha1.TrafficSwitch{}, r.Status.History...)}
-		for _, rev := range slices.Backward(revisions) {
-			data.Revisions = append(data.Revisions, revision{rev.Number, rev.Hash, rev.Version, rev.ReplicaSet.Name, rev.ReplicaSet.CreationTimestamp})
-		}
-		return g.show(*format, data, cmp.Or(g.screen().History(r, revisions), "no revisions yet\n"))
-	})
 }

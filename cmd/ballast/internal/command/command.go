@@ -30,15 +30,13 @@ type Cluster struct {
 	apps    *typedappsv1.AppsV1Client
 	core    *typedcorev1.CoreV1Client
 	dynamic dynamic.Interface
-	// patience is how long an action waits for the controller to see a spec that has just changed.
-	patience time.Duration
 }
 
 // New returns a Cluster that acts as config's user.
 func New(config *rest.Config) (*Cluster, error) {
 	config = rest.CopyConfig(config)
 	config.QPS, config.Burst = 50, 100
-	c := &Cluster{patience: 5 * time.Second}
+	c := &Cluster{}
 	var err error
 	if c.ballast, err = client.New(config); err != nil {
 		return nil, err
@@ -96,11 +94,14 @@ func (c *Cluster) act(ctx context.Context, namespace, name string, action func(*
 	return fmt.Sprintf("rollout %s %s", name, result), nil
 }
 
+// patience is how long an action waits for the controller to see a spec that has just changed.
+const patience = 5 * time.Second
+
 // actOnRelease is act for actions that go by the status. It first gives the controller a moment to see the
 // spec, so that an abort straight after an apply meets the release that the apply started.
 func (c *Cluster) actOnRelease(ctx context.Context, namespace, name string, action func(*v1alpha1.Rollout) (string, error)) (string, error) {
 	// Whatever goes wrong here, act either meets it too or does not depend on it.
-	_ = wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, c.patience, true, func(ctx context.Context) (bool, error) {
+	_ = wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, patience, true, func(ctx context.Context) (bool, error) {
 		r, err := c.Get(ctx, namespace, name)
 		if err != nil {
 			return false, err

@@ -43,7 +43,7 @@ func (c *Cluster) Promote(ctx context.Context, namespace, name, seen string) (st
 		case r.Status.Abort, len(r.Spec.Traffic) > 0 && !r.Spec.Paused, !paused && !r.Spec.Paused:
 			return "", fmt.Errorf("nothing to promote: %w", whyNoPause(r))
 		case !paused || len(r.Spec.Traffic) > 0:
-			return "resumed", c.setSpec(ctx, r, "paused", nil)
+			return "resumed", c.liftPause(ctx, r)
 		}
 		if err := c.setStatus(ctx, r, "pauseConditions", nil); err != nil {
 			return "", err

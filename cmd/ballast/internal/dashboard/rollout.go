@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/ballast-rollouts/ballast/cmd/ballast/internal/view"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
 
@@ -24,13 +25,8 @@ type rollout struct {
 
 // newRollout takes over r, and drops the large parts that no page shows.
 func newRollout(cluster string, r *v1alpha1.Rollout) *rollout {
-	shown := &rollout{Rollout: r, Cluster: cluster, revisions: nameRevisions(&r.Status)}
+	shown := &rollout{Rollout: r, Cluster: cluster, Images: view.Images(r.Spec.Template), revisions: nameRevisions(&r.Status)}
 	shown.Phase, shown.Message = standing(r)
-	if r.Spec.Template != nil {
-		for _, container := range r.Spec.Template.Spec.Containers {
-			shown.Images = append(shown.Images, container.Image)
-		}
-	}
 	words := append([]string{cluster + "/" + r.Namespace + "/" + r.Name, string(shown.Phase), shown.Message}, shown.Images...)
 	for _, live := range r.Status.Traffic {
 		words = append(words, live.Version, live.PodTemplateHash)

@@ -57,7 +57,7 @@ const (
 // Release plans a valid Rollout's release of a changed template. Analyses take their time from the templates.
 func Release(ctx context.Context, rollout *v1alpha1.Rollout, templates []*v1alpha1.AnalysisTemplate) (*Plan, error) {
 	r := &rehearsal{ctx: ctx, plan: &Plan{Rollout: rollout.Name, Strategy: view.Strategy(rollout)}, dueRuns: map[string]time.Time{}}
-	if err := r.setStage(rollout, templates); err != nil {
+	if err := r.buildCluster(rollout, templates); err != nil {
 		return nil, err
 	}
 	if err := r.runUntil(r.atRest); err != nil {

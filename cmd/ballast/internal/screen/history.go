@@ -3,7 +3,6 @@ package screen
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/ballast-rollouts/ballast/cmd/ballast/internal/command"
@@ -18,7 +17,7 @@ func (s Screen) History(r *v1alpha1.Rollout, revisions []command.Revision) strin
 		set := rev.ReplicaSet
 		kept = append(kept, []cell{
 			number(rev.Number), text(rev.Hash), orDash(rev.Version), role(r, rev.Hash),
-			text(fmt.Sprint(set.Status.Replicas)), s.age(set.CreationTimestamp), text(images(&set.Spec.Template)),
+			text(fmt.Sprint(set.Status.Replicas)), s.age(set.CreationTimestamp), list(view.Images(&set.Spec.Template)),
 		})
 	}
 	for _, change := range slices.Backward(r.Status.History) {
@@ -30,7 +29,7 @@ func (s Screen) History(r *v1alpha1.Rollout, revisions []command.Revision) strin
 			}
 			moves = append(moves, fmt.Sprintf("%s %s → %s", name, view.Percent(weight.Before), view.Percent(weight.After)))
 		}
-		switches = append(switches, []cell{text(change.Time.UTC().Format(time.RFC3339)), text(strings.Join(moves, ", ")), text(change.Cause)})
+		switches = append(switches, []cell{text(change.Time.UTC().Format(time.RFC3339)), list(moves), text(change.Cause)})
 	}
 	return page(
 		s.section(headings("REVISION", "HASH", "VERSION", "ROLE", "PODS", "AGE", "IMAGES"), kept),

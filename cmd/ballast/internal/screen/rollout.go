@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -51,23 +50,13 @@ func (s Screen) summary(r *v1alpha1.Rollout) string {
 	if r.Spec.RouteGroup != nil {
 		hosts = append(hosts, r.Spec.RouteGroup.Hosts...)
 	}
-	add("Hosts", text(strings.Join(slices.Compact(slices.Sorted(slices.Values(hosts))), ", ")))
-	if r.Spec.Template != nil {
-		add("Images", text(images(r.Spec.Template)))
-	}
+	add("Hosts", list(slices.Compact(slices.Sorted(slices.Values(hosts)))))
+	add("Images", list(view.Images(r.Spec.Template)))
 	if ref := r.Spec.WorkloadRef; ref != nil {
 		add("Template", text("from "+ref.Kind+" "+ref.Name))
 	}
 	add("Pods", text(fmt.Sprintf("%d of %d ready, %d up to date", r.Status.ReadyReplicas, r.Status.Replicas, r.Status.UpdatedReplicas)))
 	return s.table(rows)
-}
-
-func images(template *corev1.PodTemplateSpec) string {
-	var images []string
-	for _, container := range template.Spec.Containers {
-		images = append(images, container.Image)
-	}
-	return strings.Join(images, ", ")
 }
 
 func (s Screen) steps(r *v1alpha1.Rollout) string {

@@ -49,6 +49,8 @@ type cell struct {
 
 func text(s string) cell { return cell{s, plain} }
 
+func list(items []string) cell { return text(strings.Join(items, ", ")) }
+
 func mood[S ~string](word S) cell {
 	if colour, ok := moods[string(word)]; ok {
 		return cell{string(word), colour}

@@ -51,17 +51,6 @@ func Steps(r *v1alpha1.Rollout) []Step {
 	return steps
 }
 
-// Strategy returns canary, blueGreen or batches. No strategy is a canary without steps.
-func Strategy(r *v1alpha1.Rollout) string {
-	switch {
-	case r.Spec.Strategy.BlueGreen != nil:
-		return "blueGreen"
-	case r.Spec.Strategy.Batches != nil:
-		return "batches"
-	}
-	return "canary"
-}
-
 // describe returns "" for a step that the settings leave with nothing to do.
 func describe(r *v1alpha1.Rollout, index int, step core.OutlineStep) string {
 	strategy := r.Spec.Strategy

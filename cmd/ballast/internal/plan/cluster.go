@@ -18,8 +18,8 @@ import (
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
 
-// setStage builds a cluster with all that the Rollout names, and without what would keep its steps from running.
-func (r *rehearsal) setStage(rollout *v1alpha1.Rollout, templates []*v1alpha1.AnalysisTemplate) error {
+// buildCluster makes a cluster with all that the Rollout names, and without what would keep its steps from running.
+func (r *rehearsal) buildCluster(rollout *v1alpha1.Rollout, templates []*v1alpha1.AnalysisTemplate) error {
 	rollout = rollout.DeepCopy()
 	spec := &rollout.Spec
 	note := func(applies bool, text string) {
@@ -96,44 +96,4 @@ func standInForWorkload(spec *v1alpha1.RolloutSpec) {
 	labels := map[string]string{"app": "workload"}
 	spec.WorkloadRef, spec.Selector = nil, &metav1.LabelSelector{MatchLabels: labels}
 	spec.Template = &corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: labels}, Spec: corev1.PodSpec{Containers: []corev1.Container{container}}}
-}
-
-// finishRuns lets the runs succeed that have had their time, and returns when the next one will have.
-func (r *rehearsal) finishRuns() (finished bool, next time.Time) {
-	for _, run := range r.cluster.AnalysisRuns() {
-		due, known := r.dueRuns[run.Name]
-		if !known {
-			due = r.cluster.Now.Add(leastDuration(&run.Spec))
-			r.dueRuns[run.Name] = due
-		}
-		switch {
-		case run.Status.Phase.Completed():
-		case run.Spec.Terminate || !r.cluster.Now.Before(due):
-			run = run.DeepCopy()
-			run.Status.Phase, finished = v1alpha1.AnalysisSuccessful, true
-			r.cluster.Put(core.AnalysisRunKind, run)
-		case next.IsZero() || due.Before(next):
-			next = due
-		}
-	}
-	return finished, next
-}
-
-// leastDuration is the time that a run's slowest metric takes when every measurement succeeds at once.
-func leastDuration(spec *v1alpha1.AnalysisRunSpec) (least time.Duration) {
-	metrics, _ := analysis.Plan(spec) // the controller starts no run that fails this
-	for _, metric := range metrics {
-		delay, _ := time.ParseDuration(metric.InitialDelay)
-		interval, _ := time.ParseDuration(metric.Interval)
-		count := cmp.Or(number(metric.ConsecutiveSuccessLimit), number(metric.Count), 1)
-		least = max(least, delay+time.Duration(count-1)*interval)
-	}
-	return least
-}
-
-func number(value *intstr.IntOrString) int {
-	if value == nil {
-		return 0
-	}
-	return value.IntValue()
 }
