@@ -80,6 +80,8 @@ type memory struct {
 	// validated is the last generation that passed validation.
 	validated int64
 	hook      *hookRun
+	// routesInDoubt lasts from a write to the routes until Skipper has been seen to serve them.
+	routesInDoubt bool
 }
 
 // Run runs the controller until ctx ends or, with leader election, the lease is lost.
@@ -227,6 +229,7 @@ func (c *controller) remember(key types.NamespacedName, rollout traffic.Object) 
 	}
 	if m == nil && rollout != nil {
 		m = &memory{uid: rollout.GetUID(), reader: c.cluster.NewReader(func() { c.queue.Add(key) })}
+		m.routesInDoubt = rollout.(*v1alpha1.Rollout).Status.Phase != v1alpha1.Healthy // the last controller may have written them
 		c.memory[key] = m
 	}
 	return m

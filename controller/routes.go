@@ -3,6 +3,7 @@ package controller
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"reflect"
 	"slices"
@@ -28,6 +29,7 @@ type skipperRouter interface {
 	traffic.Router
 	Verify(*skipper.Table, traffic.Plan) error
 	Remove(context.Context, traffic.Store) error
+	Unfamiliar() string
 }
 
 // selfVerifying is a router that says itself whether a plan is in effect.
@@ -49,6 +51,18 @@ func (r routers) removeLeftover(ctx context.Context, store traffic.Store) error 
 		errs = append(errs, router.Remove(ctx, store))
 	}
 	return errors.Join(errs...)
+}
+
+// caution puts a predicate or filter that may be misspelt into a message, or returns "" if there is none.
+func (r routers) caution(format string) string {
+	for _, router := range r.wanted {
+		if router, ok := router.(skipperRouter); ok {
+			if name := router.Unfamiliar(); name != "" {
+				return fmt.Sprintf(format, name)
+			}
+		}
+	}
+	return ""
 }
 
 // optionalKinds reads a kind that the cluster lacks as having no objects.
@@ -88,11 +102,20 @@ func (p *pass) collectRoutes() error {
 	c.Route.Cause = p.cause
 	switch {
 	case p.asksSkippers():
-		c.Route.Confirmed, c.Route.Unconfirmed = p.skippers.verdict(p.key)
+		verdict := p.skippers.verdict(p.key)
+		c.Route.Confirmed, c.Route.Unconfirmed = verdict.confirmed, verdict.pending
+		p.memory.routesInDoubt = p.memory.routesInDoubt && verdict.confirmed == nil
+		if verdict.dropped != "" {
+			c.Failure, c.Route.Caution = verdict.dropped, p.routers.caution("%s is not one of Skipper's own")
+		}
 	case p.verified:
 		c.Route.Confirmed = p.written
 	case p.written != nil:
 		c.Route.Unconfirmed = "the gateway or plugin has not confirmed the weights"
+	}
+	if p.skippers == nil {
+		c.Route.Caution = p.routers.caution("%s is not one of Skipper's own, and a Skipper without it drops the route: " +
+			"check its spelling, or let the controller verify routes with --skipper-service")
 	}
 	return nil
 }
@@ -149,6 +172,7 @@ func (p *pass) writeRoutes(ctx context.Context, decision *core.Decision) error {
 	err := errors.Join(errs...)
 	if err != nil || p.view.Writes > writes {
 		p.skippers.forget(p.key)
+		p.memory.routesInDoubt = true
 	}
 	if err == nil {
 		p.written = plan
@@ -170,9 +194,11 @@ func throughOwnServices(plan traffic.Plan) traffic.Plan {
 	return plan
 }
 
-// awaitRouters has the plan confirmed in the background while a decision waits for that.
+// awaitRouters has the plan confirmed in the background while a decision waits for that. Skippers are
+// also asked after any write, since an edit during a pause can make them drop the route.
 func (p *pass) awaitRouters(decision *core.Decision) {
-	if !decision.AwaitsRouter || p.written == nil || !reflect.DeepEqual(p.written, decision.Plan) {
+	wanted := decision.AwaitsRouter || p.memory.routesInDoubt && p.asksSkippers()
+	if !wanted || p.written == nil || !reflect.DeepEqual(p.written, decision.Plan) {
 		p.skippers.forget(p.key)
 		return
 	}

@@ -19,6 +19,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/ballast-rollouts/ballast/controller/internal/kube"
+	"github.com/ballast-rollouts/ballast/controller/internal/outbound"
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/skipper"
 )
@@ -27,6 +28,8 @@ const (
 	skipperPoll    = 250 * time.Millisecond
 	skipperTimeout = 10 * time.Second
 	supportPort    = 9911
+	// dropPatience is a few of Skipper's polls. A route that is missing for longer has been dropped.
+	dropPatience = 10 * time.Second
 )
 
 // skippers confirms plans. One read of each Skipper serves all Rollouts, and none is made while none waits.
@@ -41,10 +44,30 @@ type skippers struct {
 }
 
 type awaited struct {
-	plan      *traffic.Plan
-	check     func(*skipper.Table) error
-	confirmed bool
-	problem   string
+	plan    *traffic.Plan
+	since   time.Time
+	check   func(*skipper.Table) error
+	verdict verdict
+}
+
+// verdict is what the Skippers last showed of a plan. It is zero until they have been read.
+type verdict struct {
+	// confirmed is the plan, if every Skipper serves it.
+	confirmed *traffic.Plan
+	// pending says what is still awaited, and dropped which route a Skipper must have refused.
+	pending, dropped string
+}
+
+func (a *awaited) judge(problem error, readAt time.Time) verdict {
+	switch {
+	case problem == nil:
+		return verdict{confirmed: a.plan}
+	case !errors.Is(problem, skipper.ErrMissing):
+		return verdict{pending: problem.Error()}
+	case readAt.Sub(a.since) < dropPatience:
+		return verdict{pending: problem.Error() + " yet"}
+	}
+	return verdict{dropped: fmt.Sprintf("%s after %s, so requests may be failing: check the filters, predicates and class, and Skipper's log", problem, dropPatience)}
 }
 
 func newSkippers(addresses func(context.Context) ([]string, error), wake func(types.NamespacedName)) *skippers {
@@ -62,7 +85,7 @@ func (s *skippers) await(key types.NamespacedName, plan *traffic.Plan, check fun
 		a.check = check
 		return
 	}
-	s.waiting[key] = &awaited{plan: plan, check: check}
+	s.waiting[key] = &awaited{plan: plan, since: time.Now(), check: check}
 	select {
 	case s.asked <- struct{}{}:
 	default:
@@ -77,18 +100,13 @@ func (s *skippers) forget(key types.NamespacedName) {
 	}
 }
 
-// verdict returns the awaited plan if every Skipper serves it, and otherwise why not, if that is known.
-func (s *skippers) verdict(key types.NamespacedName) (*traffic.Plan, string) {
+func (s *skippers) verdict(key types.NamespacedName) verdict {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	switch a := s.waiting[key]; {
-	case a == nil:
-		return nil, ""
-	case a.confirmed:
-		return a.plan, ""
-	default:
-		return nil, a.problem
+	if a := s.waiting[key]; a != nil {
+		return a.verdict
 	}
+	return verdict{}
 }
 
 func (s *skippers) run(ctx context.Context) {
@@ -112,12 +130,13 @@ func (s *skippers) run(ctx context.Context) {
 func (s *skippers) check(ctx context.Context) bool {
 	s.mu.Lock()
 	open := maps.Clone(s.waiting)
-	maps.DeleteFunc(open, func(_ types.NamespacedName, a *awaited) bool { return a.confirmed })
+	maps.DeleteFunc(open, func(_ types.NamespacedName, a *awaited) bool { return a.verdict.confirmed != nil })
 	s.mu.Unlock()
 	if len(open) == 0 {
 		return false
 	}
 
+	readAt := time.Now()
 	addresses, tables, err := s.readAll(ctx)
 	for key, a := range open {
 		s.mu.Lock()
@@ -129,13 +148,10 @@ func (s *skippers) check(ctx context.Context) bool {
 				problem = fmt.Errorf("Skipper %s %w", addresses[i], problem) //nolint:staticcheck // a name
 			}
 		}
-		text := ""
-		if problem != nil {
-			text = problem.Error()
-		}
+		latest := a.judge(problem, readAt)
 		s.mu.Lock()
-		news := text != a.problem || problem == nil
-		a.confirmed, a.problem = problem == nil, text
+		news := latest != a.verdict
+		a.verdict = latest
 		s.mu.Unlock()
 		if news {
 			s.wake(key)
@@ -156,12 +172,8 @@ func (s *skippers) readAll(ctx context.Context) ([]string, []*skipper.Table, err
 	}
 	reads.Wait()
 	for i, err := range errs {
-		// The local port in a network error would change status on every try.
-		if failure := (*net.OpError)(nil); errors.As(err, &failure) {
-			err = failure.Err
-		}
 		if err != nil {
-			return nil, nil, fmt.Errorf("cannot read the routes of Skipper %s: %w", addresses[i], err)
+			return nil, nil, fmt.Errorf("cannot read the routes of Skipper %s: %w", addresses[i], outbound.Cause(err))
 		}
 	}
 	return addresses, tables, nil

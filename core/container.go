@@ -47,7 +47,7 @@ type RolloutContainer struct {
 
 	// Problems are things that the spec asks for and the cluster refuses or lacks. They hold the release.
 	Problems field.ErrorList
-	// Failure is why a write has just failed.
+	// Failure is why a write has just failed, or has not taken effect.
 	Failure string
 	// TakenNames are names of ReplicaSets that turned out to be someone else's.
 	TakenNames []string
@@ -64,6 +64,8 @@ type RouteState struct {
 	Confirmed *traffic.Plan
 	// Unconfirmed says why the last plan is not confirmed.
 	Unconfirmed string
+	// Caution is a doubt about the routes that holds nothing up. It ends the status message.
+	Caution string
 	// Cause is the Decision.Cause of the write that brought the observed weights about, if it is known.
 	Cause string
 }

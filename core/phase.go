@@ -72,7 +72,7 @@ func (p *pass) reportPhase() {
 
 // setPhase sets the phase and the conditions that follow from it.
 func (p *pass) setPhase(phase v1alpha1.Phase, reason, message string) {
-	if len(message) > maxMessageLength {
+	if message = joinNonEmpty("; ", message, p.Route.Caution); len(message) > maxMessageLength {
 		message = strings.ToValidUTF8(message[:maxMessageLength], "") + "…"
 	}
 	if phase == v1alpha1.Degraded && reason != "RolloutAborted" && p.storedReason() != reason {

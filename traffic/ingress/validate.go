@@ -1,11 +1,11 @@
 package ingress
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/zalando/skipper/eskip"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -20,11 +20,7 @@ const classKey = "kubernetes.io/ingress.class"
 
 // Validate checks spec.ingress, which stands at path, and the steps' header and mirror routes.
 func (r *Router) Validate(path *field.Path, needs traffic.Needs) field.ErrorList {
-	spec, err := json.Marshal(r.spec)
-	if err != nil {
-		return field.ErrorList{field.InternalError(path, err)}
-	}
-	if errs := check.Size(path, string(spec)); errs != nil {
+	if errs := check.Size(path, r.spec); errs != nil {
 		return errs
 	}
 	annotations := owned.Annotations(r.spec.Metadata, r.options.SyncAnnotations)
@@ -37,6 +33,17 @@ func (r *Router) Validate(path *field.Path, needs traffic.Needs) field.ErrorList
 		r.validateAnnotations(path, annotations, needs),
 		check.Needs(needs),
 	)
+}
+
+// Unfamiliar describes a predicate or filter of the user's that Skipper does not come with, or returns "".
+func (r *Router) Unfamiliar() string {
+	// Validate reports what does not parse.
+	annotations := owned.Annotations(r.spec.Metadata, r.options.SyncAnnotations)
+	predicates, _ := eskip.ParsePredicates(annotations[predicateKey])
+	filters, _ := eskip.ParseFilters(annotations[filterKey])
+	limits, _ := eskip.ParseFilters(annotations[ratelimitKey])
+	routes, _ := eskip.Parse(annotations[routesKey])
+	return check.Unfamiliar(append(routes, &eskip.Route{Predicates: predicates, Filters: append(filters, limits...)})...)
 }
 
 func (r *Router) validateHosts(path *field.Path) field.ErrorList {

@@ -1,11 +1,11 @@
 package routegroup
 
 import (
-	"encoding/json"
 	"net/url"
 	"slices"
 
 	rgv1 "github.com/szuecs/routegroup-client/apis/zalando.org/v1"
+	"github.com/zalando/skipper/eskip"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -16,11 +16,7 @@ import (
 
 // Validate checks spec.routegroup, which stands at path, and the steps' header and mirror routes.
 func (r *Router) Validate(path *field.Path, needs traffic.Needs) field.ErrorList {
-	spec, err := json.Marshal(r.spec)
-	if err != nil {
-		return field.ErrorList{field.InternalError(path, err)}
-	}
-	if errs := check.Size(path, string(spec)); errs != nil {
+	if errs := check.Size(path, r.spec); errs != nil {
 		return errs
 	}
 	errs := slices.Concat(
@@ -47,6 +43,18 @@ func (r *Router) Validate(path *field.Path, needs traffic.Needs) field.ErrorList
 			"no request would reach the revisions: add a route without backends, such as {pathSubtree: /}"))
 	}
 	return append(errs, check.Needs(needs)...)
+}
+
+// Unfamiliar describes a predicate or filter of the user's that Skipper does not come with, or returns "".
+func (r *Router) Unfamiliar() string {
+	var routes []*eskip.Route
+	for _, route := range r.spec.Routes {
+		// Validate reports what does not parse.
+		predicates, _ := parseEach(route.Predicates, eskip.ParsePredicates)
+		filters, _ := parseEach(route.Filters, eskip.ParseFilters)
+		routes = append(routes, &eskip.Route{Predicates: predicates, Filters: filters})
+	}
+	return check.Unfamiliar(routes...)
 }
 
 func validateBackend(path *field.Path, backend rgv1.RouteGroupBackend) field.ErrorList {

@@ -12,8 +12,12 @@ import (
 	"github.com/ballast-rollouts/ballast/traffic/internal/layout"
 )
 
-// ErrNoEndpoints means that Skipper shows the plan, but has no pod for one of its revisions.
-var ErrNoEndpoints = errors.New("no endpoints")
+var (
+	// ErrNoEndpoints means that Skipper shows the plan, but has no pod for one of its revisions.
+	ErrNoEndpoints = errors.New("no endpoints")
+	// ErrMissing means that Skipper has no version of a route: it has not polled yet, or has dropped it.
+	ErrMissing = errors.New("does not show")
+)
 
 // Check does the work of the routers' Verify methods. Its errors read on from the Skipper's name.
 func (t *Table) Check(want layout.Expectation) error {
@@ -42,7 +46,7 @@ func (t *Table) Check(want layout.Expectation) error {
 			}
 		}
 		if !found {
-			return fmt.Errorf("does not show %s: if that lasts, its log says why it drops the %s's route", describe(expected.Route), want.Kind)
+			return fmt.Errorf("%w %s of the %s", ErrMissing, describe(expected.Route), want.Kind)
 		}
 	}
 

@@ -1,8 +1,9 @@
-// Package check holds the validation that the Ingress and RouteGroup routers share. It refuses what
-// the API server would, and what Skipper would drop without telling anyone.
+// Package check holds the validation that routers share. It refuses what the API server would, what
+// no request could match, and what Skipper would drop without telling anyone.
 package check
 
 import (
+	"encoding/json"
 	"maps"
 	"net/netip"
 	"regexp/syntax"
@@ -33,8 +34,12 @@ func Invalid(path *field.Path, value any, problems ...string) field.ErrorList {
 }
 
 // Size checks the length of a router's settings in JSON.
-func Size(path *field.Path, spec string) field.ErrorList {
-	if len(spec) > maxSpecBytes {
+func Size[Spec traffic.IngressSpec | traffic.RouteGroupSpec](path *field.Path, spec *Spec) field.ErrorList {
+	encoded, err := json.Marshal(spec)
+	if err != nil {
+		return field.ErrorList{field.InternalError(path, err)}
+	}
+	if len(encoded) > maxSpecBytes {
 		return field.ErrorList{field.TooLong(path, "", maxSpecBytes)}
 	}
 	return nil
@@ -149,7 +154,7 @@ func headerName(path *field.Path, name string) field.ErrorList {
 	case !httpguts.ValidHeaderFieldName(name):
 		return Invalid(path, name, "must be a header name, such as X-Canary")
 	case strings.EqualFold(name, "Host"):
-		return Invalid(path, name, "Skipper does not treat Host as a header: use the revision's own host (--cluster-domain)")
+		return Invalid(path, name, "a route is chosen by its hosts, not by the Host header: test another header")
 	}
 	return nil
 }
