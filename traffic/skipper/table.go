@@ -96,11 +96,22 @@ func newTable(routes []route) *Table {
 	slices.SortFunc(routes, func(a, b route) int { return strings.Compare(a.id, b.id) })
 	t := &Table{routes: routes, marked: map[string][]*route{}}
 	for i, r := range routes {
-		if r.marker != nil {
+		if r.marker != nil && !isForeign(r.id, r.marker.Rollout) {
 			t.marked[r.marker.Rollout] = append(t.marked[r.marker.Rollout], &routes[i])
 		}
 	}
 	return t
+}
+
+// isForeign reports whether Skipper made a route from an object outside the Rollout's namespace. Anyone can
+// copy a marker into their own filters, and their answers must not count for or against the Rollout.
+func isForeign(id, rollout string) bool {
+	namespace, _, _ := strings.Cut(rollout, "/")
+	rest, fromCluster := strings.CutPrefix(id, "kube")
+	rest = strings.TrimPrefix(rest, "ew") // an east-west variant
+	return fromCluster && !slices.ContainsFunc([]string{"_", "_rg__", "_rg__internal_"}, func(kind string) bool {
+		return strings.HasPrefix(rest, kind+layout.Symbol(namespace)+"__")
+	})
 }
 
 // beginning returns the routes whose ids begin with prefix, without the variants for plain HTTP.

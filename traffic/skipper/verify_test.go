@@ -73,3 +73,19 @@ func TestServicesAreThoseOfLiveRoutes(t *testing.T) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
+
+func TestMarkersCountOnlyInTheirOwnNamespace(t *testing.T) {
+	for id, want := range map[string]bool{
+		"kube_default__a_b__host______a":           true,
+		"kubeew_default__a_b__host______a":         true,
+		"kube_rg__default__a_b__all__0_0":          true,
+		"kube_rg__internal_default__a_b__all__0_0": true,
+		"kube_other__default__host______a":         false,
+		"kube_rg__default2__a_b__all__0_0":         false,
+	} {
+		table := tableOf(t, id+`: * -> MARK -> <shunt>;`)
+		if counts, versions := len(table.Services("default", "a.b")) > 0, table.Version("default", "a.b") != ""; counts != want || versions != want {
+			t.Errorf("%s: its requests count: %t, and it changes the version: %t; want %t", id, counts, versions, want)
+		}
+	}
+}
