@@ -136,6 +136,19 @@ func TestGuardHoldsWhileBlindAndForAWhileOnSuspicion(t *testing.T) {
 	g.expect(passed, v1alpha1.GuardPassing, "no proof")
 }
 
+func TestGuardGivesALateSuspicionItsWholeTime(t *testing.T) {
+	g := newGuardedRelease(t, v1alpha1.Guard{})
+	g.serve(300, 99, 900)
+	g.expect(inconclusive, v1alpha1.GuardNoData, "")
+	g.report.Scores.Latency = 4
+	g.serve(3, 1, 9)
+	g.expect(running, v1alpha1.GuardWatching, "may be worse")
+	g.serve(299, 99, 900)
+	g.expect(running, v1alpha1.GuardWatching, "may be worse")
+	g.serve(1, 0, 0)
+	g.expect(passed, v1alpha1.GuardPassing, "no proof")
+}
+
 func TestGuardCountsRequestsOnlyAfterTheWarmup(t *testing.T) {
 	g := newGuardedRelease(t, v1alpha1.Guard{WarmupSeconds: 60})
 	g.serve(59, 1000, 9000)
