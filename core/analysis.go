@@ -41,6 +41,25 @@ func (p *pass) analyse(slot analysisSlot) outcome {
 	return outcome{running, fmt.Sprintf("AnalysisRun %s is starting", name)}
 }
 
+// hasRun reports whether a slot is being measured, or has been. The cluster may refuse to create its run.
+func (p *pass) hasRun(slot analysisSlot) bool {
+	name := p.runName(slot)
+	return slices.ContainsFunc(p.AnalysisRuns, func(run *v1alpha1.AnalysisRun) bool {
+		return run.Name == name && run.Annotations[abandonedAnnotation] == ""
+	})
+}
+
+// heedBackground does not wait for the run's verdict, but ends no step before there is a run.
+func (p *pass) heedBackground(background *v1alpha1.BackgroundAnalysis) {
+	slot := analysisSlot{kind: v1alpha1.BackgroundRun, step: p.index(), spec: &background.RolloutAnalysis}
+	result := p.analyse(slot)
+	p.heed(result, v1alpha1.InconclusiveAnalysisRun, func() { p.waive(slot) })
+	if result.verdict == running && !p.hasRun(slot) {
+		p.undecided, p.paused = true, p.status.ControllerPause // a pause keeps its start, and its promote
+		p.waitFor(aCheck, "%s", result.message)
+	}
+}
+
 func outcomeOf(run *v1alpha1.AnalysisRun) outcome {
 	says := func(verdict verdict, what string) outcome {
 		if run.Status.Message != "" {

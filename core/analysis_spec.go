@@ -2,10 +2,9 @@ package core
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 
-	apivalidation "k8s.io/apimachinery/pkg/api/validation"
-	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/ballast-rollouts/ballast/core/analysis"
@@ -103,18 +102,46 @@ func validateAnalysis(rollout *v1alpha1.Rollout) (errs field.ErrorList) {
 				errs = append(errs, field.Duplicate(slot.path.Child("args").Index(i).Child("name"), arg.Name))
 			}
 		}
-		path := slot.path.Child("analysisRunMetadata")
-		if slot.experiment != nil {
-			path = canaryPath.Child("steps").Index(slot.step).Child("experiment", "analysisRunMetadata")
+		if slot.experiment == nil {
+			errs = append(errs, validateRunMetadata(&request.AnalysisRunMetadata, slot.path)...)
 		}
-		errs = append(errs, metavalidation.ValidateLabels(request.AnalysisRunMetadata.Labels, path.Child("labels"))...)
-		errs = append(errs, apivalidation.ValidateAnnotations(request.AnalysisRunMetadata.Annotations, path.Child("annotations"))...)
+	}
+	for path, experiment := range experiments(spec) {
+		errs = append(errs, validateRunMetadata(&experiment.AnalysisRunMetadata, path)...)
+		if metadata := experiment.AnalysisRunMetadata; len(experiment.Analyses) == 0 && len(experiment.DryRun)+len(metadata.Labels)+len(metadata.Annotations) > 0 {
+			errs = append(errs, field.Required(path.Child("analyses"), "dryRun and analysisRunMetadata apply to analyses: add one, or remove them"))
+		}
 	}
 	return errs
 }
 
+func validateRunMetadata(metadata *traffic.Metadata, parent *field.Path) field.ErrorList {
+	path := parent.Child("analysisRunMetadata")
+	errs := validateMetadata(metadata, path)
+	for _, key := range []string{v1alpha1.RunTypeLabel, v1alpha1.StepIndexLabel} {
+		if _, set := metadata.Labels[key]; set {
+			errs = append(errs, field.Forbidden(path.Child("labels").Key(key), "Ballast sets this key: remove it"))
+		}
+	}
+	return errs
+}
+
+// experiments yields the experiment steps, each with its field.
+func experiments(spec *v1alpha1.RolloutSpec) iter.Seq2[*field.Path, *v1alpha1.Experiment] {
+	return func(yield func(*field.Path, *v1alpha1.Experiment) bool) {
+		if spec.Strategy.Canary == nil {
+			return
+		}
+		for i, step := range spec.Strategy.Canary.Steps {
+			if step.Experiment != nil && !yield(canaryPath.Child("steps").Index(i).Child("experiment"), step.Experiment) {
+				return
+			}
+		}
+	}
+}
+
 // checkAnalysis holds a release before its first step if any of its analyses could not run. Between
-// releases it only looks for the templates.
+// releases it only checks that the templates fit together.
 func (p *pass) checkAnalysis() {
 	notStarted := func(v1alpha1.ExperimentTemplate) *revision { return p.latest }
 	for _, slot := range analysisSlots(p.spec) {
@@ -126,6 +153,27 @@ func (p *pass) checkAnalysis() {
 		}
 		if err != nil {
 			p.hold(field.Invalid(slot.path, field.OmitValueType{}, err.Error()))
+		}
+	}
+	for path, experiment := range experiments(p.spec) {
+		p.checkDryRun(experiment, path.Child("dryRun"))
+	}
+}
+
+// checkDryRun needs each of an experiment's rules to concern at least one of its analyses.
+func (p *pass) checkDryRun(experiment *v1alpha1.Experiment, path *field.Path) {
+	var metrics []v1alpha1.Metric
+	for _, a := range experiment.Analyses {
+		spec, err := p.AnalysisTemplates.Compose(&v1alpha1.RolloutAnalysis{Templates: []v1alpha1.AnalysisTemplateRef{a.AnalysisTemplateRef}, Args: a.Args})
+		if err != nil {
+			return // the release is held for that already
+		}
+		metrics = append(metrics, spec.Metrics...)
+	}
+	for i, rule := range experiment.DryRun {
+		if !analysis.Selects(rule.MetricName, metrics) {
+			p.hold(field.Invalid(path.Index(i).Child("metricName"), rule.MetricName,
+				"it matches no metric of the experiment's analyses: use a metric's name, or a regular expression for the whole name"))
 		}
 	}
 }
@@ -150,7 +198,9 @@ func (p *pass) composeRun(slot analysisSlot, revisionOf func(v1alpha1.Experiment
 			if r := revisionOf(template); r != nil {
 				subject.Experiment[template.Name+".podTemplateHash"] = r.hash
 				subject.Experiment[template.Name+".replicaset.name"] = r.name
-				subject.Experiment[template.Name+".service.name"] = r.name
+				if p.hasServices() {
+					subject.Experiment[template.Name+".service.name"] = r.name
+				}
 			}
 		}
 		// The experiment's rules are for all its analyses, so each takes those that concern it.

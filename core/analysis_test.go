@@ -1,6 +1,7 @@
 package core
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -20,6 +21,8 @@ type analysed struct {
 	*testing.T
 	RolloutContainer
 	now time.Time
+	// overQuota makes the cluster refuse new runs.
+	overQuota bool
 }
 
 const (
@@ -40,7 +43,7 @@ spec:
 	a.AnalysisTemplates = analysis.Templates{}
 	for name, fields := range map[string]string{"once": "count: 1", "endless": "interval: 5s", "needy": `count: "{{args.count}}"`} {
 		var template v1alpha1.AnalysisTemplate
-		a.read(&template, `spec: {metrics: [{name: m, provider: {web: {url: u}}, `+fields+`}]}`)
+		a.read(&template, `spec: {metrics: [{name: `+name+`, provider: {web: {url: u}}, `+fields+`}]}`)
 		a.AnalysisTemplates[v1alpha1.AnalysisTemplateRef{TemplateName: name}] = &template
 	}
 	a.settle()
@@ -69,13 +72,16 @@ func (a *analysed) settle() {
 // pass carries out a decision's changes, and returns the status that is still to be stored.
 func (a *analysed) pass() v1alpha1.RolloutStatus {
 	a.now = a.now.Add(time.Second)
+	a.Invalid = Validate(a.Rollout, a.Options)
 	decision := Decide(&a.RolloutContainer, a.now)
 	for _, change := range decision.Changes {
 		switch change.Kind {
 		case ReplicaSetKind:
 			applyTo(a, &a.ReplicaSets, change)
 		case AnalysisRunKind:
-			applyTo(a, &a.AnalysisRuns, change)
+			if change.Existing != nil || !a.overQuota {
+				applyTo(a, &a.AnalysisRuns, change)
+			}
 		}
 	}
 	for _, set := range a.ReplicaSets {
@@ -214,6 +220,68 @@ func TestAnalysisThatCannotRunHoldsTheFirstStep(t *testing.T) {
 		a.expect(v1alpha1.Degraded, 0, want)
 		if len(a.AnalysisRuns) > 0 || a.Rollout.Status.UpdatedReplicas > 0 {
 			t.Errorf("%s: there are %d runs and %d new pods", template, len(a.AnalysisRuns), a.Rollout.Status.UpdatedReplicas)
+		}
+	}
+}
+
+// experimentWith is an experiment step.
+func experimentWith(fields string) string {
+	return `{experiment: {templates: [{name: new, specRef: canary}], ` + fields + `}}`
+}
+
+func TestRunThatCannotBeCreatedLetsNoStepEnd(t *testing.T) {
+	for _, canary := range []string{
+		`{analysis: {templates: [{templateName: endless}], startingStep: 1}, steps: [{pause: {}}, {pause: {duration: 5}}]}`,
+		`{steps: [{pause: {}}, ` + experimentWith(`duration: 5s, analyses: [{name: a, templateName: endless}]`) + `]}`,
+	} {
+		a := releaseAnalysed(t, canary)
+		a.overQuota = true
+		a.promote()
+		if s := a.Rollout.Status; *s.CurrentStepIndex != 1 || !strings.Contains(s.Message, "is starting") {
+			t.Errorf("%s: %s at step %d: %s", canary, s.Phase, *s.CurrentStepIndex, s.Message)
+		}
+		a.overQuota = false
+		a.settle()
+		a.expect(v1alpha1.Healthy, 2, "")
+	}
+}
+
+func TestExperimentLastsForItsDurationAndItsRequiredAnalyses(t *testing.T) {
+	canary := `{steps: [` + experimentWith(`duration: 1h, analyses: [{name: a, templateName: once, requiredForCompletion: true}]`) + `]}`
+	a := releaseAnalysed(t, canary)
+	a.end("-a", v1alpha1.AnalysisSuccessful)
+	a.expect(v1alpha1.Progressing, 0, "running for 1h")
+	a.now = a.now.Add(time.Hour)
+	a.settle()
+	a.expect(v1alpha1.Healthy, 1, "")
+
+	a = releaseAnalysed(t, canary)
+	a.now = a.now.Add(time.Hour)
+	a.settle()
+	a.expect(v1alpha1.Progressing, 0, "0 of 1 required")
+}
+
+func TestExperimentsDryRunGoesToTheAnalysesThatItMatches(t *testing.T) {
+	a := releaseAnalysed(t, `{steps: [`+experimentWith(`dryRun: [{metricName: once}], analyses: [{name: a, templateName: once}, {name: b, templateName: endless}]`)+`]}`)
+	if first, second := a.run("-a").Spec.DryRun, a.run("-b").Spec.DryRun; len(first) != 1 || len(second) != 0 {
+		t.Errorf("the runs have %v and %v, want the rule in the first alone", first, second)
+	}
+}
+
+func TestAnalysisSettingThatWouldDoNothingIsRefused(t *testing.T) {
+	const analyses = `analyses: [{name: a, templateName: needy, args: [{name: count, value: "%s"}]}]`
+	for step, want := range map[string]string{
+		experimentWith(`dryRun: [{metricName: typo}], ` + fmt.Sprintf(analyses, "1")):                                           "experiment.dryRun[0].metricName",
+		experimentWith(fmt.Sprintf(analyses, "{{templates.new.service.name}}")):                                                 "if revisions have Services",
+		experimentWith(`dryRun: [{metricName: once}]`):                                                                          "experiment.analyses: Required",
+		experimentWith(`analysisRunMetadata: {labels: {a: b}}`):                                                                 "experiment.analyses: Required",
+		`{analysis: {templates: [{templateName: once}], args: [{name: typo, value: x}]}}`:                                       `no template has an argument "typo"`,
+		`{analysis: {templates: [{templateName: once}], analysisRunMetadata: {labels: {step-index: "7"}}}}`:                     "Ballast sets this key",
+		`{analysis: {templates: [{templateName: once}], analysisRunMetadata: {annotations: {` + abandonedAnnotation + `: x}}}}`: "Ballast sets this key",
+	} {
+		a := releaseAnalysed(t, `{steps: [`+step+`]}`)
+		if s := a.Rollout.Status; s.Phase != v1alpha1.Degraded || !strings.Contains(s.Message, want) || len(a.AnalysisRuns) > 0 {
+			t.Errorf("%s: %s with %d runs: %s; want %q", step, s.Phase, len(a.AnalysisRuns), s.Message, want)
 		}
 	}
 }

@@ -42,7 +42,7 @@ type pass struct {
 	// Then no weight moves and no drain ends, so a lost status write can lose nothing.
 	unrecorded bool
 	paused     bool // a pause was asked for in this pass
-	undecided  bool // a verdict is waiting for a person
+	undecided  bool // a check waits for a person, or has yet to start
 	guardWait  string
 	problems   field.ErrorList
 	wait       wait

@@ -43,8 +43,7 @@ func (p *pass) judge() {
 	}
 	canary := p.spec.Strategy.Canary
 	if canary != nil && canary.Analysis != nil && p.stepping() && !p.undecided {
-		slot := analysisSlot{kind: v1alpha1.BackgroundRun, step: p.index(), spec: &canary.Analysis.RolloutAnalysis}
-		p.heed(p.analyse(slot), v1alpha1.InconclusiveAnalysisRun, func() { p.waive(slot) })
+		p.heedBackground(canary.Analysis)
 	}
 }
 

@@ -63,7 +63,7 @@ func (p *pass) experimentDone(experiment *v1alpha1.Experiment) bool {
 		p.status.ExperimentStartedAt = ptr.To(p.timestamp())
 	}
 
-	required, requiredPassed := 0, 0
+	required, requiredPassed, starting := 0, 0, ""
 	for i := range experiment.Analyses {
 		analysis := &experiment.Analyses[i]
 		slot := analysisSlot{kind: v1alpha1.ExperimentRun, step: p.index(), experiment: analysis}
@@ -72,6 +72,9 @@ func (p *pass) experimentDone(experiment *v1alpha1.Experiment) bool {
 		if p.status.Abort || p.undecided {
 			return false
 		}
+		if !done && !p.hasRun(slot) {
+			starting = result.message
+		}
 		if analysis.RequiredForCompletion {
 			required++
 			if done {
@@ -79,16 +82,20 @@ func (p *pass) experimentDone(experiment *v1alpha1.Experiment) bool {
 			}
 		}
 	}
-	if required > 0 {
-		return requiredPassed == required ||
-			p.waitFor(aCheck, "the experiment is running: %d of %d required analyses have passed", requiredPassed, required)
+	switch {
+	case starting != "":
+		p.paused = p.status.ControllerPause // a pause keeps its promote
+		return p.waitFor(aCheck, "%s", starting)
+	case requiredPassed < required:
+		return p.waitFor(aCheck, "the experiment is running: %d of %d required analyses have passed", requiredPassed, required)
+	case experiment.Duration != "":
+		duration, _ := time.ParseDuration(experiment.Duration)
+		return p.elapsed(p.status.ExperimentStartedAt.Time, duration) || p.waitFor(aCheck, "the experiment is running for %s", duration)
+	case required > 0:
+		return true
 	}
-	if experiment.Duration == "" {
-		p.pause(v1alpha1.CanaryPauseStep)
-		return p.promoted(v1alpha1.CanaryPauseStep) || p.waitFor(aPerson, "the experiment is running; promote to go on")
-	}
-	duration, _ := time.ParseDuration(experiment.Duration)
-	return p.elapsed(p.status.ExperimentStartedAt.Time, duration) || p.waitFor(aCheck, "the experiment is running for %s", duration)
+	p.pause(v1alpha1.CanaryPauseStep)
+	return p.promoted(v1alpha1.CanaryPauseStep) || p.waitFor(aPerson, "the experiment is running; promote to go on")
 }
 
 func (p *pass) experimentServing(experiment *v1alpha1.Experiment) bool {

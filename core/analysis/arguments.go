@@ -45,7 +45,7 @@ func (s Subject) valueOf(arg v1alpha1.Argument) (string, error) {
 			if value, ok := s.Experiment[key]; ok {
 				return value, nil
 			}
-			return "", fmt.Errorf("{{templates.%s}} is unknown: in an experiment, follow the name of one of its templates with podTemplateHash, replicaset.name or, with a router, service.name", key)
+			return "", fmt.Errorf("{{templates.%s}} is unknown: in an experiment, follow the name of one of its templates with podTemplateHash, replicaset.name or, if revisions have Services, service.name", key)
 		})
 	case from == nil:
 		return "", errors.New("it has no value: set one in the Rollout's args or in the template")
