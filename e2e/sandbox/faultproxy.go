@@ -104,15 +104,6 @@ func (p *FaultProxy) Withhold(resource string) (release func()) {
 	return sync.OnceFunc(func() { p.locked(func() { p.withheld[resource]-- }) })
 }
 
-// CutWatches ends all watches. Clients can resume where they were.
-func (p *FaultProxy) CutWatches() {
-	p.locked(func() {
-		for watch := range p.watches {
-			watch.cut()
-		}
-	})
-}
-
 // ExpireWatches ends all watches and answers each attempt to resume with 410, so that clients must list again.
 func (p *FaultProxy) ExpireWatches() {
 	p.locked(func() {

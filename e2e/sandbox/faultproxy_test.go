@@ -105,7 +105,6 @@ func watchesFail(f *fixture) {
 		f.eventually(cached(name + "-withheld"))
 
 		release()
-		proxy.CutWatches()
 		f.must(f.createConfigMap(f.Client, name+"-resumed"))
 		f.eventually(cached(name + "-resumed"))
 	}

@@ -42,17 +42,8 @@ type RunningLoad struct {
 	stop context.CancelFunc
 	done chan struct{}
 
-	mu      sync.Mutex
-	tally   Tally
-	sent    int
-	samples map[*sample]bool
-}
-
-// sample tallies the requests numbered from first on.
-type sample struct {
-	first, size int
-	tally       Tally
-	full        chan struct{}
+	mu    sync.Mutex
+	tally Tally
 }
 
 // Run sends the whole load. It is an error if Count was given and not reached.
@@ -83,7 +74,7 @@ func (l Load) Start(ctx context.Context) (*RunningLoad, error) {
 		request.Header = l.Header.Clone()
 	}
 	ctx, stop := context.WithTimeout(ctx, cmp.Or(l.Duration, maxLoadDuration))
-	running := &RunningLoad{stop: stop, done: make(chan struct{}), samples: map[*sample]bool{}}
+	running := &RunningLoad{stop: stop, done: make(chan struct{})}
 	go running.send(ctx, l, request)
 	return running, nil
 }
@@ -102,7 +93,7 @@ func (r *RunningLoad) send(ctx context.Context, load Load, request *http.Request
 
 	slots := make(chan struct{}, inFlight)
 	due := time.Now()
-	for number := range cmp.Or(load.Count, maxRequests) {
+	for range cmp.Or(load.Count, maxRequests) {
 		// After a stall, catch up by a little only: a burst would crowd into one moment of the release.
 		if earliest := time.Now().Add(-100 * time.Millisecond); due.Before(earliest) {
 			due = earliest
@@ -112,11 +103,8 @@ func (r *RunningLoad) send(ctx context.Context, load Load, request *http.Request
 			return
 		}
 		due = due.Add(interval)
-		r.mu.Lock()
-		r.sent++
-		r.mu.Unlock()
 		requests.Go(func() {
-			r.record(number, sendOnce(transport, request))
+			r.record(sendOnce(transport, request))
 			<-slots
 		})
 	}
@@ -148,17 +136,10 @@ func sendOnce(transport *http.Transport, template *http.Request) answer {
 	return a
 }
 
-func (r *RunningLoad) record(number int, a answer) {
+func (r *RunningLoad) record(a answer) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.tally.add(a)
-	for s := range r.samples {
-		if number >= s.first && number < s.first+s.size {
-			if s.tally.add(a); s.tally.Total == s.size {
-				close(s.full)
-			}
-		}
-	}
 }
 
 // Snapshot returns the tally of the requests that have ended so far. See Tally.Since.
@@ -166,26 +147,6 @@ func (r *RunningLoad) Snapshot() Tally {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return r.tally.Since(Tally{})
-}
-
-// Next returns the tally of the next n requests to be sent.
-func (r *RunningLoad) Next(n int) (Tally, error) {
-	r.mu.Lock()
-	s := &sample{first: r.sent, size: n, full: make(chan struct{})}
-	r.samples[s] = true
-	r.mu.Unlock()
-
-	select {
-	case <-s.full:
-	case <-r.done:
-	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	delete(r.samples, s)
-	if s.tally.Total < n {
-		return s.tally, fmt.Errorf("the load ended after %d of %d requests", s.tally.Total, n)
-	}
-	return s.tally, nil
 }
 
 // Stop sends no more, waits for the requests in flight and returns the final tally.

@@ -68,13 +68,10 @@ spec:
 	f.must(skipper.Restart(f.ctx))
 
 	before := f.Kubelet.Received(f.namespace)["v2"]
-	load, err := sandbox.Load{URL: skipper.URL, Host: f.host("split"), Rate: 1000}.Start(f.ctx)
+	total, err := sandbox.Load{URL: skipper.URL, Host: f.host("split"), Rate: 1000, Count: 1000}.Run(f.ctx)
 	f.must(err)
-	sample, err := load.Next(1000)
-	f.must(err)
-	total := load.Stop()
-	if share := sample.Share("v2"); sample.Total != 1000 || total.Failed > 0 || share < 17 || share > 33 {
-		f.Errorf("want 1000 requests, a quarter of them from v2, and no failure; got %s, of %s", sample, total)
+	if share := total.Share("v2"); total.Total != 1000 || total.Failed > 0 || share < 17 || share > 33 {
+		f.Errorf("want 1000 requests, a quarter of them from v2, and no failure; got %s", total)
 	}
 	if received := f.Kubelet.Received(f.namespace)["v2"] - before; received != total.ByVersion["v2"] {
 		f.Errorf("v2 received %d requests but answered %d", received, total.ByVersion["v2"])
