@@ -69,6 +69,9 @@ func TestKustomizationAppliesWhatInstallDoes(t *testing.T) {
 resources: [base]
 components: [base/optional/configmap, base/optional/secret, base/optional/pcs]
 images: [{name: localhost/ballast, newName: registry.test/ballast, newTag: v1}]
+patches:
+- target: {kind: Deployment, name: ballast}
+  patch: '- {op: add, path: /spec/template/spec/containers/0/args/-, value: --skipper-service=kube-system/skipper-ingress}'
 `), 0o600))
 	kustomized, err := e.Kubectl(e.ctx, "kustomize", overlay)
 	e.must(err)
@@ -83,7 +86,8 @@ images: [{name: localhost/ballast, newName: registry.test/ballast, newTag: v1}]
 		}
 		return objects
 	}
-	got, want := byName(kustomized), byName(e.install(append([]string{"--dry-run", "--image=registry.test/ballast:v1"}, configurationFlags...)...))
+	flags := slices.Concat(configurationFlags, []string{"--dry-run", "--image=registry.test/ballast:v1", "--", "--skipper-service=kube-system/skipper-ingress"})
+	got, want := byName(kustomized), byName(e.install(flags...))
 	for name := range want {
 		if !reflect.DeepEqual(got[name], want[name]) || len(got) != len(want) {
 			e.Errorf("%s differs, or the number of objects (%d and %d)", name, len(got), len(want))
