@@ -29,6 +29,7 @@ type promises struct {
 	scaledAt    time.Time
 	replicas    int32
 	wasZero     bool
+	serving     bool          // the router has seen a revision's pods
 	weights     traffic.Split // on the route
 	carried     []carried
 	lastCarried traffic.Split
@@ -336,11 +337,13 @@ func (p *promises) checkMoment() {
 		return
 	}
 	for _, service := range slices.Sorted(maps.Keys(p.c.served.split)) {
-		if p.c.hashBehind(service) == "" && !strings.HasPrefix(service, "shop-") {
-			continue // the user's Service, before the first revision
-		}
 		pods, exists := p.c.served.endpoints[service]
-		require(exists && (len(pods) > 0 || p.c.served.weights[""] > 0), "P3: the router sends %s to %s, which has no pods", p.c.served.split[service], service)
+		selects := p.c.hashBehind(service) != ""
+		p.serving = p.serving || (selects && len(pods) > 0 && p.c.served.weights[""] == 0)
+		if !p.serving && !strings.HasPrefix(service, "shop-") {
+			continue // the user's Service, before the first revision is behind it
+		}
+		require(exists && len(pods) > 0, "P3: the router sends %s to %s, which has no pods", p.c.served.split[service], service)
 		for _, pod := range pods {
 			require(p.c.Get(core.PodKind, pod) != nil, "P4: the router sends requests to %s, which is gone", pod)
 		}
