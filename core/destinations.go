@@ -183,27 +183,6 @@ func (p *pass) destinationOf(r *revision) string {
 	return name
 }
 
-// mayTakeWeight keeps weight from moving to a name when the revision behind it is about to be reached through the other.
-func (p *pass) mayTakeWeight(d *destination, ownRole role) bool {
-	if d.role == canaryRole && ownRole == stableRole && d.weight == 0 {
-		return slices.ContainsFunc(p.destinations, func(other *destination) bool {
-			return other.routed && other.selects != nil && other.selects != d.selects
-		})
-	}
-	return !p.tooSoonToReturn(d)
-}
-
-// tooSoonToReturn keeps a revision behind the canary name until proxies have seen the stable name's new endpoints.
-func (p *pass) tooSoonToReturn(d *destination) bool {
-	servedByOther := slices.ContainsFunc(p.destinations, func(other *destination) bool { return other.selects == d.selects && other.weight > 0 })
-	if d.role != stableRole || d.weight > 0 || !servedByOther {
-		return false
-	}
-	return !slices.ContainsFunc(p.stored.Canary.Idle, func(idle v1alpha1.IdleDestination) bool {
-		return idle.Name == d.name && idle.Selects == d.selects.hash && p.elapsed(idle.Since.Time, min(p.strategy.drainDelay(), routerGrace))
-	})
-}
-
 // aimDestinations decides which revision each destination selects next.
 func (p *pass) aimDestinations() {
 	var idle []v1alpha1.IdleDestination
@@ -259,23 +238,6 @@ func (p *pass) readyToBeSelected(d *destination, target *revision) bool {
 	return target.ready > 0
 }
 
-// idleSince says since when the router has given a destination nothing, or nil.
-func (p *pass) idleSince(d *destination) *v1alpha1.IdleDestination {
-	if d.weight > 0 || (d.selects.next > 0 && p.destinationOf(d.selects) == d.name) {
-		return nil
-	}
-	for _, idle := range p.stored.Canary.Idle {
-		if idle.Name == d.name && (idle.Selects == d.selects.hash || d.role != stableRole) {
-			idle.Selects = d.selects.hash
-			return &idle
-		}
-	}
-	if !p.confirmed() {
-		return nil
-	}
-	return &v1alpha1.IdleDestination{Name: d.name, Selects: d.selects.hash, Since: p.timestamp()}
-}
-
 // isFollowed reports whether a Service of the user's, which may have clients of its own, selects a revision.
 func (p *pass) isFollowed(r *revision) bool {
 	return slices.ContainsFunc(p.destinations, func(d *destination) bool { return !d.routed && d.selects == r })
@@ -289,34 +251,6 @@ func (p *pass) servicesFollow() bool {
 		}
 	}
 	return true
-}
-
-func (p *pass) planFixedNames(plan *traffic.Plan) {
-	split := plan.Split()
-	for _, d := range p.destinations {
-		if !d.routed {
-			continue
-		}
-		// A Service's selector is a write of its own. A subset's is part of the plan.
-		r := d.selects
-		if d.service == nil {
-			r = cmp.Or(d.next, r)
-		}
-		backend := traffic.Backend{Service: d.name, Weight: split[d.name]}
-		if r != nil {
-			backend.Hash = r.hash
-		}
-		if d.role == stableRole {
-			plan.Stable = backend
-		} else {
-			plan.Canary = backend
-		}
-	}
-	// The first plan for subsets is what makes the stable one select a revision.
-	if len(plan.Backends) == 0 && p.strategy.subsets != nil && plan.Stable.Hash != "" {
-		plan.Stable.Weight = traffic.Full
-		plan.Backends = []traffic.Backend{plan.Stable}
-	}
 }
 
 func (p *pass) writeDestinations() {

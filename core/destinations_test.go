@@ -59,3 +59,17 @@ func TestAServiceIsSteeredByOneRollout(t *testing.T) {
 		t.Errorf("the Service is left with %v and selects %v", freed.Annotations, freed.Spec.Selector)
 	}
 }
+
+func TestStableTakesOverFromAReplacedCanaryWithinTheSurge(t *testing.T) {
+	c := running(t, "replicas: 10", steps("{setWeight: 80}, {pause: {}}",
+		"stableService: stable, canaryService: canary, trafficRouting: {smi: {}}, dynamicStableScale: true, maxSurge: 2"))
+	c.release("v2")
+	c.Run(time.Hour)
+	c.release("v3")
+	for range 200 {
+		if c.Run(5 * time.Second); len(c.Pods()) > 12 {
+			t.Fatalf("there are %d pods: %s", len(c.Pods()), c.Rollout().Status.Message)
+		}
+	}
+	c.expect("v1 2 at 20.0%, v3 8 at 80.0%")
+}

@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"reflect"
 	"slices"
-	"strings"
 
-	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/utils/ptr"
 
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
@@ -100,17 +98,6 @@ func (p *pass) observedShares() map[string]float64 {
 	return shares
 }
 
-// lostItsName reports whether the fixed name that gave a revision its weight has since lost its selector, or
-// its place in the spec. That weight is still the revision's: left out, it would go to the others at once.
-func (p *pass) lostItsName(r *revision) bool {
-	name := r.recorded.ServiceName
-	if p.strategy.routing != byFixedNames || r.recorded.Weight == 0 || name == "" || name == r.name {
-		return false
-	}
-	d := p.destination(name)
-	return d == nil || (d.selects == nil && !d.missing())
-}
-
 // plan is the routing for the next weights, or nil if there is nothing to route yet.
 func (p *pass) plan() *traffic.Plan {
 	if !p.routesToServices() {
@@ -158,66 +145,6 @@ func (p *pass) managedRoutes() []traffic.ManagedRoute {
 func (p *pass) routesInPlace() bool {
 	return len(p.routes) == 0 || p.demand.pods == 0 || p.managedRoutes() != nil ||
 		p.waitFor(theRouter, "waiting for a Service to select %s before routing to it", p.latest.name)
-}
-
-// revisionHosts gives every revision with ready pods <rollout>-<hash>.<domain>, and the newest with
-// each version <rollout>-<version>.<domain>, under the cluster domains that the Rollout's hosts are in.
-func (p *pass) revisionHosts() []traffic.RevisionHost {
-	domains := p.clusterDomains()
-	if len(domains) == 0 {
-		return nil
-	}
-	var hosts []traffic.RevisionHost
-	for _, r := range p.revisions {
-		if r.ready == 0 || (r.wish.size == 0 && r.next == 0) {
-			continue
-		}
-		labels := []string{r.name}
-		versioned := LabelValue(p.Rollout.Name) + "-" + hostLabel.Replace(strings.ToLower(r.version))
-		if p.resolve(r.version) == r && len(validation.IsDNS1123Label(versioned)) == 0 && !slices.ContainsFunc(hosts, hasHostUnder(versioned)) {
-			labels = append(labels, versioned)
-		}
-		host := traffic.RevisionHost{To: traffic.Backend{Service: r.name, Hash: r.hash}}
-		for _, domain := range domains {
-			for _, label := range labels {
-				if name := label + "." + domain; !slices.Contains(p.hosts(), name) {
-					host.Hosts = append(host.Hosts, name)
-				}
-			}
-		}
-		hosts = append(hosts, host)
-	}
-	return hosts
-}
-
-var hostLabel = strings.NewReplacer(".", "-", "_", "-")
-
-func hasHostUnder(label string) func(traffic.RevisionHost) bool {
-	return func(host traffic.RevisionHost) bool {
-		return slices.ContainsFunc(host.Hosts, func(name string) bool { return strings.HasPrefix(name, label+".") })
-	}
-}
-
-// clusterDomains keeps an application that is only served internally from appearing under a public domain.
-func (p *pass) clusterDomains() []string {
-	var domains []string
-	for _, domain := range p.Options.ClusterDomains {
-		if slices.ContainsFunc(p.hosts(), func(host string) bool { return host == domain || strings.HasSuffix(host, "."+domain) }) {
-			domains = append(domains, domain)
-		}
-	}
-	return domains
-}
-
-func (p *pass) hosts() []string {
-	var hosts []string
-	if p.spec.Ingress != nil {
-		hosts = append(hosts, p.spec.Ingress.Hosts...)
-	}
-	if p.spec.RouteGroup != nil {
-		hosts = append(hosts, p.spec.RouteGroup.Hosts...)
-	}
-	return hosts
 }
 
 // confirmed reports whether the routers serve what this pass wants them to, and asks them if that is unknown.

@@ -129,6 +129,9 @@ func (p *pass) sizeRouted(size scale) {
 	// With two fixed names, only stable can free the name that a replaced canary is behind.
 	if p.strategy.routing == byFixedNames && p.find(p.isSuperseded) != nil {
 		p.stable.wish.size, p.stable.wish.prepare = p.demand.sizeFor(traffic.Full), true
+		if p.strategy.capsPods() {
+			*canary = wish{weight: canary.weight} // it cannot have weight yet, so the room is stable's
+		}
 	}
 }
 

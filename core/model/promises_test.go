@@ -287,9 +287,6 @@ func (p *promises) checkSurge() {
 	}
 	surge, _ := intstr.GetScaledValueFromIntOrPercent(cmp.Or(canary.MaxSurge, ptr.To(intstr.FromString("25%"))), int(p.replicas), true)
 	limit := p.replicas + int32(surge)
-	if canary.TrafficRouting != nil && revisions > 2 {
-		return // stable grows past the limit to take over from a replaced canary
-	}
 	if p.routed() && (revisions > 2 || canary.StableService != "" || canary.PingPong != nil) {
 		limit += revisions - 1 // each may round up by a pod
 	}

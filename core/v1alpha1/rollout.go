@@ -2,6 +2,7 @@ package v1alpha1
 
 import (
 	"errors"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -42,6 +43,9 @@ func (r *Rollout) UnmarshalJSON(data []byte) error {
 	*r = Rollout{}
 	err := json.Unmarshal(data, (*plain)(r))
 	if err == nil {
+		if canary := r.Spec.Strategy.Canary; canary != nil {
+			canary.Steps = slices.Clone(canary.Steps) // decoding leaves spare room, and steps are much of a cached Rollout
+		}
 		return nil
 	}
 	*r = Rollout{DecodeError: err.Error()}

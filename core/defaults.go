@@ -1,0 +1,67 @@
+package core
+
+import (
+	"reflect"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+)
+
+// renderedAnnotation is the hash of the part of a child that the API server adds defaults to.
+const renderedAnnotation = ownPrefix + "rendered"
+
+// keepDefaults returns have, the stored form of a value, while it is still what want was stored as.
+// Otherwise the API server's defaults would look like drift on every pass. It records want in meta.
+func keepDefaults[T any](meta *metav1.ObjectMeta, existing metav1.Object, have, want T) T {
+	rendered := hashOf(encode(want))
+	metav1.SetMetaDataAnnotation(meta, renderedAnnotation, rendered)
+	if existing.GetAnnotations()[renderedAnnotation] == rendered && covers(reflect.ValueOf(have), reflect.ValueOf(want)) {
+		return have
+	}
+	return want
+}
+
+// covers reports whether have equals want wherever want is set.
+func covers(have, want reflect.Value) bool {
+	if want.IsZero() {
+		return true
+	}
+	switch want.Kind() {
+	case reflect.Pointer:
+		if want.Elem().Kind() != reflect.Struct && !have.IsNil() {
+			return have.Elem().Equal(want.Elem()) // a pointer to zero is set
+		}
+		return !have.IsNil() && covers(have.Elem(), want.Elem())
+	case reflect.Slice:
+		if want.Len() > 0 && have.Len() != want.Len() {
+			return false
+		}
+		for i := range want.Len() {
+			if !covers(have.Index(i), want.Index(i)) {
+				return false
+			}
+		}
+		return true
+	case reflect.Map:
+		for _, key := range want.MapKeys() {
+			if value := have.MapIndex(key); !value.IsValid() || !covers(value, want.MapIndex(key)) {
+				return false
+			}
+		}
+		return true
+	case reflect.Struct:
+		switch want.Type() {
+		case reflect.TypeFor[resource.Quantity](), reflect.TypeFor[metav1.Time](), reflect.TypeFor[intstr.IntOrString]():
+			return equality.Semantic.DeepEqual(have.Interface(), want.Interface())
+		}
+		for i := range want.NumField() {
+			if !covers(have.Field(i), want.Field(i)) {
+				return false
+			}
+		}
+		return true
+	}
+	return have.Equal(want)
+}
