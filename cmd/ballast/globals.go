@@ -33,7 +33,7 @@ func (g *globals) register(app *kingpin.Application) {
 		PlaceHolder("FILE").StringVar(&g.kubeconfig)
 	app.Flag("context", "Kubeconfig context. Repeat it for list and dashboard.").
 		PlaceHolder("NAME").StringsVar(&g.contexts)
-	app.Flag("namespace", "Namespace. The default is the context's; the controller's is all of them.").
+	app.Flag("namespace", "Namespace. The default is the context's; for dashboard and controller, all.").
 		Short('n').PlaceHolder("NAME").StringVar(&g.namespace)
 }
 
