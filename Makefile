@@ -20,9 +20,11 @@ install: build
 dist: need-go
 	rm -rf dist && mkdir dist
 	for platform in $(PLATFORMS); do \
+		name=ballast_$(VERSION)_$$platform && \
 		CGO_ENABLED=0 GOOS=$${platform%_*} GOARCH=$${platform#*_} \
-			go build -trimpath -ldflags "-s -w -X main.version=$(VERSION)" -o dist/ballast ./cmd/ballast && \
-		tar -czf dist/ballast_$(VERSION)_$$platform.tar.gz -C dist ballast && rm dist/ballast || exit; \
+			go build -trimpath -ldflags "-s -w -X main.version=$(VERSION)" -o dist/$$name/ballast ./cmd/ballast && \
+		ln -s ballast dist/$$name/kubectl-ballast && cp -R README.md docs dist/$$name && \
+		tar -czf dist/$$name.tar.gz -C dist $$name && rm -r dist/$$name || exit; \
 	done
 	cd dist && $$(command -v sha256sum || echo shasum -a 256) *.tar.gz > checksums.txt
 
