@@ -104,6 +104,6 @@ func (r router) edit(object *unstructured.Unstructured, ref traffic.HTTPRouteRef
 	if ledger.Rules, err = route.mark(managed); err != nil {
 		return err
 	}
-	borrowed.SetList(borrowed.Child(object.Object, "spec"), "rules", append(managed, route.rules...))
+	borrowed.SetList(borrowed.Child(object.Object, "spec"), "rules", slices.Insert(route.rules, route.place, managed...))
 	return ledger.Save(object, r.subject.Name)
 }

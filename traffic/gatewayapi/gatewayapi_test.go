@@ -1,6 +1,7 @@
 package gatewayapi
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -187,5 +188,42 @@ func TestValidate(t *testing.T) {
 			needs.Mirrors = append(needs.Mirrors, traffic.Need[traffic.MirrorRoute]{Value: *route.Mirror, Path: field.NewPath("step")})
 		}
 		storetest.ExpectError(t, New(test.spec, storetest.Subject).Validate(field.NewPath("gatewayAPI"), needs).ToAggregate(), test.problem)
+	}
+}
+
+func TestRolloutsThatShareARouteComeToRest(t *testing.T) {
+	cart := traffic.Subject{Namespace: "prod", Name: "cart", Services: [2]string{"cart-stable", "cart-canary"}}
+	stable, canary := traffic.Backend{Service: "cart-stable", Weight: traffic.Full}, traffic.Backend{Service: "cart-canary"}
+	routes := []traffic.ManagedRoute{storetest.Route(t, beta), storetest.Route(t, shadow)}
+	shopPlan := storetest.WithRoutes(storetest.FixedPlan(3000), routes...)
+	cartPlan := storetest.WithRoutes(traffic.Plan{Backends: []traffic.Backend{stable}, Stable: stable, Canary: canary}, routes...)
+
+	for _, cartMatch := range []string{"path: {value: /cart}", "path: {value: /}", "API, method: POST", "API, headers: [{name: X-Cart, value: a}]"} {
+		for _, prunes := range []bool{false, true} {
+			store := &storetest.Store{}
+			store.PutSpec(t, Kind, "shop", expand(`rules: [{matches: [{API}], RESTING},
+  {matches: [{`+cartMatch+`}], backendRefs: [{name: cart-stable, port: 80}, {name: cart-canary, port: 80}]}]`))
+			if prunes {
+				store.AfterWrite = func() { pruneNames(store) }
+			}
+			write := func(shopPlan, cartPlan traffic.Plan) {
+				for range 4 {
+					store.Writes = 0
+					if err := errors.Join(New(takesAll, storetest.Subject).Write(t.Context(), store, shopPlan), New(takesAll, cart).Write(t.Context(), store, cartPlan)); err != nil {
+						t.Fatalf("%s: %v", cartMatch, err)
+					}
+				}
+				if store.Writes > 0 {
+					t.Errorf("%s, pruned names %t: they keep writing", cartMatch, prunes)
+				}
+			}
+			write(shopPlan, cartPlan)
+			write(storetest.WithRoutes(storetest.FixedPlan(6000), routes...), cartPlan)
+			bare := cartPlan
+			bare.Routes = nil
+			if write(storetest.FixedPlan(0), bare); len(rulesIn(store)) != 2 {
+				t.Errorf("%s, pruned names %t: %d rules are left of 2", cartMatch, prunes, len(rulesIn(store)))
+			}
+		}
 	}
 }

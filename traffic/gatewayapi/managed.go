@@ -70,6 +70,9 @@ func (h httpRoute) managedRules(routes []traffic.ManagedRoute) ([]borrowed.Field
 func (h httpRoute) choices(routes []traffic.ManagedRoute) ([]choice, error) {
 	var own []choice
 	for i, rule := range h.rules {
+		if slices.Contains(h.others, i) {
+			continue // Rollouts that built on each other's rules would never come to rest.
+		}
 		matches, err := matchesOf(rule)
 		if err != nil {
 			return nil, err

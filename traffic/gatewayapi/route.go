@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -15,7 +14,12 @@ import (
 
 // httpRoute is an HTTPRoute, taken apart into what the Rollout added and the rest.
 type httpRoute struct {
-	rules        []borrowed.Fields
+	rules []borrowed.Fields
+	// others has the indexes of those that other Rollouts have added.
+	others []int
+	// place is where among them the managed rules go: first, but behind other Rollouts', or each would
+	// keep moving its own ahead.
+	place        int
 	added        map[string]borrowed.Fields // by digest
 	rulePrefix   string
 	destinations borrowed.Destinations
@@ -33,16 +37,23 @@ func (r router) parse(object *unstructured.Unstructured) (httpRoute, error) {
 			Fixed: r.subject.Services, Added: ledger.Services, DefaultWeight: 1, Name: r.serviceName, Retarget: r.retarget,
 		},
 	}
-	for _, rule := range borrowed.List(borrowed.Child(object.Object, "spec"), "rules") {
+	managed := borrowed.RulesOfAll(object)
+	for i, rule := range borrowed.List(borrowed.Child(object.Object, "spec"), "rules") {
 		digest, err := digestOf(rule)
 		if err != nil {
 			return httpRoute{}, err
 		}
 		if strings.HasPrefix(borrowed.Text(rule, "name"), route.rulePrefix) || slices.Contains(ledger.Rules, digest) {
 			route.added[digest] = rule
-		} else {
-			route.rules = append(route.rules, rule)
+			continue
 		}
+		if slices.Contains(managed, digest) {
+			route.others = append(route.others, len(route.rules))
+			if route.place == i {
+				route.place++
+			}
+		}
+		route.rules = append(route.rules, rule)
 	}
 	if !slices.ContainsFunc(route.rules, route.isSplit) {
 		return httpRoute{}, fmt.Errorf("no rule has both %s and %s in its backendRefs: add them", r.subject.Services[0], r.subject.Services[1])
@@ -63,18 +74,22 @@ func (h httpRoute) mark(rules []borrowed.Fields) ([]string, error) {
 		if digests[i], err = digestOf(rule); err != nil {
 			return nil, err
 		}
-		if existing, ok := h.added[digests[i]]; ok {
-			rules[i] = existing
-		} else {
+		if existing, ok := h.added[digests[i]]; !ok {
 			rule["name"] = h.rulePrefix + digests[i]
+		} else if name, named := existing["name"]; named {
+			rule["name"] = name
 		}
 	}
 	return digests, nil
 }
 
+// digestOf leaves out the weights, which in a copy of another Rollout's rule are that one's to change.
 func digestOf(rule borrowed.Fields) (string, error) {
-	rule = maps.Clone(rule)
+	rule = borrowed.Copy(rule)
 	delete(rule, "name")
+	for _, ref := range backendRefs(rule) {
+		delete(ref, "weight")
+	}
 	content, err := json.Marshal(rule)
 	return borrowed.Digest(content), err
 }

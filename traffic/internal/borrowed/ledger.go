@@ -4,9 +4,13 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 )
+
+const ledgerPrefix = "ballast.dev/added-"
 
 // Ledger is what one Rollout has added to an object, kept in an annotation that changes in the same
 // write. It describes the additions and not their places, so it stays true when someone re-applies or
@@ -29,6 +33,18 @@ func ReadLedger(object metav1.Object, rollout string) (Ledger, error) {
 	return ledger, nil
 }
 
+// RulesOfAll returns the Rules in every Rollout's ledger. A damaged one is its Rollout's to report.
+func RulesOfAll(object metav1.Object) []string {
+	var rules []string
+	for key, text := range object.GetAnnotations() {
+		var ledger Ledger
+		if strings.HasPrefix(key, ledgerPrefix) && json.Unmarshal([]byte(text), &ledger) == nil {
+			rules = append(rules, ledger.Rules...)
+		}
+	}
+	return rules
+}
+
 // Save records the ledger in an object.
 func (l Ledger) Save(object metav1.Object, rollout string) error {
 	annotations, key := object.GetAnnotations(), ledgerKey(rollout)
@@ -46,11 +62,7 @@ func (l Ledger) Save(object metav1.Object, rollout string) error {
 	if err != nil {
 		return err
 	}
-	if annotations == nil {
-		annotations = map[string]string{}
-	}
-	annotations[key] = string(text)
-	object.SetAnnotations(annotations)
+	object.SetAnnotations(labels.Merge(annotations, labels.Set{key: string(text)}))
 	return nil
 }
 
@@ -60,7 +72,7 @@ func RulePrefix(rollout string) string {
 }
 
 func ledgerKey(rollout string) string {
-	return "ballast.dev/added-" + Digest([]byte(rollout))
+	return ledgerPrefix + Digest([]byte(rollout))
 }
 
 // Digest returns a short name for some content.
