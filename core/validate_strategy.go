@@ -105,7 +105,6 @@ func (v *specCheck) experiment(experiment *v1alpha1.Experiment, canaryWeight tra
 		}
 		weight := v.weight(*template.Weight, at.Child("weight"))
 		v.forbid(!v.strategy.routed(), at.Child("weight"), needsRouter)
-		v.needs.AdditionalDestinations = at.Child("weight")
 		v.needs.Weights = append(v.needs.Weights, traffic.Need[traffic.Weight]{Value: weight, Path: at.Child("weight")})
 		if total += weight; total > traffic.Full {
 			v.add(field.Invalid(at.Child("weight"), *template.Weight, fmt.Sprintf("with the canary's and the other templates' that is %s: lower it", total)))

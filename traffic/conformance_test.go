@@ -79,7 +79,7 @@ func TestEveryRouterConforms(t *testing.T) {
 			host := plugin.NewHost(map[string]string{plugintest.Name: recorder}, slog.New(slog.DiscardHandler))
 			c.recorder = plugintest.Dir(c.t.TempDir())
 			c.t.Cleanup(host.Close)
-			c.Router = host.Router(plugintest.Name, plugin.Settings{Namespace: "prod", Name: "shop", Config: c.recorder.Config(), MaxWeight: int32(traffic.Full)})
+			c.Router = host.Router(plugintest.Name, traffic.PluginSettings{Namespace: "prod", Name: "shop", Config: c.recorder.Config(), MaxWeight: int32(traffic.Full)})
 			c.refuses = "stickiness"
 		},
 	}
@@ -130,7 +130,7 @@ func needsAreMetOrRefused(c *candidate) {
 		{"header", "tester", traffic.Needs{Headers: []traffic.Need[traffic.HeaderRoute]{{Value: *header.Header, Path: field.NewPath("header")}}}, storetest.WithRoutes(plain, header)},
 		{"mirror", "orders", traffic.Needs{Mirrors: []traffic.Need[traffic.MirrorRoute]{{Value: *mirror.Mirror, Path: field.NewPath("mirror")}}}, storetest.WithRoutes(plain, mirror)},
 		{"stickiness", "Cookie", traffic.Needs{Stickiness: field.NewPath("stickiness")}, sticky},
-		{"experiment", trial.Service, traffic.Needs{AdditionalDestinations: field.NewPath("experiment")}, storetest.FixedPlan(2000, trial)},
+		{"experiment", trial.Service, traffic.Needs{}, storetest.FixedPlan(2000, trial)},
 	} {
 		errs := c.Validate(field.NewPath("router"), need.needs)
 		if strings.Contains(c.refuses, need.name) {

@@ -24,9 +24,8 @@ type Needs struct {
 	Headers []Need[HeaderRoute]
 	Mirrors []Need[MirrorRoute]
 	Weights []Need[Weight]
-	// Stickiness and AdditionalDestinations are nil unless they are needed.
-	Stickiness             *field.Path
-	AdditionalDestinations *field.Path
+	// Stickiness is nil unless it is needed.
+	Stickiness *field.Path
 }
 
 // Need is a value of the spec and its place there.

@@ -7,9 +7,8 @@ import (
 
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/internal/borrowed"
+	"github.com/ballast-rollouts/ballast/traffic/internal/layout"
 )
-
-var methods = []string{"GET", "HEAD", "POST", "PUT", "DELETE", "CONNECT", "OPTIONS", "TRACE", "PATCH"}
 
 func (r router) Validate(path *field.Path, needs traffic.Needs) field.ErrorList {
 	errs := borrowed.ValidateNeeds(needs, "Gateway API")
@@ -49,8 +48,8 @@ func (r router) Validate(path *field.Path, needs traffic.Needs) field.ErrorList 
 
 func validateMatch(path *field.Path, match traffic.RequestMatch) field.ErrorList {
 	var errs field.ErrorList
-	if method := match.Method; method != nil && !slices.Contains(methods, method.Exact) {
-		errs = append(errs, field.NotSupported(path.Child("method", "exact"), method.Exact, methods))
+	if method := match.Method; method != nil && !slices.Contains(layout.KnownMethods, method.Exact) {
+		errs = append(errs, field.NotSupported(path.Child("method", "exact"), method.Exact, layout.KnownMethods))
 	}
 	if test := match.Path; test != nil && test.Regex != "" {
 		errs = append(errs, field.Forbidden(path.Child("path", "regex"), "Gateway API does not say how a regex ranks against your paths: use exact or prefix"))

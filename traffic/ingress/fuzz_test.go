@@ -1,11 +1,18 @@
 package ingress
 
 import (
+	"errors"
+	"maps"
 	"testing"
 
+	"github.com/zalando/skipper/eskip"
+	networkingv1 "k8s.io/api/networking/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/internal/owned"
 	"github.com/ballast-rollouts/ballast/traffic/internal/storetest"
 )
 
@@ -26,6 +33,56 @@ func FuzzWeightsAnnotationGivesAWholeSplitOrNone(f *testing.F) {
 		a, b := observed.Split["a"], observed.Split["b"]
 		if err != nil || observed.Split != nil && (a < 0 || b < 0 || a+b != traffic.Full) {
 			t.Errorf("%q was read as %v (%v)", text, observed.Split, err)
+		}
+	})
+}
+
+// Skipper drops the whole Ingress if one annotation does not parse.
+func FuzzWhatValidationAcceptsIsWrittenAsEskip(f *testing.F) {
+	f.Add(`Header("A", "b") && PathRegexp(/^\/a/)`, `setPath("/\"") -> status(200.5)`, `up: Path("/up") -> status(200) -> <shunt>`, `a"\n`)
+	f.Add("Weight(3) && Cookie(`a`, `\\d`)", `ratelimit(1, "1m")`, `Host(/a/) -> <random, "http://a", "http://b">; b: * -> "http://c"`, "é")
+	f.Fuzz(func(t *testing.T, predicates, filters, routes, header string) {
+		router := New(&traffic.IngressSpec{
+			Hosts: []string{"shop.example.org"}, BackendPort: intstr.FromInt32(80),
+			Metadata: traffic.Metadata{Annotations: map[string]string{predicateKey: predicates, filterKey: filters, routesKey: routes}},
+		}, Options{Name: "shop"})
+		match := traffic.HeaderRoute{Name: "beta", Match: []traffic.HeaderMatch{{HeaderName: "X-Fuzz", HeaderValue: traffic.StringMatch{Exact: header}}}}
+		if len(router.Validate(field.NewPath("ingress"), traffic.Needs{Headers: []traffic.Need[traffic.HeaderRoute]{{Value: match, Path: field.NewPath("step")}}})) > 0 {
+			return
+		}
+		plan := storetest.WithRoutes(storetest.FixedPlan(2000),
+			traffic.ManagedRoute{Header: &match}, traffic.ManagedRoute{Mirror: &traffic.MirrorRoute{Name: "copy", Match: []traffic.RequestMatch{{}}}})
+		plan.Stickiness = &traffic.Stickiness{Enabled: true}
+		store := &storetest.Store{}
+		if err := router.Write(t.Context(), store, plan); err != nil {
+			t.Fatal(err)
+		}
+		ingresses, _ := store.Owned(Kind)
+		for _, ingress := range ingresses {
+			annotations := ingress.GetAnnotations()
+			_, predicatesErr := eskip.ParsePredicates(annotations[predicateKey])
+			_, filtersErr := eskip.ParseFilters(annotations[filterKey])
+			_, routesErr := eskip.Parse(annotations[routesKey])
+			if err := errors.Join(predicatesErr, filtersErr, routesErr); err != nil {
+				t.Fatalf("%v in %q", err, annotations)
+			}
+		}
+	})
+}
+
+func FuzzStoredSettingsKeepTheWeightsOrAreRefused(f *testing.F) {
+	f.Add(`{"hosts":["a.example.org"],"backendPort":"http","metadata":{"annotations":{"zalando.org/skipper-filter":"compress()"}}}`)
+	f.Add(`null`)
+	f.Add(`{}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		store, plan := &storetest.Store{}, storetest.FixedPlan(2000)
+		store.PutOwned(Kind, &networkingv1.Ingress{ObjectMeta: metav1.ObjectMeta{Name: "shop", Annotations: map[string]string{owned.SpecAnnotation: text}}})
+		router, err := FromStore(store, Options{Name: "shop"})
+		if err != nil || router.Write(t.Context(), store, plan) != nil {
+			return
+		}
+		if observed, err := router.Read(store); err != nil || !maps.Equal(observed.Split, plan.Split()) {
+			t.Errorf("%q has left the weights %v (%v)", text, observed.Split, err)
 		}
 	})
 }

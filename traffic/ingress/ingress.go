@@ -57,7 +57,9 @@ func New(spec *traffic.IngressSpec, options Options) *Router {
 
 // FromStore returns the router that made the Rollout's Ingresses, or nil if it has none.
 func FromStore(store traffic.Store, options Options) (*Router, error) {
-	spec, err := owned.StoredSpec[traffic.IngressSpec](store, Kind, options.Name)
+	spec, err := owned.StoredSpec(store, Kind, options.Name, func(spec *traffic.IngressSpec) bool {
+		return len(New(spec, Options{}).Validate(nil, traffic.Needs{})) == 0
+	})
 	if spec == nil {
 		return nil, err
 	}

@@ -14,9 +14,6 @@ import (
 	"github.com/ballast-rollouts/ballast/traffic"
 )
 
-// Settings is what a plugin learns about a Rollout besides the Plan.
-type Settings = traffic.PluginSettings
-
 // errBusy is not a failure: a later pass gets the result of the calls.
 var errBusy = errors.New("it has not answered yet")
 
@@ -86,7 +83,7 @@ func (h *Host) Close() {
 }
 
 // Router returns the router of one Rollout. It also has the method Verified(ctx, store, plan) (bool, error).
-func (h *Host) Router(name string, settings Settings) traffic.Router {
+func (h *Host) Router(name string, settings traffic.PluginSettings) traffic.Router {
 	return router{host: h, name: name, settings: settings}
 }
 
@@ -149,7 +146,7 @@ func (s *session) pending() error {
 	return errBusy
 }
 
-func (h *Host) session(plugin *plugin, settings Settings) *session {
+func (h *Host) session(plugin *plugin, settings traffic.PluginSettings) *session {
 	key := types.NamespacedName{Namespace: settings.Namespace, Name: settings.Name}
 	s := h.sessions[key]
 	if s == nil || s.uid != settings.UID || s.plugin != plugin {

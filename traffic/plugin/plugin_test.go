@@ -52,7 +52,7 @@ type fixture struct {
 func newFixture(t *testing.T, host *Host, name string) *fixture {
 	dir := plugintest.Dir(t.TempDir())
 	t.Cleanup(host.Close) // before the directory goes
-	settings := Settings{Namespace: "prod", Name: name, UID: "1", Config: dir.Config(), MaxWeight: 100, ManagedRoutes: []string{"beta", "shadow"}}
+	settings := traffic.PluginSettings{Namespace: "prod", Name: name, UID: "1", Config: dir.Config(), MaxWeight: 100, ManagedRoutes: []string{"beta", "shadow"}}
 	return &fixture{t, host.Router(plugintest.Name, settings).(router), dir}
 }
 
@@ -354,13 +354,13 @@ func TestVerification(t *testing.T) {
 func TestAPluginThatCannotStartSaysWhyAndIsNotRetriedAtOnce(t *testing.T) {
 	host := newHost(t)
 	host.restartDelay = time.Hour
-	missing := host.Router("ballast/missing", Settings{MaxWeight: 100})
+	missing := host.Router("ballast/missing", traffic.PluginSettings{MaxWeight: 100})
 	failsWith(t, missing.Write(t.Context(), nil, planOf(0)), "no such file")
 	failsWith(t, missing.Write(t.Context(), nil, planOf(0)), "waiting to restart it")
 }
 
 func TestAnUnknownPluginIsRefusedWithTheFlagToSet(t *testing.T) {
-	unknown := newHost(t).Router("/bin/sh", Settings{MaxWeight: 100})
+	unknown := newHost(t).Router("/bin/sh", traffic.PluginSettings{MaxWeight: 100})
 	failsWith(t, unknown.Validate(field.NewPath("plugins"), traffic.Needs{}).ToAggregate(), "--traffic-router-plugin /bin/sh=PATH")
 	failsWith(t, unknown.Write(t.Context(), nil, planOf(0)), "no such plugin")
 }

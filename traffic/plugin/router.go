@@ -17,7 +17,7 @@ import (
 type router struct {
 	host     *Host
 	name     string
-	settings Settings
+	settings traffic.PluginSettings
 }
 
 func (r router) Validate(path *field.Path, needs traffic.Needs) field.ErrorList {
@@ -64,7 +64,7 @@ func (r router) converse(ctx context.Context, plan traffic.Plan, verify bool) er
 // wish is a plan in the plugin's terms.
 type wish struct {
 	name     string
-	settings Settings
+	settings traffic.PluginSettings
 	weights  weights
 	routes   []traffic.ManagedRoute
 }

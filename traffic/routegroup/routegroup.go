@@ -47,7 +47,9 @@ func New(spec *traffic.RouteGroupSpec, options Options) *Router {
 
 // FromStore returns the router that made the Rollout's RouteGroups, or nil if it has none.
 func FromStore(store traffic.Store, options Options) (*Router, error) {
-	spec, err := owned.StoredSpec[traffic.RouteGroupSpec](store, Kind, options.Name)
+	spec, err := owned.StoredSpec(store, Kind, options.Name, func(spec *traffic.RouteGroupSpec) bool {
+		return len(New(spec, Options{}).Validate(nil, traffic.Needs{})) == 0
+	})
 	if spec == nil {
 		return nil, err
 	}

@@ -36,14 +36,14 @@ func Fetch(ctx context.Context, client *http.Client, baseURL string) (*Table, er
 		switch {
 		case errors.Is(err, errTableChanged):
 		case err != nil:
-			return nil, fmt.Errorf("reading Skipper's routes: %w", err)
+			return nil, err
 		case r.pages == 1 || reflect.DeepEqual(r.routes, previous):
 			return newTable(r.routes), nil
 		default:
 			previous = r.routes
 		}
 	}
-	return nil, fmt.Errorf("reading Skipper's routes: %w", errTableChanged)
+	return nil, errTableChanged
 }
 
 // reading is one attempt to read all routes.
@@ -108,7 +108,7 @@ func (r *reading) page(ctx context.Context) error {
 	body := &io.LimitedReader{R: response.Body, N: r.bytesLeft}
 	err = r.decode(json.NewDecoder(body))
 	if r.bytesLeft = body.N; r.bytesLeft == 0 {
-		return fmt.Errorf("they are over the limit of %d MiB", maxBytes>>20)
+		return fmt.Errorf("its routes are over the limit of %d MiB", maxBytes>>20)
 	}
 	return err
 }

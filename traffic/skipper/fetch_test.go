@@ -85,7 +85,7 @@ func TestFetchRefusesAnythingLess(t *testing.T) {
 		"over the limit":        answer(maxRoutes+1, "application/json", "[]"),
 		"got 0 of 2 routes":     answer(2, "application/json", "[]"),
 		"more than the 1 route": answer(1, "application/json", "[{}, {}]"),
-		"reading Skipper's":     answer(1, "application/json", `[{"id": "a"}`),
+		"invalid character":     answer(1, "application/json", `[{"id": "a"}}`),
 	} {
 		if _, err := fetch(t, handler); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

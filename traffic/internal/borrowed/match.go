@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
 
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/internal/check"
@@ -79,10 +80,7 @@ func HeadersFirst(routes []traffic.ManagedRoute) (headers, mirrors []traffic.Man
 
 // Percentage returns how much a route mirrors.
 func Percentage(mirror *traffic.MirrorRoute) int64 {
-	if mirror.Percentage == nil {
-		return 100
-	}
-	return int64(*mirror.Percentage)
+	return int64(ptr.Deref(mirror.Percentage, 100))
 }
 
 // ValidateNeeds is for APIs that have managed routes with one test per header, and no stickiness.

@@ -12,7 +12,7 @@ import (
 	"github.com/ballast-rollouts/ballast/traffic"
 )
 
-// KnownMethods are those that Skipper's Methods predicate and a RouteGroup accept.
+// KnownMethods are those that Skipper's Methods predicate, a RouteGroup and an HTTPRoute accept.
 var KnownMethods = []string{"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "CONNECT", "OPTIONS", "TRACE"}
 
 // Methods returns the known methods that pass a test.

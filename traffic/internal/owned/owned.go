@@ -99,7 +99,8 @@ func (o Objects) Delete(ctx context.Context, objects ...traffic.Object) error {
 }
 
 // StoredSpec returns the settings that a Rollout's objects were made from, or nil if it has none.
-func StoredSpec[Spec any](store traffic.Store, kind *traffic.Kind, rollout string) (*Spec, error) {
+// Settings that are not valid any more have been damaged, and would take the routes that serve with them.
+func StoredSpec[Spec any](store traffic.Store, kind *traffic.Kind, rollout string, valid func(*Spec) bool) (*Spec, error) {
 	objects, err := List(store, kind)
 	if err != nil || len(objects.All) == 0 {
 		return nil, err
@@ -110,7 +111,7 @@ func StoredSpec[Spec any](store traffic.Store, kind *traffic.Kind, rollout strin
 	}
 	for _, object := range candidates {
 		var spec *Spec
-		if json.Unmarshal([]byte(object.GetAnnotations()[SpecAnnotation]), &spec) == nil && spec != nil {
+		if json.Unmarshal([]byte(object.GetAnnotations()[SpecAnnotation]), &spec) == nil && spec != nil && valid(spec) {
 			return spec, nil
 		}
 	}
