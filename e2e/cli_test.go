@@ -127,6 +127,12 @@ func TestVerbsSteerARelease(t *testing.T) {
 	r.must(unless(len(history.Revisions) == 2 && history.Revisions[1].Version == "v1", "want v2, then v1 again: %v", history))
 	r.cli("undo shop --to-revision 1", "already")
 
+	// A template that was held back is all that an undo takes back.
+	r.cli("pause shop")
+	r.cli("set image shop app=shop:v3")
+	r.cli("undo shop", "(v1)")
+	r.cli("resume shop")
+
 	before := r.pods("v1")
 	r.cli("restart shop")
 	r.cli("status shop --timeout 2m")

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net/url"
+	"regexp"
 	"slices"
 
 	"github.com/alecthomas/kingpin/v2"
@@ -72,13 +73,16 @@ func (g *globals) say(line string) error {
 	return err
 }
 
+// unknownContext is what clientcmd says of a --context, in an error without a type.
+var unknownContext = regexp.MustCompile(`^context ".*" does not exist$`)
+
 // withRemedy adds the way out to the errors that any request can meet.
 func withRemedy(err error) error {
 	var unreachable *url.Error
 	switch {
 	case clientcmd.IsEmptyConfig(err):
 		return errors.New("no cluster is configured: set KUBECONFIG or give --kubeconfig")
-	case clientcmd.IsContextNotFound(err):
+	case clientcmd.IsContextNotFound(err), unknownContext.MatchString(err.Error()):
 		return fmt.Errorf("%w; kubectl config get-contexts lists them", err)
 	case apierrors.IsNotFound(err) && apierrors.IsUnexpectedServerError(err):
 		return errors.New("this cluster does not have Ballast's API: run ballast install")

@@ -43,7 +43,7 @@ func TestVerbs(t *testing.T) {
 }
 
 func showVerbs(s *stage) {
-	s.do("list", "get shop", "traffic shop", "traffic shop -o yaml", "history shop", "get shoe", "status shop --no-watch")
+	s.do("list", "get shop", "traffic shop", "traffic shop -o yaml", "history shop", "get shoe", "get shop --context nowhere", "status shop --no-watch")
 	// How much it prints first depends on the machine.
 	if _, stderr, code := execute(s.t, "", append([]string{"status", "shop", "--timeout=1s"}, s.hidden...)...); code != 1 || !strings.Contains(stderr, "not healthy after 1s") {
 		s.t.Errorf("status --timeout: exit %d, %s", code, stderr)
@@ -86,8 +86,10 @@ func templateVerbs(s *stage) {
 	s.show(source)
 	s.do("undo shop", "undo shop --to-revision 2", "undo shop --to-revision 9")
 	s.show(source)
-	s.comment("revision 3 is stable, and revision 2 never had all requests")
+	s.comment("revision 3 is stable, and the release of the template in the spec has not begun")
 	s.status(`"stableRS": "h3"`)
+	s.do("undo shop")
+	s.comment("revision 2 never had all requests")
 	s.do("undo shop")
 }
 

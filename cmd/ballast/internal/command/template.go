@@ -2,16 +2,13 @@ package command
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -122,93 +119,3 @@ func whatHolds(r *v1alpha1.Rollout) string {
 	return ""
 }
 
-// Undo restores the template and inline ConfigMaps of a revision, which is named as for SetWeight.
-// With "" it is the stable revision during a release, and otherwise the one that served before it.
-func (c *Cluster) Undo(ctx context.Context, namespace, name, revision string) (string, error) {
-	return c.actOnRelease(ctx, namespace, name, func(r *v1alpha1.Rollout) (string, error) {
-		t, err := c.template(ctx, r)
-		if err != nil {
-			return "", err
-		}
-		revisions, err := c.Revisions(ctx, r)
-		if err != nil {
-			return "", err
-		}
-		if revision == "" {
-			// Kept for a retry, which must not go back one further.
-			if revision = previous(r, revisions); revision == "" {
-				return "", fmt.Errorf("rollout %s has no earlier revision; spec.revisionHistoryLimit says how many are kept", name)
-			}
-		}
-		target, err := find(r, revisions, revision)
-		if err != nil {
-			return "", err
-		}
-		// The template stays raw, so that pod fields newer than this build survive.
-		var source struct {
-			v1alpha1.RevisionSource
-			Template json.RawMessage `json:"template"`
-		}
-		err = json.Unmarshal([]byte(target.ReplicaSet.Annotations[v1alpha1.SourceAnnotation]), &source)
-		if err == nil {
-			err = json.Unmarshal(source.Template, &source.RevisionSource.Template)
-		}
-		if err != nil {
-			return "", fmt.Errorf("the annotation %s of ReplicaSet %s is damaged; apply that revision's manifest instead: %w",
-				v1alpha1.SourceAnnotation, target.ReplicaSet.Name, err)
-		}
-		configMapEdits := restoreConfigMaps(r.Spec.ConfigurationResources, source.ConfigMaps)
-		if len(configMapEdits) == 0 && equality.Semantic.DeepEqual(t.PodTemplateSpec, source.RevisionSource.Template) {
-			return "has the template of revision " + target.String() + " already", nil
-		}
-		return "returns to revision " + target.String() + whatHolds(r),
-			c.editTemplate(ctx, r, t, []edit{{"replace", t.path, source.Template}}, configMapEdits)
-	})
-}
-
-// previous returns the hash of the revision that a plain undo means. It looks for one that has had all requests,
-// since the one numbered before may have been aborted.
-func previous(r *v1alpha1.Rollout, revisions []Revision) string {
-	candidates := []string{r.Status.StableRS}
-	for _, change := range slices.Backward(r.Status.History) {
-		for _, weight := range change.Weights {
-			if weight.Before == 100 {
-				candidates = append(candidates, weight.PodTemplateHash)
-			}
-		}
-	}
-	kept := map[string]bool{}
-	for _, rev := range revisions {
-		candidates = append(candidates, rev.Hash)
-		kept[rev.Hash] = true
-	}
-	for _, hash := range candidates {
-		if kept[hash] && hash != r.Status.CurrentPodHash {
-			return hash
-		}
-	}
-	return ""
-}
-
-// restoreConfigMaps returns the edits that make wanted the inline ConfigMaps. Other resources stay.
-func restoreConfigMaps(resources []v1alpha1.ConfigurationResource, wanted []v1alpha1.InlineConfigMap) []edit {
-	const path = "/spec/configurationResources"
-	var edits []edit
-	if len(resources) == 0 {
-		edits = append(edits, edit{"add", path, json.RawMessage("[]")})
-	}
-	var present []v1alpha1.InlineConfigMap
-	for i, resource := range slices.Backward(resources) {
-		if resource.ConfigMap != nil {
-			present = slices.Insert(present, 0, *resource.ConfigMap)
-			edits = append(edits, edit{Op: "remove", Path: path + "/" + strconv.Itoa(i)})
-		}
-	}
-	if equality.Semantic.DeepEqual(present, wanted) {
-		return nil
-	}
-	for _, configMap := range wanted {
-		edits = append(edits, edit{"add", path + "/-", v1alpha1.ConfigurationResource{ConfigMap: &configMap}})
-	}
-	return edits
-}
