@@ -41,6 +41,8 @@ func FuzzWeightsAnnotationGivesAWholeSplitOrNone(f *testing.F) {
 func FuzzWhatValidationAcceptsIsWrittenAsEskip(f *testing.F) {
 	f.Add(`Header("A", "b") && PathRegexp(/^\/a/)`, `setPath("/\"") -> status(200.5)`, `up: Path("/up") -> status(200) -> <shunt>`, `a"\n`)
 	f.Add("Weight(3) && Cookie(`a`, `\\d`)", `ratelimit(1, "1m")`, `Host(/a/) -> <random, "http://a", "http://b">; b: * -> "http://c"`, "é")
+	f.Add(`*`, `latency(1234567.5)`, `// none`, "a")
+	f.Add(` `, ` `, `* -> <"http://a\"b">; * -> "http://a\"b"`, "a")
 	f.Fuzz(func(t *testing.T, predicates, filters, routes, header string) {
 		router := New(&traffic.IngressSpec{
 			Hosts: []string{"shop.example.org"}, BackendPort: intstr.FromInt32(80),

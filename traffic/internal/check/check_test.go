@@ -20,6 +20,7 @@ func TestPredicatesThatSkipperWouldDrop(t *testing.T) {
 		`Weight("1")`:                    "like Weight(2)",
 		`Traffic(10)`:                    "like Traffic(0.1)",
 		`Traffic(0.00001)`:               "at least 0.0001",
+		`Custom(1000000.5)`:              "whole from a million",
 		`Path("/a") && PathSubtree("/")`: "more than one path",
 	} {
 		_, errs := Predicates(field.NewPath("p"), text)

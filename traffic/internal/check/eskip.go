@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"math"
 	"regexp/syntax"
 	"strings"
 
@@ -91,7 +92,7 @@ func predicateProblems(predicates []*eskip.Predicate) []string {
 		if p.Name == "Traffic" && !fits(p.Args, "f") && !fits(p.Args, "fss") {
 			problems = append(problems, fmt.Sprintf("Skipper drops a route with %s: write it like Traffic(0.1)", p))
 		}
-		problems = append(problems, tinyNumbers(p.Args)...)
+		problems = append(problems, unprintableNumbers(p.Args)...)
 	}
 	if paths > 1 {
 		problems = append(problems, OnePath)
@@ -105,16 +106,16 @@ func filterProblems(filters []*eskip.Filter) []string {
 		if _, isPredicate := signatures[f.Name]; isPredicate {
 			problems = append(problems, f.Name+" is a predicate, not a filter: move it to the predicates")
 		}
-		problems = append(problems, tinyNumbers(f.Args)...)
+		problems = append(problems, unprintableNumbers(f.Args)...)
 	}
 	return problems
 }
 
-// tinyNumbers finds the numbers that eskip prints with an exponent, which it cannot read back.
-func tinyNumbers(args []any) []string {
+// unprintableNumbers finds the numbers that eskip prints with an exponent, which it cannot read back.
+func unprintableNumbers(args []any) []string {
 	for _, arg := range args {
-		if n, ok := arg.(float64); ok && n > 0 && n < 0.0001 {
-			return []string{"numbers must be 0 or at least 0.0001"}
+		if n, ok := arg.(float64); ok && (n > 0 && n < 0.0001 || n >= 1e6 && n != math.Floor(n)) {
+			return []string{"numbers must be 0 or at least 0.0001, and whole from a million up"}
 		}
 	}
 	return nil
