@@ -246,13 +246,10 @@ func TestRunThatCannotBeCreatedLetsNoStepEnd(t *testing.T) {
 	}
 }
 
-func TestExperimentLastsForItsDurationAndItsRequiredAnalyses(t *testing.T) {
+func TestRequiredAnalysesDecideWhenAnExperimentEnds(t *testing.T) {
 	canary := `{steps: [` + experimentWith(`duration: 1h, analyses: [{name: a, templateName: once, requiredForCompletion: true}]`) + `]}`
 	a := releaseAnalysed(t, canary)
 	a.end("-a", v1alpha1.AnalysisSuccessful)
-	a.expect(v1alpha1.Progressing, 0, "running for 1h")
-	a.now = a.now.Add(time.Hour)
-	a.settle()
 	a.expect(v1alpha1.Healthy, 1, "")
 
 	a = releaseAnalysed(t, canary)

@@ -86,13 +86,12 @@ func (p *pass) experimentDone(experiment *v1alpha1.Experiment) bool {
 	case starting != "":
 		p.paused = p.status.ControllerPause // a pause keeps its promote
 		return p.waitFor(aCheck, "%s", starting)
-	case requiredPassed < required:
-		return p.waitFor(aCheck, "the experiment is running: %d of %d required analyses have passed", requiredPassed, required)
+	case required > 0: // as in Argo Rollouts, they decide when it ends
+		return requiredPassed == required ||
+			p.waitFor(aCheck, "the experiment is running: %d of %d required analyses have passed", requiredPassed, required)
 	case experiment.Duration != "":
 		duration, _ := time.ParseDuration(experiment.Duration)
 		return p.elapsed(p.status.ExperimentStartedAt.Time, duration) || p.waitFor(aCheck, "the experiment is running for %s", duration)
-	case required > 0:
-		return true
 	}
 	p.pause(v1alpha1.CanaryPauseStep)
 	return p.promoted(v1alpha1.CanaryPauseStep) || p.waitFor(aPerson, "the experiment is running; promote to go on")

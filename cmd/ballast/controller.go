@@ -94,6 +94,8 @@ func (f *controllerFlags) check() error {
 	for _, address := range f.SkipperURLs {
 		if parsed, err := url.Parse(address); err != nil || parsed.Host == "" || !strings.HasPrefix(parsed.Scheme, "http") {
 			refuse("skipper-url", address, "use the form http://HOST:9911")
+		} else if parsed.User != nil {
+			refuse("skipper-url", parsed.Redacted(), "leave the credentials out: a Rollout's status shows this address")
 		}
 	}
 	namespace, name, _ := strings.Cut(f.skipperService, "/")

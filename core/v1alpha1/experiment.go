@@ -10,8 +10,8 @@ type Experiment struct {
 	// +listType=map
 	// +listMapKey=name
 	Templates []ExperimentTemplate `json:"templates"`
-	// Duration is how long they run at least once all are serving, such as 10m. They also run until the analyses
-	// that are required for completion have passed. With neither, they run until a promote.
+	// Duration is how long they run once all are serving, such as 10m. Analyses that are required for completion
+	// take its place: the experiment ends when those have passed. With neither, it runs until a promote.
 	// +kubebuilder:validation:Pattern=`^([0-9]{1,9}(\.[0-9]{1,9})?(ms|s|m|h)){1,4}$`
 	Duration string `json:"duration,omitempty"`
 	// Analyses start once all revisions are serving. One that fails aborts the release.
