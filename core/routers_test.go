@@ -72,3 +72,20 @@ func TestAChangeOfRouterMovesNoWeight(t *testing.T) {
 		})
 	}
 }
+
+func TestAChangeToSkipperMovesNoWeight(t *testing.T) {
+	c := running(t, steps("{setWeight: 75}, {pause: {}}", "dynamicStableScale: true, stableService: stable, canaryService: canary, trafficRouting: {smi: {}}"))
+	c.release("v2")
+	c.Run(time.Hour)
+	c.Edit(func(r *v1alpha1.Rollout) {
+		r.Spec.Strategy.Canary.TrafficRouting = nil
+		overlay(t, r, withIngress)
+	})
+	for range 10 {
+		c.Turn()
+		c.expect("v1 1 at 25.0%, v2 3 at 75.0%")
+	}
+	if split := c.Plan().Split(); split[c.replicaSet("v2").Name] != 7500 {
+		t.Errorf("the Ingress has %v", split)
+	}
+}
