@@ -150,7 +150,7 @@ func (c *controller) lead(ctx, allowed context.Context, restConfig *rest.Config)
 	c.Log.Info("Leading", "namespace", cmp.Or(c.Namespace, "all"), "rollouts", len(c.ownRollouts()))
 	wait.UntilWithContext(ctx, func(context.Context) {
 		for _, rollout := range c.ownRollouts() {
-			c.queue.add(keyOf(rollout), routine)
+			c.queue.add(kube.KeyOf(rollout), routine)
 		}
 	}, c.Interval)
 
@@ -186,16 +186,12 @@ func (c *controller) onRolloutChange(before, after traffic.Object) {
 	if old != nil && now != nil && isCommand(&old.Status, &now.Status) {
 		urgency = urgent
 	}
-	c.queue.add(keyOf(cmp.Or(now, old)), urgency)
+	c.queue.add(kube.KeyOf(cmp.Or(now, old)), urgency)
 }
 
 // isCommand reports whether a person has just aborted or promoted, and is waiting to see it happen.
 func isCommand(old, now *v1alpha1.RolloutStatus) bool {
 	return (now.Abort && !old.Abort) || (now.PromoteFull && !old.PromoteFull) || (now.ControllerPause && len(now.PauseConditions) == 0)
-}
-
-func keyOf(object traffic.Object) types.NamespacedName {
-	return types.NamespacedName{Namespace: object.GetNamespace(), Name: object.GetName()}
 }
 
 func (c *controller) owns(object traffic.Object) bool {

@@ -9,6 +9,7 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/record"
 
+	"github.com/ballast-rollouts/ballast/controller/internal/kube"
 	"github.com/ballast-rollouts/ballast/core"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
@@ -38,9 +39,9 @@ func (c *controller) record(rollout *v1alpha1.Rollout, events []core.Event) {
 			kind = corev1.EventTypeWarning
 		}
 		c.events.Event(reference, kind, event.Reason, event.Message)
-		c.Log.Info(event.Message, "rollout", keyOf(rollout).String(), "reason", event.Reason)
+		c.Log.Info(event.Message, "rollout", kube.KeyOf(rollout).String(), "reason", event.Reason)
 		if event.Reason == core.ReasonTrafficSwitched {
-			c.metrics.countSwitch(keyOf(rollout))
+			c.metrics.countSwitch(kube.KeyOf(rollout))
 		}
 	}
 }

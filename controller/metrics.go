@@ -10,6 +10,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/ballast-rollouts/ballast/controller/internal/kube"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
 
@@ -127,7 +128,7 @@ func (m *metrics) Collect(series chan<- prometheus.Metric) {
 	}
 	for _, rollout := range (*rollouts)() {
 		m.mu.Lock()
-		switches := m.switches[keyOf(rollout)]
+		switches := m.switches[kube.KeyOf(rollout)]
 		m.mu.Unlock()
 		series <- prometheus.MustNewConstMetric(switchesMetric, prometheus.CounterValue, switches, rollout.Namespace, rollout.Name)
 		if phase := rollout.Status.Phase; phase != "" {

@@ -43,7 +43,8 @@ func newStore(groupOf func(traffic.Object) string, synced func()) *store {
 	}
 }
 
-func keyOf(object traffic.Object) types.NamespacedName {
+// KeyOf returns what caches and queues know an object by.
+func KeyOf(object traffic.Object) types.NamespacedName {
 	return types.NamespacedName{Namespace: object.GetNamespace(), Name: object.GetName()}
 }
 
@@ -90,8 +91,8 @@ func (s *store) learn(object traffic.Object) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	version := object.GetResourceVersion()
-	if cached := s.objects[keyOf(object)]; newer(version, s.watched) && (cached == nil || newer(version, cached.GetResourceVersion())) {
-		s.set(keyOf(object), object)
+	if cached := s.objects[KeyOf(object)]; newer(version, s.watched) && (cached == nil || newer(version, cached.GetResourceVersion())) {
+		s.set(KeyOf(object), object)
 	}
 }
 
@@ -121,7 +122,7 @@ func (s *store) Delete(item any) error {
 }
 
 func (s *store) apply(event, after traffic.Object) {
-	key := keyOf(event)
+	key := KeyOf(event)
 	s.mu.Lock()
 	s.watched = event.GetResourceVersion()
 	before := s.objects[key]
@@ -164,7 +165,7 @@ func (s *store) Replace(items []any, version string) error {
 		if object := item.(traffic.Object); s.deleted[object.GetUID()] {
 			deleted[object.GetUID()] = true
 		} else {
-			listed[keyOf(object)] = object
+			listed[KeyOf(object)] = object
 		}
 	}
 	for key := range s.objects {

@@ -40,7 +40,7 @@ func TestTheStoreNeverGoesBack(t *testing.T) {
 			case verb == "reply":
 				s.learn(object)
 			case verb == "gone":
-				s.learnGone(keyOf(object), object.UID)
+				s.learnGone(KeyOf(object), object.UID)
 			case verb == "event":
 				errs = append(errs, s.Update(object))
 			case verb == "deleted":

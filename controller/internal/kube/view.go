@@ -126,7 +126,7 @@ func (r *Reader) View(ctx context.Context, owners *Cache, owner traffic.Object) 
 func (v *View) Owner() (traffic.Object, error) {
 	r := v.reader
 	if v.Live {
-		r.unsure = append(r.unsure, objectRef{v.owners.watch.kind, keyOf(v.owner)})
+		r.unsure = append(r.unsure, objectRef{v.owners.watch.kind, KeyOf(v.owner)})
 	}
 	for len(r.unsure) > 0 {
 		if _, err := v.refresh(r.unsure[0]); err != nil && !apierrors.IsForbidden(err) {
@@ -134,7 +134,7 @@ func (v *View) Owner() (traffic.Object, error) {
 		}
 		r.unsure = r.unsure[1:]
 	}
-	owner := v.owners.Get(keyOf(v.owner))
+	owner := v.owners.Get(KeyOf(v.owner))
 	if owner == nil || owner.GetUID() != v.owner.GetUID() {
 		return nil, nil
 	}
@@ -226,7 +226,7 @@ func (v *View) read(watched, exact scope, groupName string, needed bool) ([]traf
 	})
 	for _, object := range cached {
 		if !listed[object.GetUID()] {
-			w.learnGone(keyOf(object), object.GetUID())
+			w.learnGone(KeyOf(object), object.GetUID())
 		}
 	}
 	return w.group(group), err
@@ -279,7 +279,7 @@ func (v *View) watchesOf(ref objectRef) []*watch {
 
 func (v *View) learn(kind *traffic.Kind, object traffic.Object) {
 	slim(object)
-	for _, w := range v.watchesOf(objectRef{kind, keyOf(object)}) {
+	for _, w := range v.watchesOf(objectRef{kind, KeyOf(object)}) {
 		if !w.shared() || object.GetLabels()[v1alpha1.RolloutLabel] != "" {
 			w.learn(object)
 		}

@@ -95,7 +95,7 @@ func (v *View) send(ctx context.Context, c call) (runtime.Object, error) {
 }
 
 func (v *View) create(ctx context.Context, kind *traffic.Kind, object traffic.Object) error {
-	ref := objectRef{kind, keyOf(object)}
+	ref := objectRef{kind, KeyOf(object)}
 	created, err := v.send(ctx, call{objectRef: ref, verb: http.MethodPost, action: "create", body: object})
 	if err == nil {
 		v.learn(kind, created.(traffic.Object))
@@ -131,7 +131,7 @@ func (v *View) create(ctx context.Context, kind *traffic.Kind, object traffic.Ob
 // patch sends only the difference, so fields that this program does not know or cache survive.
 func (v *View) patch(ctx context.Context, kind *traffic.Kind, existing, updated traffic.Object) error {
 	patch, err := mergePatch(existing, updated)
-	ref := objectRef{kind, keyOf(existing)}
+	ref := objectRef{kind, KeyOf(existing)}
 	if err != nil || v.reader.futile[ref] == string(patch) {
 		return err
 	}
@@ -170,7 +170,7 @@ func mergePatch(existing, updated traffic.Object) ([]byte, error) {
 }
 
 func (v *View) delete(ctx context.Context, kind *traffic.Kind, existing traffic.Object) error {
-	ref, uid, background := objectRef{kind, keyOf(existing)}, existing.GetUID(), metav1.DeletePropagationBackground
+	ref, uid, background := objectRef{kind, KeyOf(existing)}, existing.GetUID(), metav1.DeletePropagationBackground
 	options, err := json.Marshal(metav1.DeleteOptions{Preconditions: &metav1.Preconditions{UID: &uid}, PropagationPolicy: &background})
 	if err != nil {
 		return err
@@ -198,7 +198,7 @@ func (v *View) Evict(ctx context.Context, pod *corev1.Pod) error {
 	if err != nil {
 		return err
 	}
-	ref := objectRef{core.PodKind, keyOf(pod)}
+	ref := objectRef{core.PodKind, KeyOf(pod)}
 	_, err = v.send(ctx, call{objectRef: ref, verb: http.MethodPost, action: "evict", subresource: "eviction", contentType: runtime.ContentTypeJSON, body: eviction})
 	if err == nil {
 		v.reader.unsure = append(v.reader.unsure, ref) // the reply does not show the pod
@@ -223,7 +223,7 @@ func (v *View) WriteStatus(ctx context.Context, updated traffic.Object, status a
 		return err
 	}
 	reply, err := v.send(ctx, call{
-		objectRef: objectRef{kind, keyOf(updated)}, verb: http.MethodPut, action: "update the status of", subresource: "status",
+		objectRef: objectRef{kind, KeyOf(updated)}, verb: http.MethodPut, action: "update the status of", subresource: "status",
 		contentType: runtime.ContentTypeJSON, body: body, metadataOnly: true,
 	})
 	if err == nil {
