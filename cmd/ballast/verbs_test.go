@@ -87,9 +87,9 @@ func templateVerbs(s *stage) {
 	s.do("undo shop", "undo shop --to-revision 2", "undo shop --to-revision 9")
 	s.show(source)
 	s.comment("revision 3 is stable, and the release of the template in the spec has not begun")
-	s.status(`"stableRS": "h3"`)
+	s.status(`"stableRS": "h3", "previousStableRS": "h1", "history": null`)
 	s.do("undo shop")
-	s.comment("revision 2 never had all requests")
+	s.comment("revision 2 was never stable")
 	s.do("undo shop")
 }
 

@@ -118,4 +118,3 @@ func whatHolds(r *v1alpha1.Rollout) string {
 	}
 	return ""
 }
-

@@ -75,15 +75,8 @@ func previous(r *v1alpha1.Rollout, t *template, revisions []Revision) string {
 			return stable.Hash
 		}
 	}
-	// One that has had all requests goes first, since the one numbered before may have been aborted.
-	candidates := []string{r.Status.StableRS}
-	for _, change := range slices.Backward(r.Status.History) {
-		for _, weight := range change.Weights {
-			if weight.Before == 100 {
-				candidates = append(candidates, weight.PodTemplateHash)
-			}
-		}
-	}
+	// One that has been stable goes first, since the one numbered before may have been aborted.
+	candidates := []string{r.Status.StableRS, r.Status.PreviousStableRS}
 	kept := map[string]bool{}
 	for _, rev := range revisions {
 		candidates = append(candidates, rev.Hash)
