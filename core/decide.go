@@ -97,6 +97,7 @@ func (p *pass) observe() bool {
 	p.readWeights()
 	p.adoptServingAsStable()
 	p.demand = p.estimateDemand()
+	p.adoptStandIn()
 	p.steps = compileSteps(p.spec, p.demand.pods)
 	p.checkAnalysis()
 	return true

@@ -77,6 +77,8 @@ func (p *pass) pingPong() *v1alpha1.PingPong {
 	return p.spec.Strategy.Canary.PingPong
 }
 
+var otherPingPong = map[string]string{"ping": "pong", "pong": "ping"}
+
 func (p *pass) findDestinations() {
 	if subsets := p.strategy.subsets; subsets != nil {
 		for _, subset := range []userService{{name: subsets.stable, role: stableRole}, {name: subsets.canary, role: canaryRole}} {

@@ -73,3 +73,21 @@ func TestStableTakesOverFromAReplacedCanaryWithinTheSurge(t *testing.T) {
 	}
 	c.expect("v1 2 at 20.0%, v3 8 at 80.0%")
 }
+
+func TestAReleaseGoesOnFromTheRevisionThatStandsInForADeadStable(t *testing.T) {
+	for _, names := range []string{"stableService: stable, canaryService: canary", "pingPong: {pingService: stable, pongService: canary}"} {
+		t.Run(names, func(t *testing.T) {
+			c := running(t, steps("{setWeight: 50}, {pause: {}}", names, "trafficRouting: {smi: {}}"))
+			c.release("v2")
+			c.Run(time.Hour)
+			c.promote()
+			c.setReady("v2", 0) // before v1 has drained
+			c.release("v3")
+			c.Run(time.Hour)
+			c.expect("v1 4 at 50.0%, v3 2 at 50.0%")
+			c.abort()
+			c.Run(time.Hour)
+			c.expect("v1 4 at 100.0%")
+		})
+	}
+}

@@ -196,7 +196,7 @@ func (p *pass) followManualTraffic() {
 func (p *pass) promote(r *revision) {
 	s := p.status
 	if p.stable != nil && p.pingPong() != nil {
-		s.Canary.StablePingPong = map[bool]string{true: "ping", false: "pong"}[s.Canary.StablePingPong == "pong"]
+		s.Canary.StablePingPong = otherPingPong[s.Canary.StablePingPong]
 	}
 	s.StableRS, s.PreviousStableRS = r.hash, s.StableRS
 	s.PromoteFull, s.HandoverWeight = false, 0

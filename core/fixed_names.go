@@ -87,3 +87,28 @@ func (p *pass) lostItsName(r *revision) bool {
 	d := p.destination(name)
 	return d == nil || (d.selects == nil && !d.missing())
 }
+
+// adoptStandIn makes the previous stable revision stable again, if it serves in place of a successor that
+// died just after its promotion and a new release has begun. Two names cannot reach three revisions.
+func (p *pass) adoptStandIn() {
+	previous := p.byHash(p.status.PreviousStableRS)
+	if p.strategy.routing != byFixedNames || !p.releasing() || p.stable.weight > 0 || previous == nil || previous.weight == 0 {
+		return
+	}
+	name := p.destination(previous.via)
+	hasName := slices.ContainsFunc(p.destinations, func(d *destination) bool { return d.selects == p.stable })
+	switch {
+	case name == nil || name.selects != previous:
+		return
+	case name.role == stableRole && !hasName:
+	case name.role == canaryRole && p.pingPong() != nil && p.isDead(p.stable) && previous != p.latest:
+		p.status.Canary.StablePingPong = otherPingPong[p.status.Canary.StablePingPong]
+		for _, d := range p.destinations {
+			d.role = canaryRole - d.role
+		}
+	default:
+		return
+	}
+	p.warn("StableReplaced", previous.name+" is stable again: it serves in place of "+p.stable.name+", which had lost its pods")
+	p.status.StableRS, p.status.PreviousStableRS, p.stable = previous.hash, p.stable.hash, previous
+}
