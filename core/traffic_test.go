@@ -91,6 +91,20 @@ func TestRemovingTrafficHandsBackWithoutAJumpOrASkippedPause(t *testing.T) {
 	c.expectPhase(v1alpha1.Paused, "step 2/4")
 }
 
+func TestAWeightThatTrafficLeavesBehindKeepsItsPods(t *testing.T) {
+	for _, strategy := range []string{
+		steps("{setCanaryScale: {replicas: 1}}, {pause: {}}"),
+		"strategy: {blueGreen: {previewReplicaCount: 1, autoPromotionEnabled: false}}",
+	} {
+		c := running(t, withIngress, strategy)
+		c.release("v2")
+		c.apply("traffic: [{revision: 1, weight: 25}, {revision: 2, weight: 75}]")
+		c.apply("traffic: null")
+		c.Run(time.Hour)
+		c.expect("v1 4 at 25.0%, v2 3 at 75.0%")
+	}
+}
+
 func (c cluster) expectMinimum(image string, want int32) {
 	c.t.Helper()
 	if got := *c.Get(core.AutoscalerKind, c.replicaSet(image).Name).(*autoscalingv2.HorizontalPodAutoscaler).Spec.MinReplicas; got != want {

@@ -95,7 +95,7 @@ func (p *pass) wishSteps() {
 	stable.weight = traffic.Full - weight - p.wishExperiment(traffic.Full-weight)
 	switch {
 	case p.strategy.routed():
-		p.sizeRouted(size)
+		p.sizeRouted(size, weight > asked)
 	case batch != nil && weight == asked && !finishing:
 		canary.size, stable.size = batch.total, p.demand.pods-batch.total
 	default:
@@ -110,7 +110,7 @@ func (p *pass) wishSteps() {
 	canary.slack = max(0, min(canary.slack, canary.size-1))
 }
 
-func (p *pass) sizeRouted(size scale) {
+func (p *pass) sizeRouted(size scale, handedOver bool) {
 	canary := &p.latest.wish
 	switch {
 	case size.replicas != nil:
@@ -122,7 +122,9 @@ func (p *pass) sizeRouted(size scale) {
 	default:
 		canary.size = p.atLeastMinPods(p.demand.sizeFor(canary.weight))
 	}
-	if canary.size == 0 && p.demand.pods > 0 && (len(p.routes) > 0 || canary.weight > 0) {
+	// The user chose a size for the step's weight, not for a higher one that spec.traffic has left behind.
+	tooSmall := handedOver && canary.size < p.demand.sizeFor(canary.weight)
+	if tooSmall || (canary.size == 0 && p.demand.pods > 0 && (len(p.routes) > 0 || canary.weight > 0)) {
 		*canary = wish{weight: canary.weight, size: p.atLeastMinPods(max(1, p.demand.sizeFor(canary.weight)))}
 	}
 	p.sizeStable()
