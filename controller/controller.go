@@ -7,6 +7,7 @@ import (
 	"errors"
 	"log/slog"
 	"net/http"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -141,9 +142,13 @@ func (c *controller) lead(ctx, allowed context.Context, restConfig *rest.Config)
 	}
 	c.guard = c.newGuard(ctx)
 	running.Go(func() { c.guard.Run(ctx) })
+	// An idle program collects no garbage, so it would keep all the memory of its last burst of work.
+	trim := time.AfterFunc(quietPeriod, debug.FreeOSMemory)
+	defer trim.Stop()
 	for range c.Workers {
 		running.Go(func() {
 			for ctx.Err() == nil && c.work(allowed) {
+				trim.Reset(quietPeriod)
 			}
 		})
 	}
@@ -160,7 +165,10 @@ func (c *controller) lead(ctx, allowed context.Context, restConfig *rest.Config)
 	return nil
 }
 
-const shutdownGrace = 10 * time.Second
+const (
+	shutdownGrace = 10 * time.Second
+	quietPeriod   = 10 * time.Second
+)
 
 // watchAll waits out an API server that cannot be reached, but not a missing CRD or permission.
 func (c *controller) watchAll(ctx context.Context, kind *traffic.Kind, onChange func(before, after traffic.Object)) (cache *kube.Cache, err error) {

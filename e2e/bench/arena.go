@@ -141,6 +141,16 @@ func (a *arena) usage() (cpu, memory float64, err error) {
 	return stat.CPUTime(), float64(stat.ResidentMemory()) / (1 << 20), err
 }
 
+// peakMemory returns the most memory that the controller has had resident, in MiB.
+func (a *arena) peakMemory() (float64, error) {
+	process, err := procfs.NewProc(a.process.PID())
+	if err != nil {
+		return 0, err
+	}
+	status, err := process.NewStatus()
+	return float64(status.VmHWM) / (1 << 20), err
+}
+
 // requests counts the controller's requests.
 func (a *arena) requests() (writes, events, all int) {
 	for kind, count := range a.proxy.Counts() {

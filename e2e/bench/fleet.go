@@ -87,7 +87,11 @@ func (a *arena) stayIdle(ctx context.Context, idle time.Duration, r *result) (er
 		}
 	}
 	cpu, memory, err := a.usage()
+	if err != nil {
+		return err
+	}
 	r.idleCPU, r.memory = (cpu-r.cpu)/idle.Seconds(), memory
+	r.peakMemory, err = a.peakMemory()
 	return err
 }
 

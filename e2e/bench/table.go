@@ -11,7 +11,8 @@ import (
 type result struct {
 	name                         string
 	toHealthy                    time.Duration
-	cpu, idleCPU, memory         float64
+	cpu, idleCPU                 float64
+	memory, peakMemory           float64
 	writes, events, idleRequests int
 	promotes, bareWrites, aborts []time.Duration
 	// backlog is how many Rollouts had yet to reach their first pause when the last abort was through.
@@ -28,6 +29,7 @@ func printTable(out io.Writer, s settings, results []result) error {
 		{"Controller CPU to bring all to Healthy", "%.1f s", func(r result) float64 { return r.cpu }},
 		{"Time until all are Healthy", "%.0f s", func(r result) float64 { return r.toHealthy.Seconds() }},
 		{"Resident memory afterwards", "%.0f MiB", func(r result) float64 { return r.memory }},
+		{"Resident memory at its peak", "%.0f MiB", func(r result) float64 { return r.peakMemory }},
 		{"API writes per Rollout, events aside", "%.1f", func(r result) float64 { return float64(r.writes) / float64(s.size) }},
 		{"Events per Rollout", "%.1f", func(r result) float64 { return float64(r.events) / float64(s.size) }},
 		{"API requests while idle, renewed watches aside", "%.0f", func(r result) float64 { return float64(r.idleRequests) }},
@@ -57,7 +59,7 @@ func printTable(out io.Writer, s settings, results []result) error {
 			cells[i+1] = fmt.Sprintf(row.format, row.value(r))
 		}
 		if len(results) == 2 && row.value(results[1]) > 0 {
-			cells[3] = fmt.Sprintf("%.2f", row.value(results[0])/row.value(results[1]))
+			cells[3] = fmt.Sprintf("%.2g", row.value(results[0])/row.value(results[1]))
 		}
 		table = append(table, cells)
 	}
