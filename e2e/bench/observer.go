@@ -14,9 +14,10 @@ import (
 type sighting struct {
 	at       time.Time
 	Metadata struct {
-		Name        string
-		Generation  json.Number
-		Annotations map[string]string
+		Name            string
+		ResourceVersion string
+		Generation      json.Number
+		Annotations     map[string]string
 	}
 	Spec struct {
 		Template struct {
@@ -45,27 +46,33 @@ type observer struct {
 func (a *arena) observe(ctx context.Context, path, fieldSelector string) *observer {
 	o := &observer{latest: map[string]sighting{}}
 	go func() {
-		// A watch that ends starts over, with every object.
-		for ; ctx.Err() == nil; time.Sleep(100 * time.Millisecond) {
-			stream, err := a.api.Get().AbsPath(path).Param("watch", "true").Param("resourceVersion", "0").
+		// A watch that ends is resumed. Sending a large fleet again would take half of the API server's time.
+		for version := "0"; ctx.Err() == nil; time.Sleep(100 * time.Millisecond) {
+			stream, err := a.api.Get().AbsPath(path).Param("watch", "true").Param("resourceVersion", version).
 				Param("fieldSelector", fieldSelector).SetHeader("Accept", "application/json").Stream(ctx)
 			if err != nil {
 				continue
 			}
-			o.follow(json.NewDecoder(stream))
+			version = o.follow(json.NewDecoder(stream), version)
 			_ = stream.Close()
 		}
 	}()
 	return o
 }
 
-func (o *observer) follow(events *json.Decoder) {
+// follow returns the version at which to resume.
+func (o *observer) follow(events *json.Decoder, version string) string {
 	for {
-		var event struct{ Object sighting }
-		if events.Decode(&event) != nil {
-			return
+		var event struct {
+			Type   string
+			Object sighting
 		}
-		event.Object.at = time.Now()
+		if err := events.Decode(&event); event.Type == "ERROR" {
+			return "0"
+		} else if err != nil {
+			return version
+		}
+		version, event.Object.at = event.Object.Metadata.ResourceVersion, time.Now()
 		o.mu.Lock()
 		o.latest[event.Object.Metadata.Name] = event.Object
 		o.mu.Unlock()
