@@ -7,6 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 )
 
 func (c *RolloutContainer) restartPending() bool {
@@ -82,7 +83,7 @@ func (p *pass) beginRestart(r *revision, old []*corev1.Pod) {
 // evictOldPods takes the oldest pods that the revision can spare.
 func (p *pass) evictOldPods() {
 	r := p.restart
-	if r == nil || !r.settled() || p.unrecorded {
+	if r == nil || !r.settled() || p.unrecorded || r.next > r.weight {
 		return
 	}
 	// A ReplicaSet that shrinks picks pods of its own, and none of those is left to spare.
@@ -92,6 +93,17 @@ func (p *pass) evictOldPods() {
 	// Pods that a weight still needs stay, even if the wish is already smaller.
 	needed := max(r.wish.size, min(p.floor(r.revision), r.replicas-r.wish.extra))
 	spare := r.ready - (needed - r.unavailable)
+	if r.autoscaler != nil {
+		// It may shrink the revision at any moment, so only the pods that its minimum keeps can be spared.
+		if r.wish.extra > 0 {
+			spare = min(spare, ptr.Deref(r.autoscaler.Spec.MinReplicas, 1)-(r.wish.size-r.unavailable))
+		}
+		// And it may have done so just before that minimum was raised.
+		if spare > 0 && !p.Live {
+			p.out.NeedsLiveView = true
+			return
+		}
+	}
 	slices.SortFunc(r.old, func(a, b *corev1.Pod) int {
 		return cmp.Or(a.CreationTimestamp.Compare(b.CreationTimestamp.Time), cmp.Compare(a.Name, b.Name))
 	})
