@@ -42,9 +42,11 @@ func (p *pass) replicaSet(r *revision) *appsv1.ReplicaSet {
 }
 
 // nextSizedFor follows spec.replicas, except upwards for a revision that does not grow with it:
-// scaling up and down again would otherwise take pods that are still draining.
+// scaling up and down again would otherwise take pods that are still draining. A revision that
+// is short of pods for its weight has none to give up in proportion, until it has drained.
 func (p *pass) nextSizedFor(r *revision) int32 {
-	if p.spec.Autoscaler != nil {
+	short := r.size < p.floor(r) || (r.sizedFor() == 0 && r.size > r.wish.size+r.wish.extra)
+	if p.spec.Autoscaler != nil || short {
 		return 0
 	}
 	if r.sizedFor() > 0 && r.sizedFor() < p.demand.pods && r.size <= r.replicas {

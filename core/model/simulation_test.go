@@ -55,6 +55,7 @@ func TestPromisesHoldInRareHistories(t *testing.T) {
 		10552:  "a revision is wanted again while its last pod stops",
 		34198:  "stable dies behind the canary name, and two releases follow",
 		38636:  "spec.traffic leaves a preview more weight than its size carries",
+		80592:  "the Rollout is scaled down while maxSurge keeps stable short of pods",
 		103065: "a restart meets a failover to the revision that it is about to evict from",
 		109430: "a restart meets an autoscaler that has just shrunk the revision",
 	} {
