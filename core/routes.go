@@ -124,7 +124,8 @@ func (p *pass) plan() *traffic.Plan {
 
 func (p *pass) managedRoutes() []traffic.ManagedRoute {
 	service := p.destinationOf(p.latest)
-	if len(p.routes) == 0 || p.latest.ready == 0 || service == "" {
+	leaving := p.latest.wish.size == 0 && p.latest.next == 0
+	if len(p.routes) == 0 || p.latest.ready == 0 || service == "" || leaving {
 		return nil
 	}
 	var order []v1alpha1.NameRef

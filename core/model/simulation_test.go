@@ -58,6 +58,7 @@ func TestPromisesHoldInRareHistories(t *testing.T) {
 		80592:  "the Rollout is scaled down while maxSurge keeps stable short of pods",
 		103065: "a restart meets a failover to the revision that it is about to evict from",
 		109430: "a restart meets an autoscaler that has just shrunk the revision",
+		127068: "a header route's revision drains in a Rollout that is scaled to zero",
 	} {
 		if _, problem := simulate(seed); problem != "" {
 			t.Errorf("%s (-seed=%d): %s", what, seed, problem)
