@@ -18,7 +18,7 @@ func (p *pass) revisionHosts() []traffic.RevisionHost {
 	}
 	var hosts []traffic.RevisionHost
 	for _, r := range p.revisions {
-		if r.ready == 0 || (r.wish.size == 0 && r.next == 0) {
+		if !r.mayHaveOwnRoute() {
 			continue
 		}
 		labels := []string{r.name}

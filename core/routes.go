@@ -122,10 +122,14 @@ func (p *pass) plan() *traffic.Plan {
 	return plan
 }
 
+// mayHaveOwnRoute reports whether a route beside the split may lead to a revision: it has a ready pod, and is not draining away.
+func (r *revision) mayHaveOwnRoute() bool {
+	return r.ready > 0 && (r.wish.size > 0 || r.next > 0)
+}
+
 func (p *pass) managedRoutes() []traffic.ManagedRoute {
 	service := p.destinationOf(p.latest)
-	leaving := p.latest.wish.size == 0 && p.latest.next == 0
-	if len(p.routes) == 0 || p.latest.ready == 0 || service == "" || leaving {
+	if len(p.routes) == 0 || !p.latest.mayHaveOwnRoute() || service == "" {
 		return nil
 	}
 	var order []v1alpha1.NameRef

@@ -46,7 +46,7 @@ type observer struct {
 func (a *arena) observe(ctx context.Context, path, fieldSelector string) *observer {
 	o := &observer{latest: map[string]sighting{}}
 	go func() {
-		// A watch that ends is resumed. Sending a large fleet again would take half of the API server's time.
+		// A watch that ends is resumed. Sending a large fleet again would take much of the API server's time.
 		for version := "0"; ctx.Err() == nil; time.Sleep(100 * time.Millisecond) {
 			stream, err := a.api.Get().AbsPath(path).Param("watch", "true").Param("resourceVersion", version).
 				Param("fieldSelector", fieldSelector).SetHeader("Accept", "application/json").Stream(ctx)
