@@ -16,7 +16,7 @@ import (
 	"github.com/ballast-rollouts/ballast/core"
 	rules "github.com/ballast-rollouts/ballast/core/analysis"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
-	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 // newAnalyses returns the loop for AnalysisRuns, once they are cached.
@@ -34,7 +34,7 @@ func (c *controller) newAnalyses(ctx context.Context, restConfig *rest.Config) (
 	if err != nil {
 		return nil, err
 	}
-	runs, err = c.watchAll(ctx, core.AnalysisRunKind, func(before, after traffic.Object) {
+	runs, err = c.watchAll(ctx, core.AnalysisRunKind, func(before, after k8s.Object) {
 		runner.Changed(cache.MetaObjectToName(cmp.Or(after, before)))
 	})
 	return runner, err

@@ -15,10 +15,10 @@ import (
 	"github.com/ballast-rollouts/ballast/controller/internal/kube"
 	"github.com/ballast-rollouts/ballast/core"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
-	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
-var endpointSliceKind = &traffic.Kind{
+var endpointSliceKind = &k8s.Kind{
 	Name: "EndpointSlice", Resource: discoveryv1.SchemeGroupVersion.WithResource("endpointslices"), AddToScheme: discoveryv1.AddToScheme,
 }
 
@@ -54,7 +54,7 @@ func (p *pass) collect() (bool, error) {
 func (p *pass) collectChildren() error {
 	c := p.container
 	var errs []error
-	keep := func(objects []traffic.Object, err error) []traffic.Object {
+	keep := func(objects []k8s.Object, err error) []k8s.Object {
 		errs = append(errs, err)
 		return objects
 	}
@@ -92,7 +92,7 @@ func (p *pass) collectNamed() error {
 			continue
 		}
 		if c.Named == nil {
-			c.Named = map[core.Reference]traffic.Object{}
+			c.Named = map[core.Reference]k8s.Object{}
 		}
 		c.Named[ref] = object
 		if ref.Kind == core.ServiceKind {
@@ -117,7 +117,7 @@ func (p *pass) problem(path *field.Path, err error) error {
 }
 
 // addEndpoints counts pods as Skipper does: one that is terminating in any slice is out, and readiness is presumed.
-func (p *pass) addEndpoints(objects []traffic.Object) {
+func (p *pass) addEndpoints(objects []k8s.Object) {
 	endpoints := p.container.Endpoints
 	terminating := map[string]bool{}
 	for _, slice := range kube.Typed[*discoveryv1.EndpointSlice](objects) {

@@ -24,6 +24,7 @@ import (
 	"github.com/ballast-rollouts/ballast/core"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 	"github.com/ballast-rollouts/ballast/traffic/plugin"
 )
 
@@ -171,7 +172,7 @@ const (
 )
 
 // watchAll waits out an API server that cannot be reached, but not a missing CRD or permission.
-func (c *controller) watchAll(ctx context.Context, kind *traffic.Kind, onChange func(before, after traffic.Object)) (cache *kube.Cache, err error) {
+func (c *controller) watchAll(ctx context.Context, kind *k8s.Kind, onChange func(before, after k8s.Object)) (cache *kube.Cache, err error) {
 	_ = wait.PollUntilContextCancel(ctx, time.Second, true, func(ctx context.Context) (bool, error) {
 		if cache, err = c.cluster.WatchAll(ctx, kind, onChange); !errors.Is(err, kube.ErrRead) {
 			return true, nil
@@ -183,7 +184,7 @@ func (c *controller) watchAll(ctx context.Context, kind *traffic.Kind, onChange 
 	return cache, err
 }
 
-func (c *controller) onRolloutChange(before, after traffic.Object) {
+func (c *controller) onRolloutChange(before, after k8s.Object) {
 	old, _ := before.(*v1alpha1.Rollout)
 	now, _ := after.(*v1alpha1.Rollout)
 	// The echo of a pass's own write is no news. Were it, a failure whose text varies would have no back-off.
@@ -202,7 +203,7 @@ func isCommand(old, now *v1alpha1.RolloutStatus) bool {
 	return (now.Abort && !old.Abort) || (now.PromoteFull && !old.PromoteFull) || (now.ControllerPause && len(now.PauseConditions) == 0)
 }
 
-func (c *controller) owns(object traffic.Object) bool {
+func (c *controller) owns(object k8s.Object) bool {
 	return cmp.Or(object.GetAnnotations()[v1alpha1.ControllerAnnotation], object.GetLabels()[v1alpha1.ArgoInstanceLabel]) == c.ControllerID
 }
 
@@ -217,7 +218,7 @@ func (c *controller) ownRollouts() []*v1alpha1.Rollout {
 }
 
 // remember returns a Rollout's memory, which is new if the Rollout is. With nil it forgets the key.
-func (c *controller) remember(key types.NamespacedName, rollout traffic.Object) *memory {
+func (c *controller) remember(key types.NamespacedName, rollout k8s.Object) *memory {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	m := c.memory[key]

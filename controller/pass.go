@@ -15,6 +15,7 @@ import (
 	"github.com/ballast-rollouts/ballast/controller/internal/kube"
 	"github.com/ballast-rollouts/ballast/core"
 	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 const (
@@ -118,7 +119,7 @@ func (p *pass) run(ctx context.Context) (again bool, err error) {
 		p.queue.AddAfter(p.key, time.Until(decision.WakeAt))
 	}
 
-	if rollout := p.container.Rollout; !core.Equal(&rollout.Status, &decision.Status) {
+	if rollout := p.container.Rollout; !k8s.Equal(&rollout.Status, &decision.Status) {
 		updated := *rollout
 		updated.Status = decision.Status
 		if err := p.view.WriteStatus(ctx, &updated, &updated.Status); err != nil {

@@ -13,6 +13,7 @@ import (
 	"github.com/ballast-rollouts/ballast/core"
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/ingress"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 	"github.com/ballast-rollouts/ballast/traffic/routegroup"
 	"github.com/ballast-rollouts/ballast/traffic/skipper"
 )
@@ -28,13 +29,13 @@ type routers struct {
 type skipperRouter interface {
 	traffic.Router
 	Verify(*skipper.Table, traffic.Plan) error
-	Remove(context.Context, traffic.Store) error
+	Remove(context.Context, k8s.Store) error
 	Unfamiliar() string
 }
 
 // selfVerifying is a router that says itself whether a plan is in effect.
 type selfVerifying interface {
-	Verified(context.Context, traffic.Store, traffic.Plan) (bool, error)
+	Verified(context.Context, k8s.Store, traffic.Plan) (bool, error)
 }
 
 func (r routers) all() []traffic.Router {
@@ -45,7 +46,7 @@ func (r routers) all() []traffic.Router {
 	return all
 }
 
-func (r routers) removeLeftover(ctx context.Context, store traffic.Store) error {
+func (r routers) removeLeftover(ctx context.Context, store k8s.Store) error {
 	var errs []error
 	for _, router := range r.leftover {
 		errs = append(errs, router.Remove(ctx, store))
@@ -68,7 +69,7 @@ func (r routers) caution(format string) string {
 // optionalKinds reads a kind that the cluster lacks as having no objects.
 type optionalKinds struct{ *kube.View }
 
-func (o optionalKinds) Owned(kind *traffic.Kind) ([]traffic.Object, error) { return o.OwnedIfAny(kind) }
+func (o optionalKinds) Owned(kind *k8s.Kind) ([]k8s.Object, error) { return o.OwnedIfAny(kind) }
 
 func (p *pass) collectRoutes() error {
 	c := p.container

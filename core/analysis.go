@@ -12,7 +12,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
-	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 // abandonedAnnotation marks a run that Ballast terminated because the release had moved on. What it
@@ -34,7 +34,7 @@ func (p *pass) analyse(slot analysisSlot) outcome {
 	case i < 0:
 		p.startRun(slot, name)
 	case p.AnalysisRuns[i].Annotations[abandonedAnnotation] != "":
-		p.change(traffic.Delete(AnalysisRunKind, p.AnalysisRuns[i]))
+		p.change(k8s.Delete(AnalysisRunKind, p.AnalysisRuns[i]))
 	default:
 		return outcomeOf(p.AnalysisRuns[i])
 	}
@@ -163,7 +163,7 @@ func (p *pass) startRun(slot analysisSlot, name string) {
 	if slot.kind == v1alpha1.StepRun || slot.kind == v1alpha1.ExperimentRun {
 		run.Labels[v1alpha1.StepIndexLabel] = strconv.Itoa(slot.step)
 	}
-	p.change(traffic.Change{Kind: AnalysisRunKind, GenerateUpdated: func() (traffic.Object, error) { return run, nil }})
+	p.change(k8s.Change{Kind: AnalysisRunKind, GenerateUpdated: func() (k8s.Object, error) { return run, nil }})
 }
 
 // tidyAnalysis ends the runs that the release has left behind, reports its own, and limits the history.
@@ -207,8 +207,8 @@ func (p *pass) needsRun(run *v1alpha1.AnalysisRun) bool {
 }
 
 func (p *pass) abandon(run *v1alpha1.AnalysisRun) {
-	// Borrowed, because all the rest of a run stays as it was created.
-	p.change(traffic.Change{Kind: AnalysisRunKind, Existing: run, Borrowed: true, GenerateUpdated: func() (traffic.Object, error) {
+	// PatchOnly, because all the rest of a run stays as it was created.
+	p.change(k8s.Change{Kind: AnalysisRunKind, Existing: run, PatchOnly: true, GenerateUpdated: func() (k8s.Object, error) {
 		updated := run.DeepCopy()
 		updated.Spec.Terminate = true
 		metav1.SetMetaDataAnnotation(&updated.ObjectMeta, abandonedAnnotation, "true")
@@ -252,6 +252,6 @@ func (p *pass) reportRuns(runs []*v1alpha1.AnalysisRun) {
 
 func (p *pass) keepNewestRuns(oldestFirst []*v1alpha1.AnalysisRun, limit *int32) {
 	for _, run := range oldestFirst[:max(0, len(oldestFirst)-int(ptr.Deref(limit, defaultRunHistory)))] {
-		p.change(traffic.Delete(AnalysisRunKind, run))
+		p.change(k8s.Delete(AnalysisRunKind, run))
 	}
 }

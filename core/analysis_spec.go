@@ -10,6 +10,7 @@ import (
 	"github.com/ballast-rollouts/ballast/core/analysis"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 // The kinds of analysis.
@@ -19,8 +20,8 @@ var (
 	ClusterAnalysisTemplateKind = ballastKind("ClusterAnalysisTemplate", "clusteranalysistemplates")
 )
 
-func ballastKind(name, resource string) *traffic.Kind {
-	return &traffic.Kind{Name: name, Resource: v1alpha1.GroupVersion.WithResource(resource), AddToScheme: v1alpha1.AddToScheme}
+func ballastKind(name, resource string) *k8s.Kind {
+	return &k8s.Kind{Name: name, Resource: v1alpha1.GroupVersion.WithResource(resource), AddToScheme: v1alpha1.AddToScheme}
 }
 
 // analysisSlot is a place in a strategy at which an analysis runs. It has either spec or experiment.

@@ -13,7 +13,7 @@ import (
 
 	"github.com/ballast-rollouts/ballast/core/analysis"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
-	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 // analysed is a Rollout without a router whose pods are ready at once, and whose runs end as the test says.
@@ -91,12 +91,12 @@ func (a *analysed) pass() v1alpha1.RolloutStatus {
 	return decision.Status
 }
 
-func applyTo[T traffic.Object](a *analysed, objects *[]T, change traffic.Change) {
+func applyTo[T k8s.Object](a *analysed, objects *[]T, change k8s.Change) {
 	updated, err := change.GenerateUpdated()
 	if err != nil {
 		a.Fatal(err)
 	}
-	*objects = slices.DeleteFunc(*objects, func(object T) bool { return traffic.Object(object) == change.Existing })
+	*objects = slices.DeleteFunc(*objects, func(object T) bool { return k8s.Object(object) == change.Existing })
 	if updated != nil {
 		if change.Existing == nil {
 			updated.SetCreationTimestamp(metav1.NewTime(a.now))

@@ -13,6 +13,7 @@ import (
 
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 // prescalingAnnotation is on the autoscaler, so that a raised minimum and its reason are one write.
@@ -173,7 +174,7 @@ func (p *pass) writeAutoscaler(r *revision) {
 	case r.prescaling != nil && r.size > 0 && (r.replicaSet != nil || r.service != nil):
 		p.change(child(AutoscalerKind, r.autoscaler, func() *autoscalingv2.HorizontalPodAutoscaler { return p.autoscaler(r) }))
 	case r.autoscaler != nil:
-		p.change(traffic.Delete(AutoscalerKind, r.autoscaler))
+		p.change(k8s.Delete(AutoscalerKind, r.autoscaler))
 	}
 }
 

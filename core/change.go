@@ -1,131 +1,25 @@
 package core
 
 import (
-	"maps"
-	"reflect"
-	"slices"
-	"strings"
-
-	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
-const (
-	ownPrefix = "ballast.dev/"
-	// keysAnnotation lists the other labels and annotations that Ballast set, so that it can remove just those.
-	keysAnnotation = ownPrefix + "managed-keys"
-)
-
-// Resolve returns the whole object that a change asks for, or nil if there is to be none, and whether
-// that differs from what exists. The object may share memory with the existing one.
-func Resolve(ownerKind *traffic.Kind, owner metav1.Object, change traffic.Change) (updated traffic.Object, differs bool, err error) {
-	desired, err := change.GenerateUpdated()
-	existing := change.Existing
-	switch {
-	case err != nil:
-		return nil, false, err
-	case change.Borrowed:
-		return desired, existing != nil && desired != nil && !Equal(existing, desired), nil
-	case desired == nil:
-		return nil, existing != nil && existing.GetDeletionTimestamp() == nil, nil
-	}
-
-	wantLabels := labels.Merge(desired.GetLabels(), labels.Set{v1alpha1.RolloutLabel: LabelValue(owner.GetName())})
-	wantAnnotations := maps.Clone(desired.GetAnnotations())
-	if keys := foreignKeys(wantLabels, wantAnnotations); keys != "" {
-		wantAnnotations = labels.Merge(wantAnnotations, labels.Set{keysAnnotation: keys})
-	}
-	if existing == nil {
-		updated = desired
-		updated.SetNamespace(owner.GetNamespace())
-		updated.SetOwnerReferences([]metav1.OwnerReference{
-			*metav1.NewControllerRef(owner, ownerKind.Resource.GroupVersion().WithKind(ownerKind.Name)),
-		})
-		updated.SetLabels(wantLabels)
-		updated.SetAnnotations(wantAnnotations)
-		return updated, true, nil
-	}
-
-	updated = withContent(existing, desired)
-	earlier := strings.Fields(existing.GetAnnotations()[keysAnnotation])
-	updated.SetLabels(mergeKeys(existing.GetLabels(), wantLabels, earlier, labelKey))
-	updated.SetAnnotations(mergeKeys(existing.GetAnnotations(), wantAnnotations, earlier, annotationKey))
-	return updated, !Equal(existing, updated), nil
-}
-
-// Equal reports whether two API values mean the same. The plain comparison comes first because it
-// skips shared memory, which makes the usual answer several times cheaper.
-func Equal(a, b any) bool {
-	return reflect.DeepEqual(a, b) || equality.Semantic.DeepEqual(a, b)
-}
-
-// Prefixes of the entries in a list of keys.
-const (
-	labelKey      = "l:"
-	annotationKey = "a:"
-)
-
-func foreignKeys(labels, annotations map[string]string) string {
-	var keys []string
-	for prefix, set := range map[string]map[string]string{labelKey: labels, annotationKey: annotations} {
-		for key := range set {
-			if !strings.HasPrefix(key, ownPrefix) && key != v1alpha1.HashLabel {
-				keys = append(keys, prefix+key)
-			}
-		}
-	}
-	slices.Sort(keys)
-	return strings.Join(keys, " ")
-}
-
-// mergeKeys keeps what others have added, and drops what Ballast set earlier and no longer wants.
-func mergeKeys(existing, wanted map[string]string, earlier []string, prefix string) map[string]string {
-	merged := make(map[string]string, len(existing))
-	for key, value := range existing {
-		if !strings.HasPrefix(key, ownPrefix) && !slices.Contains(earlier, prefix+key) {
-			merged[key] = value
-		}
-	}
-	maps.Copy(merged, wanted)
-	if len(merged) == 0 {
-		return nil
-	}
-	return merged
-}
-
-// withContent returns desired's content under existing's type, metadata and status.
-func withContent(existing, desired traffic.Object) traffic.Object {
-	if existing, ok := existing.(*unstructured.Unstructured); ok {
-		updated := existing.DeepCopy()
-		for key, value := range desired.(*unstructured.Unstructured).Object {
-			if key != "metadata" && key != "status" {
-				updated.Object[key] = value
-			}
-		}
-		return updated
-	}
-	from := reflect.ValueOf(existing).Elem()
-	to := reflect.New(from.Type())
-	to.Elem().Set(reflect.ValueOf(desired).Elem())
-	for _, name := range []string{"TypeMeta", "ObjectMeta", "Status"} {
-		if field := from.FieldByName(name); field.IsValid() {
-			to.Elem().FieldByName(name).Set(field)
-		}
-	}
-	return to.Interface().(traffic.Object)
+// Owner returns a Rollout as the owner of its children.
+func Owner(rollout metav1.Object) k8s.Owner {
+	return k8s.Owner{Object: rollout, Kind: RolloutKind, Labels: labels.Set{v1alpha1.RolloutLabel: LabelValue(rollout.GetName())}}
 }
 
 // child is the change that makes an object what generate returns. existing may be a nil pointer.
 func child[T any, P interface {
 	*T
-	traffic.Object
-}](kind *traffic.Kind, existing P, generate func() P) traffic.Change {
-	change := traffic.Change{Kind: kind, GenerateUpdated: func() (traffic.Object, error) { return generate(), nil }}
+	k8s.Object
+}](kind *k8s.Kind, existing P, generate func() P) k8s.Change {
+	change := k8s.Change{Kind: kind, GenerateUpdated: func() (k8s.Object, error) { return generate(), nil }}
 	if existing != nil {
 		change.Existing = existing
 	}
@@ -142,17 +36,4 @@ func addMetadata(meta *metav1.ObjectMeta, extra *traffic.Metadata) {
 	for key, value := range extra.Annotations {
 		metav1.SetMetaDataAnnotation(meta, key, value)
 	}
-}
-
-// ownMetadata returns the name, labels and annotations that Ballast has given a child.
-func ownMetadata(object metav1.Object) metav1.ObjectMeta {
-	keys := strings.Fields(object.GetAnnotations()[keysAnnotation])
-	own := func(all map[string]string, prefix string) map[string]string {
-		all = maps.Clone(all)
-		maps.DeleteFunc(all, func(key, _ string) bool {
-			return !strings.HasPrefix(key, ownPrefix) && !slices.Contains(keys, prefix+key)
-		})
-		return all
-	}
-	return metav1.ObjectMeta{Name: object.GetName(), Labels: own(object.GetLabels(), labelKey), Annotations: own(object.GetAnnotations(), annotationKey)}
 }

@@ -10,7 +10,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
-	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 // writeChildren lists the writes that make each revision what the pass has decided.
@@ -23,7 +23,7 @@ func (p *pass) writeChildren() {
 		p.writeAutoscaler(r)
 		switch {
 		case slices.Contains(expired, r):
-			p.change(traffic.Delete(ReplicaSetKind, r.replicaSet))
+			p.change(k8s.Delete(ReplicaSetKind, r.replicaSet))
 		case r != p.latest && r.size == 0 && r.replicas == 0:
 			// Most revisions are such records, and comparing them would be most of a pass.
 		case r.replicaSet != nil || r == p.latest || (r.size > 0 && r.source() != nil):

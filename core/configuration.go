@@ -12,7 +12,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
-	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 const (
@@ -47,15 +47,15 @@ func (p *pass) checkConfiguration() {
 	}
 }
 
-func (p *pass) adoptable() []traffic.Need[Reference] {
-	return slices.DeleteFunc(References(p.Rollout, p.Options), func(reference traffic.Need[Reference]) bool {
+func (p *pass) adoptable() []k8s.Field[Reference] {
+	return slices.DeleteFunc(References(p.Rollout, p.Options), func(reference k8s.Field[Reference]) bool {
 		kind := reference.Value.Kind
 		return (kind != ConfigMapKind && kind != SecretKind) || p.Named[reference.Value] == nil
 	})
 }
 
 // foreignOwner returns an owner that is not, and never was, one of this Rollout's ReplicaSets.
-func (p *pass) foreignOwner(object traffic.Object) *metav1.OwnerReference {
+func (p *pass) foreignOwner(object k8s.Object) *metav1.OwnerReference {
 	prefix := ChildName(p.Rollout.Name, "")
 	for _, owner := range object.GetOwnerReferences() {
 		if owner.Kind != ReplicaSetKind.Name || len(owner.Name) != len(prefix)+hashLength || owner.Name[:len(prefix)] != prefix {
@@ -89,7 +89,7 @@ func (p *pass) configurationOf(r *revision) []v1alpha1.PlatformCredentialsSet {
 
 // writeConfiguration keeps what any remaining revision uses, so that a rollback finds it, and deletes the rest.
 func (p *pass) writeConfiguration(expired []*revision) {
-	var configMaps, credentialSets []traffic.Object
+	var configMaps, credentialSets []k8s.Object
 	for _, r := range slices.Backward(p.revisions) {
 		if slices.Contains(expired, r) {
 			continue
@@ -117,15 +117,15 @@ func (p *pass) writeConfiguration(expired []*revision) {
 }
 
 // keepExactly writes the wanted objects, the first of each name, and deletes the other existing ones.
-func (p *pass) keepExactly(kind *traffic.Kind, existing, wanted []traffic.Object) {
-	named := func(objects []traffic.Object, name string) int {
-		return slices.IndexFunc(objects, func(object traffic.Object) bool { return object.GetName() == name })
+func (p *pass) keepExactly(kind *k8s.Kind, existing, wanted []k8s.Object) {
+	named := func(objects []k8s.Object, name string) int {
+		return slices.IndexFunc(objects, func(object k8s.Object) bool { return object.GetName() == name })
 	}
 	for i, object := range wanted {
 		if named(wanted, object.GetName()) < i {
 			continue
 		}
-		change := traffic.Change{Kind: kind, GenerateUpdated: func() (traffic.Object, error) { return object, nil }}
+		change := k8s.Change{Kind: kind, GenerateUpdated: func() (k8s.Object, error) { return object, nil }}
 		if at := named(existing, object.GetName()); at >= 0 {
 			change.Existing = existing[at]
 		}
@@ -133,7 +133,7 @@ func (p *pass) keepExactly(kind *traffic.Kind, existing, wanted []traffic.Object
 	}
 	for _, object := range existing {
 		if named(wanted, object.GetName()) < 0 {
-			p.change(traffic.Delete(kind, object))
+			p.change(k8s.Delete(kind, object))
 		}
 	}
 }
@@ -146,15 +146,15 @@ func (p *pass) adopt(r *revision) {
 		if slices.Contains(object.GetOwnerReferences(), owner) {
 			continue
 		}
-		p.change(traffic.Change{Kind: reference.Value.Kind, Existing: object, Borrowed: true, GenerateUpdated: func() (traffic.Object, error) {
-			updated := object.DeepCopyObject().(traffic.Object)
+		p.change(k8s.Change{Kind: reference.Value.Kind, Existing: object, PatchOnly: true, GenerateUpdated: func() (k8s.Object, error) {
+			updated := object.DeepCopyObject().(k8s.Object)
 			updated.SetOwnerReferences(append(updated.GetOwnerReferences(), owner))
 			return updated, nil
 		}})
 	}
 }
 
-func credentialSet(set v1alpha1.PlatformCredentialsSet, application string) traffic.Object {
+func credentialSet(set v1alpha1.PlatformCredentialsSet, application string) k8s.Object {
 	tokens := map[string]any{}
 	for name, token := range set.Tokens {
 		privileges := make([]any, len(token.Privileges))

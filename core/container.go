@@ -11,6 +11,7 @@ import (
 	"github.com/ballast-rollouts/ballast/core/analysis"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 // RolloutContainer is everything that is known about one Rollout. Decide changes none of it.
@@ -29,15 +30,15 @@ type RolloutContainer struct {
 	Services       []*corev1.Service
 	Autoscalers    []*autoscalingv2.HorizontalPodAutoscaler
 	Pods           []*corev1.Pod
-	ConfigMaps     []traffic.Object
-	CredentialSets []traffic.Object
+	ConfigMaps     []k8s.Object
+	CredentialSets []k8s.Object
 	AnalysisRuns   []*v1alpha1.AnalysisRun
 	// AnalysisTemplates holds those that AnalysisTemplateRefs names, and those that they include.
 	AnalysisTemplates analysis.Templates
 	// Endpoints lists the names of the ready pods behind each Service, the user's included.
 	Endpoints map[string][]string
 	// Named holds those of the References that exist.
-	Named map[Reference]traffic.Object
+	Named map[Reference]k8s.Object
 
 	Route RouteState
 	// Hook is the latest answer to Decision.Hook.
@@ -76,7 +77,7 @@ type RouteState struct {
 // Status is true without them, so a pass may stop at any point.
 type Decision struct {
 	// Services are written before the Plan, which may name them.
-	Services []traffic.Change
+	Services []k8s.Change
 	// Plan is nil if the routers are to be left alone.
 	Plan *traffic.Plan
 	// Cause says what asked for the Plan's weights.
@@ -84,7 +85,7 @@ type Decision struct {
 	// RemoveLeftover deletes the kind of route object that the spec no longer has.
 	RemoveLeftover bool
 	// Changes are all other writes, in order.
-	Changes   []traffic.Change
+	Changes   []k8s.Change
 	Evictions []*corev1.Pod
 	// Hook is a call whose success is being waited for.
 	Hook *HookCall

@@ -14,6 +14,7 @@ import (
 
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 // pass is the working state of one decision.
@@ -145,7 +146,7 @@ func (p *pass) warn(reason, message string) {
 	p.out.Events = append(p.out.Events, Event{Warning: true, Reason: reason, Message: message})
 }
 
-func (p *pass) change(change traffic.Change) {
+func (p *pass) change(change k8s.Change) {
 	p.out.Changes = append(p.out.Changes, change)
 }
 

@@ -7,10 +7,12 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 // renderedAnnotation is the hash of the part of a child that the API server adds defaults to.
-const renderedAnnotation = ownPrefix + "rendered"
+const renderedAnnotation = k8s.OwnPrefix + "rendered"
 
 // keepDefaults returns have, the stored form of a value, while it is still what want was stored as.
 // Otherwise the API server's defaults would look like drift on every pass. It records want in meta.

@@ -12,10 +12,11 @@ import (
 
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 // steeredByAnnotation names the Rollout that sets the selector of a user's Service. Two would undo each other's writes without end.
-const steeredByAnnotation = ownPrefix + "steered-by"
+const steeredByAnnotation = k8s.OwnPrefix + "steered-by"
 
 // destination is a Service of the user's, or an Istio subset, that selects one revision after another.
 type destination struct {
@@ -264,8 +265,8 @@ func (p *pass) writeDestinations() {
 }
 
 // selectHash narrows a Service of the user's to one revision, or with "" widens it again.
-func (p *pass) selectHash(service *corev1.Service, hash string) traffic.Change {
-	return traffic.Change{Kind: ServiceKind, Existing: service, Borrowed: true, GenerateUpdated: func() (traffic.Object, error) {
+func (p *pass) selectHash(service *corev1.Service, hash string) k8s.Change {
+	return k8s.Change{Kind: ServiceKind, Existing: service, PatchOnly: true, GenerateUpdated: func() (k8s.Object, error) {
 		updated := service.DeepCopy()
 		updated.Spec.Selector = labels.Merge(updated.Spec.Selector, labels.Set{v1alpha1.HashLabel: hash})
 		updated.Annotations = labels.Merge(updated.Annotations, labels.Set{steeredByAnnotation: p.Rollout.Name})

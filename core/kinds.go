@@ -8,12 +8,12 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
-	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 // The kinds of object that decisions read and write.
 var (
-	RolloutKind     = &traffic.Kind{Name: "Rollout", Resource: v1alpha1.GroupVersion.WithResource("rollouts"), AddToScheme: v1alpha1.AddToScheme}
+	RolloutKind     = &k8s.Kind{Name: "Rollout", Resource: v1alpha1.GroupVersion.WithResource("rollouts"), AddToScheme: v1alpha1.AddToScheme}
 	ReplicaSetKind  = appsKind("ReplicaSet", "replicasets")
 	DeploymentKind  = appsKind("Deployment", "deployments")
 	ServiceKind     = coreKind("Service", "services")
@@ -21,36 +21,36 @@ var (
 	PodTemplateKind = coreKind("PodTemplate", "podtemplates")
 	ConfigMapKind   = coreKind("ConfigMap", "configmaps")
 	SecretKind      = coreKind("Secret", "secrets")
-	AutoscalerKind  = &traffic.Kind{
+	AutoscalerKind  = &k8s.Kind{
 		Name:        "HorizontalPodAutoscaler",
 		Resource:    autoscalingv2.SchemeGroupVersion.WithResource("horizontalpodautoscalers"),
 		AddToScheme: autoscalingv2.AddToScheme,
 	}
-	CredentialSetKind = &traffic.Kind{
+	CredentialSetKind = &k8s.Kind{
 		Name:     "PlatformCredentialsSet",
 		Resource: schema.GroupVersionResource{Group: "zalando.org", Version: "v1", Resource: "platformcredentialssets"},
 	}
 )
 
-func appsKind(name, resource string) *traffic.Kind {
-	return &traffic.Kind{Name: name, Resource: appsv1.SchemeGroupVersion.WithResource(resource), AddToScheme: appsv1.AddToScheme}
+func appsKind(name, resource string) *k8s.Kind {
+	return &k8s.Kind{Name: name, Resource: appsv1.SchemeGroupVersion.WithResource(resource), AddToScheme: appsv1.AddToScheme}
 }
 
-func coreKind(name, resource string) *traffic.Kind {
-	return &traffic.Kind{Name: name, Resource: corev1.SchemeGroupVersion.WithResource(resource), AddToScheme: corev1.AddToScheme}
+func coreKind(name, resource string) *k8s.Kind {
+	return &k8s.Kind{Name: name, Resource: corev1.SchemeGroupVersion.WithResource(resource), AddToScheme: corev1.AddToScheme}
 }
 
 // Reference names an object of the user's, in the Rollout's namespace.
 type Reference struct {
-	Kind *traffic.Kind
+	Kind *k8s.Kind
 	Name string
 }
 
 // References returns the user's objects that a spec names, each with the field that names it.
-func References(rollout *v1alpha1.Rollout, options Options) []traffic.Need[Reference] {
-	var references []traffic.Need[Reference]
-	add := func(kind *traffic.Kind, name string, path *field.Path) {
-		references = append(references, traffic.Need[Reference]{Value: Reference{kind, name}, Path: path})
+func References(rollout *v1alpha1.Rollout, options Options) []k8s.Field[Reference] {
+	var references []k8s.Field[Reference]
+	add := func(kind *k8s.Kind, name string, path *field.Path) {
+		references = append(references, k8s.Field[Reference]{Value: Reference{kind, name}, Path: path})
 	}
 	if ref := rollout.Spec.WorkloadRef; ref != nil {
 		add(workloadKinds[ref.Kind], ref.Name, specPath.Child("workloadRef", "name"))

@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 const (
@@ -52,7 +53,7 @@ func roleKeys(role *traffic.Metadata) string {
 	if role == nil {
 		return ""
 	}
-	return foreignKeys(role.Labels, role.Annotations)
+	return k8s.ListKeys(role.Labels, role.Annotations)
 }
 
 // writePodMetadata gives live pods their revision's role. A key of an earlier role goes back to the template's value.
@@ -64,10 +65,10 @@ func (p *pass) writePodMetadata(r *revision) {
 		if pod.DeletionTimestamp != nil || (keys == "" && earlier == "") || r.source() == nil {
 			continue
 		}
-		p.change(traffic.Change{Kind: PodKind, Existing: pod, Borrowed: true, GenerateUpdated: func() (traffic.Object, error) {
+		p.change(k8s.Change{Kind: PodKind, Existing: pod, PatchOnly: true, GenerateUpdated: func() (k8s.Object, error) {
 			updated, base := *pod, r.source().Template
-			updated.Labels = restoreKeys(pod.Labels, base.Labels, earlier, labelKey)
-			updated.Annotations = restoreKeys(pod.Annotations, base.Annotations, earlier, annotationKey)
+			updated.Labels = restoreKeys(pod.Labels, base.Labels, earlier, k8s.LabelKey)
+			updated.Annotations = restoreKeys(pod.Annotations, base.Annotations, earlier, k8s.AnnotationKey)
 			delete(updated.Annotations, roleKeysAnnotation)
 			addMetadata(&updated.ObjectMeta, role)
 			if keys != "" {

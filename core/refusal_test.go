@@ -6,12 +6,12 @@ import (
 
 	"github.com/ballast-rollouts/ballast/core"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
-	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 func TestARefusedReplicaSetLeavesNothingBehind(t *testing.T) {
 	c := running(t, withIngress, "autoscaler: {minReplicas: 4, maxReplicas: 10}")
-	c.Refuses = func(kind *traffic.Kind, creates bool) bool { return kind == core.ReplicaSetKind && creates }
+	c.Refuses = func(kind *k8s.Kind, creates bool) bool { return kind == core.ReplicaSetKind && creates }
 	c.release("v2")
 	c.expectPhase(v1alpha1.Progressing, "a write has failed")
 	c.Refuses = nil
@@ -26,7 +26,7 @@ func TestARefusedWriteStopsNoDrain(t *testing.T) {
 	c := running(t, withIngress, steps("{setWeight: 50}, {pause: {}}"))
 	c.release("v2")
 	replaced := c.replicaSet("v2").Name
-	c.Refuses = func(kind *traffic.Kind, creates bool) bool { // a quota of two Services
+	c.Refuses = func(kind *k8s.Kind, creates bool) bool { // a quota of two Services
 		return kind == core.ServiceKind && creates && c.Get(core.ServiceKind, replaced) != nil
 	}
 	c.release("v3")
@@ -35,14 +35,14 @@ func TestARefusedWriteStopsNoDrain(t *testing.T) {
 }
 
 func TestAPrescalingThatIsHalfWrittenDoesNotChangeTheEstimate(t *testing.T) {
-	for _, refused := range []*traffic.Kind{core.AutoscalerKind, core.ReplicaSetKind} {
+	for _, refused := range []*k8s.Kind{core.AutoscalerKind, core.ReplicaSetKind} {
 		c := running(t, withIngress, "autoscaler: {minReplicas: 3, maxReplicas: 30}", steps("{setWeight: 100}, {pause: {}}"))
 		c.SetLoad(20)
 		c.Settle()
 		c.release("v2")
 		c.Run(time.Hour)
 		c.holdPods()
-		c.Refuses = func(kind *traffic.Kind, _ bool) bool { return kind == refused }
+		c.Refuses = func(kind *k8s.Kind, _ bool) bool { return kind == refused }
 		c.abort()
 		c.Refuses = nil
 		c.Settle()

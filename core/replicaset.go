@@ -12,13 +12,14 @@ import (
 
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 func (p *pass) replicaSet(r *revision) *appsv1.ReplicaSet {
 	existing := cmp.Or(r.replicaSet, &appsv1.ReplicaSet{})
 	if r.replicaSet != nil && ((r.size == 0 && r != p.latest) || r.source() == nil) {
 		// Nothing will start from this template, so it is left as it is.
-		kept := &appsv1.ReplicaSet{ObjectMeta: ownMetadata(existing), Spec: existing.Spec}
+		kept := &appsv1.ReplicaSet{ObjectMeta: k8s.OwnMetadata(existing), Spec: existing.Spec}
 		kept.Spec.Replicas = &r.size
 		return kept
 	}

@@ -8,14 +8,15 @@ import (
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/ingress"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 	"github.com/ballast-rollouts/ballast/traffic/routegroup"
 )
 
 // Routers returns the routers that a spec asks for, each with its field. Weights are read from the first that has any.
-func Routers(rollout *v1alpha1.Rollout, options Options) []traffic.Need[traffic.Router] {
-	var routers []traffic.Need[traffic.Router]
+func Routers(rollout *v1alpha1.Rollout, options Options) []k8s.Field[traffic.Router] {
+	var routers []k8s.Field[traffic.Router]
 	add := func(router traffic.Router, path *field.Path) {
-		routers = append(routers, traffic.Need[traffic.Router]{Value: router, Path: path})
+		routers = append(routers, k8s.Field[traffic.Router]{Value: router, Path: path})
 	}
 	if spec := rollout.Spec.RouteGroup; spec != nil {
 		add(routegroup.New(spec, options.RouteGroup(rollout)), specPath.Child("routegroup"))

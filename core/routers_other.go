@@ -15,6 +15,7 @@ import (
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/gatewayapi"
 	"github.com/ballast-rollouts/ballast/traffic/istio"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 	"github.com/ballast-rollouts/ballast/traffic/smi"
 )
 
@@ -135,8 +136,8 @@ func (v validator) Validate(path *field.Path, needs traffic.Needs) field.ErrorLi
 	return v(path, needs)
 }
 
-func (validator) Read(traffic.Store) (traffic.Observed, error) { return traffic.Observed{}, nil }
+func (validator) Read(k8s.Store) (traffic.Observed, error) { return traffic.Observed{}, nil }
 
-func (validator) Write(context.Context, traffic.Store, traffic.Plan) error {
+func (validator) Write(context.Context, k8s.Store, traffic.Plan) error {
 	return errors.New("the router in strategy.canary.trafficRouting cannot run")
 }

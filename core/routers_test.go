@@ -10,6 +10,7 @@ import (
 	"github.com/ballast-rollouts/ballast/core"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 func TestAChangeOfRouterMovesNoWeight(t *testing.T) {
@@ -37,7 +38,7 @@ func TestAChangeOfRouterMovesNoWeight(t *testing.T) {
 			rollout.Spec.Ingress = nil
 			overlay(t, rollout, "strategy: {canary: {stableService: stable, canaryService: canary, trafficRouting: {smi: {}}}}")
 			container := &core.RolloutContainer{
-				Rollout: rollout, ReplicaSets: c.ReplicaSets(), Endpoints: map[string][]string{}, Named: map[core.Reference]traffic.Object{},
+				Rollout: rollout, ReplicaSets: c.ReplicaSets(), Endpoints: map[string][]string{}, Named: map[core.Reference]k8s.Object{},
 			}
 			if container.Route.Split = test.found; test.leftover {
 				container.Route.Leftover, container.Route.LeftoverSplit = true, c.Plan().Split()

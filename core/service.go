@@ -13,6 +13,7 @@ import (
 
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 func (p *pass) hasServices() bool {
@@ -22,7 +23,7 @@ func (p *pass) hasServices() bool {
 func (p *pass) writeService(r *revision) {
 	switch {
 	case r.service != nil && !r.keepService:
-		p.change(traffic.Delete(ServiceKind, r.service))
+		p.change(k8s.Delete(ServiceKind, r.service))
 	case !r.keepService || !p.hasServices() || r.source() == nil:
 	case r.service != nil || r.replicaSet != nil: // the ReplicaSet goes first, to find out whether the name is free
 		p.out.Services = append(p.out.Services, child(ServiceKind, r.service, func() *corev1.Service { return p.service(r) }))
@@ -165,10 +166,10 @@ func isPort(want intstr.IntOrString, name string, number int32) bool {
 }
 
 // backendPorts lists the Service ports that routes name.
-func backendPorts(spec *v1alpha1.RolloutSpec) []traffic.Need[intstr.IntOrString] {
-	var ports []traffic.Need[intstr.IntOrString]
+func backendPorts(spec *v1alpha1.RolloutSpec) []k8s.Field[intstr.IntOrString] {
+	var ports []k8s.Field[intstr.IntOrString]
 	add := func(port intstr.IntOrString, route string) {
-		ports = append(ports, traffic.Need[intstr.IntOrString]{Value: port, Path: specPath.Child(route, "backendPort")})
+		ports = append(ports, k8s.Field[intstr.IntOrString]{Value: port, Path: specPath.Child(route, "backendPort")})
 	}
 	if spec.RouteGroup != nil {
 		add(intstr.FromInt32(spec.RouteGroup.BackendPort), "routegroup")

@@ -15,6 +15,7 @@ import (
 
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 // maxSourceBytes leaves room in the 256 KiB that a ReplicaSet may have in annotations.
@@ -99,7 +100,7 @@ func validateMetadata(metadata *traffic.Metadata, path *field.Path) field.ErrorL
 		apivalidation.ValidateAnnotations(metadata.Annotations, path.Child("annotations"))...)
 	for child, set := range map[string]map[string]string{"labels": metadata.Labels, "annotations": metadata.Annotations} {
 		for key := range set {
-			if strings.HasPrefix(key, ownPrefix) || key == v1alpha1.HashLabel {
+			if strings.HasPrefix(key, k8s.OwnPrefix) || key == v1alpha1.HashLabel {
 				errs = append(errs, field.Forbidden(path.Child(child).Key(key), "Ballast sets this key: remove it"))
 			}
 		}

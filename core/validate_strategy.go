@@ -11,6 +11,7 @@ import (
 
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 func (v *specCheck) strategySettings() {
@@ -54,7 +55,7 @@ func (v *specCheck) canary(canary *v1alpha1.CanaryStrategy) {
 		switch {
 		case step.SetWeight != nil:
 			weight = v.weight(*step.SetWeight, path.Child("setWeight"))
-			v.needs.Weights = append(v.needs.Weights, traffic.Need[traffic.Weight]{Value: weight, Path: path.Child("setWeight")})
+			v.needs.Weights = append(v.needs.Weights, k8s.Field[traffic.Weight]{Value: weight, Path: path.Child("setWeight")})
 		case step.Pause != nil && step.Pause.Duration != nil:
 			if _, err := ParsePause(*step.Pause.Duration); err != nil {
 				v.add(field.Invalid(path.Child("pause", "duration"), step.Pause.Duration.String(), err.Error()))
@@ -65,9 +66,9 @@ func (v *specCheck) canary(canary *v1alpha1.CanaryStrategy) {
 			noPods = (scale.Replicas != nil && *scale.Replicas == 0) ||
 				(scale.Weight != nil && v.weight(*scale.Weight, path.Child("setCanaryScale", "weight")) == 0)
 		case step.SetHeaderRoute != nil:
-			v.needs.Headers = append(v.needs.Headers, traffic.Need[traffic.HeaderRoute]{Value: *step.SetHeaderRoute, Path: path.Child("setHeaderRoute")})
+			v.needs.Headers = append(v.needs.Headers, k8s.Field[traffic.HeaderRoute]{Value: *step.SetHeaderRoute, Path: path.Child("setHeaderRoute")})
 		case step.SetMirrorRoute != nil:
-			v.needs.Mirrors = append(v.needs.Mirrors, traffic.Need[traffic.MirrorRoute]{Value: *step.SetMirrorRoute, Path: path.Child("setMirrorRoute")})
+			v.needs.Mirrors = append(v.needs.Mirrors, k8s.Field[traffic.MirrorRoute]{Value: *step.SetMirrorRoute, Path: path.Child("setMirrorRoute")})
 		case step.Experiment != nil:
 			v.experiment(step.Experiment, weight, path.Child("experiment"))
 		}
@@ -105,7 +106,7 @@ func (v *specCheck) experiment(experiment *v1alpha1.Experiment, canaryWeight tra
 		}
 		weight := v.weight(*template.Weight, at.Child("weight"))
 		v.forbid(!v.strategy.routed(), at.Child("weight"), needsRouter)
-		v.needs.Weights = append(v.needs.Weights, traffic.Need[traffic.Weight]{Value: weight, Path: at.Child("weight")})
+		v.needs.Weights = append(v.needs.Weights, k8s.Field[traffic.Weight]{Value: weight, Path: at.Child("weight")})
 		if total += weight; total > traffic.Full {
 			v.add(field.Invalid(at.Child("weight"), *template.Weight, fmt.Sprintf("with the canary's and the other templates' that is %s: lower it", total)))
 		}

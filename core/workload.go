@@ -10,18 +10,18 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
-	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 // handBackFinalizer keeps a deleted Rollout, and so its pods, until the user's objects work without it.
 const handBackFinalizer = "ballast.dev/hand-back"
 
-var workloadKinds = map[string]*traffic.Kind{"Deployment": DeploymentKind, "ReplicaSet": ReplicaSetKind, "PodTemplate": PodTemplateKind}
+var workloadKinds = map[string]*k8s.Kind{"Deployment": DeploymentKind, "ReplicaSet": ReplicaSetKind, "PodTemplate": PodTemplateKind}
 
 // workload is the object that spec.workloadRef names.
 type workload struct {
-	kind                *traffic.Kind
-	object              traffic.Object
+	kind                *k8s.Kind
+	object              k8s.Object
 	template            *corev1.PodTemplateSpec
 	selector            *metav1.LabelSelector
 	replicas, available int32
@@ -108,9 +108,9 @@ func (p *pass) writeWorkload() {
 	}
 }
 
-func (w *workload) scale(replicas int32) traffic.Change {
-	return traffic.Change{Kind: w.kind, Existing: w.object, Borrowed: true, GenerateUpdated: func() (traffic.Object, error) {
-		updated := w.object.DeepCopyObject().(traffic.Object)
+func (w *workload) scale(replicas int32) k8s.Change {
+	return k8s.Change{Kind: w.kind, Existing: w.object, PatchOnly: true, GenerateUpdated: func() (k8s.Object, error) {
+		updated := w.object.DeepCopyObject().(k8s.Object)
 		switch object := updated.(type) {
 		case *appsv1.Deployment:
 			object.Spec.Replicas = &replicas
@@ -129,7 +129,7 @@ func (p *pass) setFinalizer(wanted bool) {
 	if slices.Contains(p.Rollout.Finalizers, handBackFinalizer) == wanted {
 		return
 	}
-	p.change(traffic.Change{Kind: RolloutKind, Existing: p.Rollout, Borrowed: true, GenerateUpdated: func() (traffic.Object, error) {
+	p.change(k8s.Change{Kind: RolloutKind, Existing: p.Rollout, PatchOnly: true, GenerateUpdated: func() (k8s.Object, error) {
 		updated := *p.Rollout
 		updated.Finalizers = slices.DeleteFunc(slices.Clone(updated.Finalizers), func(name string) bool { return name == handBackFinalizer })
 		if wanted {

@@ -17,6 +17,7 @@ import (
 	"github.com/ballast-rollouts/ballast/traffic/ingress"
 	"github.com/ballast-rollouts/ballast/traffic/internal/storetest"
 	"github.com/ballast-rollouts/ballast/traffic/istio"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 	"github.com/ballast-rollouts/ballast/traffic/plugin"
 	"github.com/ballast-rollouts/ballast/traffic/plugin/plugintest"
 	"github.com/ballast-rollouts/ballast/traffic/routegroup"
@@ -28,7 +29,7 @@ type candidate struct {
 	traffic.Router
 	t     *testing.T
 	store *storetest.Store
-	kinds []*traffic.Kind
+	kinds []*k8s.Kind
 	// apply puts the user's objects in place, as Git has them.
 	apply func()
 	// recorder stands in for the store if the router is a plugin.
@@ -47,11 +48,11 @@ func TestEveryRouterConforms(t *testing.T) {
 	routers := map[string]func(c *candidate){
 		"Ingress": func(c *candidate) {
 			c.Router = ingress.New(&traffic.IngressSpec{Hosts: hosts, BackendPort: intstr.FromInt32(80)}, ingress.Options{Name: "shop"})
-			c.kinds = []*traffic.Kind{ingress.Kind}
+			c.kinds = []*k8s.Kind{ingress.Kind}
 		},
 		"RouteGroup": func(c *candidate) {
 			c.Router = routegroup.New(&traffic.RouteGroupSpec{Hosts: hosts, BackendPort: 80}, routegroup.Options{Name: "shop"})
-			c.kinds = []*traffic.Kind{routegroup.Kind}
+			c.kinds = []*k8s.Kind{routegroup.Kind}
 		},
 		"Gateway API": func(c *candidate) {
 			c.Router = gatewayapi.New(traffic.GatewayAPISpec{HTTPRoutes: []traffic.HTTPRouteRef{{Name: "shop", UseHeaderRoutes: true, UseMirrorRoutes: true}}}, storetest.Subject)
@@ -127,8 +128,8 @@ func needsAreMetOrRefused(c *candidate) {
 		needs       traffic.Needs
 		plan        traffic.Plan
 	}{
-		{"header", "tester", traffic.Needs{Headers: []traffic.Need[traffic.HeaderRoute]{{Value: *header.Header, Path: field.NewPath("header")}}}, storetest.WithRoutes(plain, header)},
-		{"mirror", "orders", traffic.Needs{Mirrors: []traffic.Need[traffic.MirrorRoute]{{Value: *mirror.Mirror, Path: field.NewPath("mirror")}}}, storetest.WithRoutes(plain, mirror)},
+		{"header", "tester", traffic.Needs{Headers: []k8s.Field[traffic.HeaderRoute]{{Value: *header.Header, Path: field.NewPath("header")}}}, storetest.WithRoutes(plain, header)},
+		{"mirror", "orders", traffic.Needs{Mirrors: []k8s.Field[traffic.MirrorRoute]{{Value: *mirror.Mirror, Path: field.NewPath("mirror")}}}, storetest.WithRoutes(plain, mirror)},
 		{"stickiness", "Cookie", traffic.Needs{Stickiness: field.NewPath("stickiness")}, sticky},
 		{"experiment", trial.Service, traffic.Needs{}, storetest.FixedPlan(2000, trial)},
 	} {
@@ -191,7 +192,7 @@ func rolesSwap(c *candidate) {
 	c.write(plan)
 }
 
-func (c *candidate) borrow(kind *traffic.Kind, spec string) {
+func (c *candidate) borrow(kind *k8s.Kind, spec string) {
 	earlier := c.apply
 	c.kinds, c.apply = append(c.kinds, kind), func() {
 		earlier()
@@ -258,7 +259,7 @@ func (c *candidate) expect(plan traffic.Plan) {
 func (c *candidate) breakWrites(broken bool) {
 	fault := plugintest.None
 	if c.store.BeforeWrite = nil; broken {
-		fault, c.store.BeforeWrite = plugintest.Refuse, func(traffic.Change) error { return errors.New("refused") }
+		fault, c.store.BeforeWrite = plugintest.Refuse, func(k8s.Change) error { return errors.New("refused") }
 	}
 	if c.recorder != "" {
 		if err := c.recorder.SetFault("SetWeight", fault); err != nil {

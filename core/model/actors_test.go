@@ -16,6 +16,7 @@ import (
 	"github.com/ballast-rollouts/ballast/core"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 // newCluster makes up a valid Rollout: a strategy, a way of routing, and some of the options.
@@ -241,10 +242,10 @@ func (s *simulation) fault() {
 	}
 }
 
-func describe(kind *traffic.Kind, before, after any) string {
+func describe(kind *k8s.Kind, before, after any) string {
 	switch value := after.(type) {
 	case nil:
-		return "delete " + kind.Name + " " + before.(traffic.Object).GetName()
+		return "delete " + kind.Name + " " + before.(k8s.Object).GetName()
 	case *traffic.Plan:
 		return fmt.Sprintf("route %v, %d managed", value.Backends, len(value.Routes))
 	case *appsv1.ReplicaSet:
@@ -261,5 +262,5 @@ func describe(kind *traffic.Kind, before, after any) string {
 		}
 		return text + " " + cmp.Or(status.Message, string(status.Phase))
 	}
-	return "write " + kind.Name + " " + after.(traffic.Object).GetName()
+	return "write " + kind.Name + " " + after.(k8s.Object).GetName()
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/ballast-rollouts/ballast/core/analysis"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 // Cluster is the API server's objects, the controller's cache of them, and a router.
@@ -33,7 +34,7 @@ type Cluster struct {
 	// Templates are the analysis templates. Their runs stay pending until someone Puts a verdict.
 	Templates analysis.Templates
 	// Refuses, if set, picks the controller's writes that fail, as under a quota or an admission rule.
-	Refuses func(kind *traffic.Kind, creates bool) bool
+	Refuses func(kind *k8s.Kind, creates bool) bool
 	// Events are those that the controller has recorded.
 	Events []core.Event
 
@@ -51,14 +52,14 @@ type Cluster struct {
 
 	// fate, if set, says what becomes of each write. afterWrite hears of those that happen.
 	fate       func() fate
-	afterWrite func(kind *traffic.Kind, before, after any)
+	afterWrite func(kind *k8s.Kind, before, after any)
 	// basis is what the decision behind the last change of the weights saw.
 	basis *core.RolloutContainer
 }
 
 // record is one object. Its values are never changed, only replaced; nil means that it does not exist.
 type record struct {
-	kind    *traffic.Kind
+	kind    *k8s.Kind
 	name    string
 	child   bool
 	current any
@@ -69,8 +70,8 @@ type record struct {
 
 // Two kinds whose values are plain: the route object holds a *traffic.Plan, and a Service's endpoints a *[]string of pods.
 var (
-	routeKind     = &traffic.Kind{Name: "Route"}
-	endpointsKind = &traffic.Kind{Name: "Endpoints"}
+	routeKind     = &k8s.Kind{Name: "Route"}
+	endpointsKind = &k8s.Kind{Name: "Endpoints"}
 )
 
 // New returns a cluster that holds just a Rollout.
@@ -84,12 +85,12 @@ func New(rollout *v1alpha1.Rollout, options core.Options) *Cluster {
 }
 
 // Put stores an object of the user's, such as a Service that the spec names.
-func (c *Cluster) Put(kind *traffic.Kind, object traffic.Object) {
+func (c *Cluster) Put(kind *k8s.Kind, object k8s.Object) {
 	c.set(kind, object.GetName(), object)
 }
 
 // Delete removes an object, as someone might by hand.
-func (c *Cluster) Delete(kind *traffic.Kind, name string) {
+func (c *Cluster) Delete(kind *k8s.Kind, name string) {
 	c.set(kind, name, nil)
 }
 
@@ -129,8 +130,8 @@ func (c *Cluster) Plan() *traffic.Plan {
 }
 
 // Get returns a stored object, or nil.
-func (c *Cluster) Get(kind *traffic.Kind, name string) traffic.Object {
-	return get[traffic.Object](c, kind, name)
+func (c *Cluster) Get(kind *k8s.Kind, name string) k8s.Object {
+	return get[k8s.Object](c, kind, name)
 }
 
 // Settle runs the cluster and the controller until nothing more happens without time passing.
@@ -169,14 +170,14 @@ func earliest(a, b time.Time) time.Time {
 	return a
 }
 
-func (c *Cluster) record(kind *traffic.Kind, name string) *record {
+func (c *Cluster) record(kind *k8s.Kind, name string) *record {
 	if i := slices.IndexFunc(c.records, func(r *record) bool { return r.kind == kind && r.name == name }); i >= 0 {
 		return c.records[i]
 	}
 	return nil
 }
 
-func (c *Cluster) set(kind *traffic.Kind, name string, value any) *record {
+func (c *Cluster) set(kind *k8s.Kind, name string, value any) *record {
 	r := c.record(kind, name)
 	if r == nil {
 		r = &record{kind: kind, name: name}
@@ -187,12 +188,12 @@ func (c *Cluster) set(kind *traffic.Kind, name string, value any) *record {
 	return r
 }
 
-func get[T any](c *Cluster, kind *traffic.Kind, name string) T {
+func get[T any](c *Cluster, kind *k8s.Kind, name string) T {
 	value, _ := cmp.Or(c.record(kind, name), &record{}).current.(T)
 	return value
 }
 
-func all[T any](c *Cluster, kind *traffic.Kind) []T {
+func all[T any](c *Cluster, kind *k8s.Kind) []T {
 	var values []T
 	for _, r := range c.records {
 		if r.kind == kind && r.current != nil {

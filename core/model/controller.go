@@ -12,6 +12,7 @@ import (
 	"github.com/ballast-rollouts/ballast/core"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 // fate is what becomes of a write.
@@ -60,7 +61,7 @@ func (c *Cluster) pass() (decision core.Decision) {
 		c.hook = &core.HookResult{ID: call.ID}
 		c.serial++
 	}
-	if !core.Equal(&container.Rollout.Status, &decision.Status) {
+	if !k8s.Equal(&container.Rollout.Status, &decision.Status) {
 		updated := *container.Rollout
 		updated.Status = decision.Status
 		if c.write(&state, core.RolloutKind, updated.Name, container.Rollout, &updated) {
@@ -81,7 +82,7 @@ func (c *Cluster) collect(state *passState) *core.RolloutContainer {
 	}
 	container := &core.RolloutContainer{
 		Rollout: rollout, Options: c.Options, Invalid: c.invalid, Live: state.live, Hook: c.hook,
-		Endpoints: map[string][]string{}, Named: map[core.Reference]traffic.Object{}, AnalysisTemplates: c.Templates,
+		Endpoints: map[string][]string{}, Named: map[core.Reference]k8s.Object{}, AnalysisTemplates: c.Templates,
 	}
 	var pods []*corev1.Pod
 	plan := state.written
@@ -93,7 +94,7 @@ func (c *Cluster) collect(state *passState) *core.RolloutContainer {
 			container.Endpoints[r.name] = *value
 		case *corev1.Pod:
 			pods = append(pods, value)
-		case traffic.Object:
+		case k8s.Object:
 			collectObject(container, r, value)
 		}
 	}
@@ -115,7 +116,7 @@ func (c *Cluster) collect(state *passState) *core.RolloutContainer {
 	return container
 }
 
-func collectObject(container *core.RolloutContainer, r *record, object traffic.Object) {
+func collectObject(container *core.RolloutContainer, r *record, object k8s.Object) {
 	switch {
 	case !r.child:
 		container.Named[core.Reference{Kind: r.kind, Name: r.name}] = object
@@ -175,8 +176,8 @@ func (c *Cluster) reconcile(state *passState, container *core.RolloutContainer, 
 }
 
 // apply reports whether the change needed a write.
-func (c *Cluster) apply(state *passState, rollout *v1alpha1.Rollout, change traffic.Change) bool {
-	updated, differs, err := core.Resolve(core.RolloutKind, rollout, change)
+func (c *Cluster) apply(state *passState, rollout *v1alpha1.Rollout, change k8s.Change) bool {
+	updated, differs, err := k8s.Resolve(core.Owner(rollout), change)
 	if err != nil || !differs {
 		return false
 	}
@@ -195,14 +196,14 @@ func (c *Cluster) apply(state *passState, rollout *v1alpha1.Rollout, change traf
 		replicaSet.Generation++
 	}
 	c.write(state, change.Kind, updated.GetName(), existing, updated)
-	if r := c.record(change.Kind, updated.GetName()); r != nil && !change.Borrowed {
+	if r := c.record(change.Kind, updated.GetName()); r != nil && !change.PatchOnly {
 		r.child = true
 	}
 	return true
 }
 
 // write stores a value unless the object has changed since it was read. Whatever happens, the cache then knows the object.
-func (c *Cluster) write(state *passState, kind *traffic.Kind, name string, read, value any) bool {
+func (c *Cluster) write(state *passState, kind *k8s.Kind, name string, read, value any) bool {
 	if state.crashed {
 		return false
 	}

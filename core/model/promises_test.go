@@ -18,6 +18,7 @@ import (
 	"github.com/ballast-rollouts/ballast/core"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 // promises checks the cluster from outside, with arithmetic of its own.
@@ -112,7 +113,7 @@ func (p *promises) needed(replicaSet *appsv1.ReplicaSet, weight traffic.Weight) 
 	return pods
 }
 
-func (p *promises) checkWrite(kind *traffic.Kind, before, after any) {
+func (p *promises) checkWrite(kind *k8s.Kind, before, after any) {
 	p.observe()
 	switch kind {
 	case routeKind:

@@ -13,7 +13,7 @@ import (
 
 	"github.com/ballast-rollouts/ballast/core"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
-	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 var (
@@ -118,7 +118,7 @@ func (s *simulation) setUp() {
 	s.newCluster()
 	s.began, s.promises = s.Now, newPromises(s.Cluster)
 	s.trouble = pick(s.rand, 0, 0.05, 0.25)
-	s.afterWrite = func(kind *traffic.Kind, before, after any) {
+	s.afterWrite = func(kind *k8s.Kind, before, after any) {
 		s.writes++
 		s.note(func() string { return describe(kind, before, after) })
 		s.checkWrite(kind, before, after)

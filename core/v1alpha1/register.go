@@ -8,6 +8,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 // GroupVersion is the API's group and version.
@@ -28,7 +30,7 @@ func AddToScheme(scheme *runtime.Scheme) error {
 // Labels and annotations that users and tools may rely on.
 const (
 	// HashLabel names the revision of a pod, ReplicaSet or Service.
-	HashLabel = "rollouts-pod-template-hash"
+	HashLabel = k8s.HashLabel
 	// RolloutLabel marks children and pods. Its value is the Rollout's name, shortened if it is no DNS label.
 	RolloutLabel = "ballast.dev/rollout"
 	// ExperimentLabel marks a temporary revision with the name of its experiment template.

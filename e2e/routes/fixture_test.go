@@ -21,6 +21,7 @@ import (
 	"github.com/ballast-rollouts/ballast/e2e/sandbox"
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/ingress"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 	"github.com/ballast-rollouts/ballast/traffic/routegroup"
 	"github.com/ballast-rollouts/ballast/traffic/skipper"
 )
@@ -30,7 +31,7 @@ const patience = time.Minute
 type router interface {
 	traffic.Router
 	Verify(*skipper.Table, traffic.Plan) error
-	Remove(context.Context, traffic.Store) error
+	Remove(context.Context, k8s.Store) error
 }
 
 // cluster has the revisions v1 to v4, and a revision "empty" without pods.
@@ -92,13 +93,13 @@ func must(t *testing.T, err error) {
 type rollout struct {
 	*testing.T
 	*cluster
-	kind       *traffic.Kind
+	kind       *k8s.Kind
 	name, host string
 	store      *apiStore
 	router     router
 }
 
-func (c *cluster) newRollout(t *testing.T, kind *traffic.Kind, name string) *rollout {
+func (c *cluster) newRollout(t *testing.T, kind *k8s.Kind, name string) *rollout {
 	r := &rollout{T: t, cluster: c, kind: kind, name: name, host: strings.ToLower(kind.Name) + "." + name[:min(len(name), 20)] + "x.test"}
 	r.store = &apiStore{client: c.Dynamic, namespace: c.namespace, rollout: r.host}
 	r.use(nil)

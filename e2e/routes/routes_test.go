@@ -20,6 +20,7 @@ import (
 	"github.com/ballast-rollouts/ballast/e2e/sandbox"
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/ingress"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 	"github.com/ballast-rollouts/ballast/traffic/routegroup"
 	"github.com/ballast-rollouts/ballast/traffic/skipper"
 )
@@ -42,11 +43,11 @@ func TestRoutesThroughSkipper(t *testing.T) {
 		{"a more specific route keeps its requests", specificRoutes},
 		{"verification tells what Skipper shows", verification},
 	} {
-		for _, kind := range []*traffic.Kind{ingress.Kind, routegroup.Kind} {
+		for _, kind := range []*k8s.Kind{ingress.Kind, routegroup.Kind} {
 			t.Run(test.name+"/"+kind.Name, func(t *testing.T) { test.run(c.newRollout(t, kind, fmt.Sprint("shop.", i))) })
 		}
 	}
-	for _, kind := range []*traffic.Kind{ingress.Kind, routegroup.Kind} {
+	for _, kind := range []*k8s.Kind{ingress.Kind, routegroup.Kind} {
 		t.Run("the longest name works/"+kind.Name, func(t *testing.T) {
 			r := c.newRollout(t, kind, strings.Repeat("a.", 126)+"a")
 			r.serve(withEverything(r, r.plan(100)))

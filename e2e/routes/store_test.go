@@ -10,21 +10,21 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/dynamic"
 
-	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 const ownerLabel = "rollout"
 
-// apiStore is a traffic.Store straight on the API server.
+// apiStore is a k8s.Store straight on the API server.
 type apiStore struct {
-	traffic.Store
+	k8s.Store
 	client             dynamic.Interface
 	namespace, rollout string
 	writes             int
 	afterWrite         func()
 }
 
-func (s *apiStore) Owned(kind *traffic.Kind) ([]traffic.Object, error) {
+func (s *apiStore) Owned(kind *k8s.Kind) ([]k8s.Object, error) {
 	list, err := s.client.Resource(kind.Resource).Namespace(s.namespace).
 		List(context.Background(), metav1.ListOptions{LabelSelector: ownerLabel + "=" + s.rollout})
 	if err != nil {
@@ -34,7 +34,7 @@ func (s *apiStore) Owned(kind *traffic.Kind) ([]traffic.Object, error) {
 	if err := kind.AddToScheme(scheme); err != nil {
 		return nil, err
 	}
-	var objects []traffic.Object
+	var objects []k8s.Object
 	for _, item := range list.Items {
 		object, err := scheme.New(item.GroupVersionKind())
 		if err != nil {
@@ -43,12 +43,12 @@ func (s *apiStore) Owned(kind *traffic.Kind) ([]traffic.Object, error) {
 		if err := runtime.DefaultUnstructuredConverter.FromUnstructured(item.Object, object); err != nil {
 			return nil, err
 		}
-		objects = append(objects, object.(traffic.Object))
+		objects = append(objects, object.(k8s.Object))
 	}
 	return objects, nil
 }
 
-func (s *apiStore) Write(ctx context.Context, change traffic.Change) error {
+func (s *apiStore) Write(ctx context.Context, change k8s.Change) error {
 	updated, err := change.GenerateUpdated()
 	if err != nil || same(change.Existing, updated) {
 		return err
@@ -78,8 +78,8 @@ func (s *apiStore) Write(ctx context.Context, change traffic.Change) error {
 	return err
 }
 
-func same(a, b traffic.Object) bool {
-	spec := func(object traffic.Object) any { return reflect.ValueOf(object).Elem().FieldByName("Spec").Interface() }
+func same(a, b k8s.Object) bool {
+	spec := func(object k8s.Object) any { return reflect.ValueOf(object).Elem().FieldByName("Spec").Interface() }
 	return a != nil && b != nil &&
 		equality.Semantic.DeepEqual(spec(a), spec(b)) && equality.Semantic.DeepEqual(a.GetAnnotations(), b.GetAnnotations())
 }

@@ -12,10 +12,11 @@ import (
 
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/internal/borrowed"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 // Kind is HTTPRoute.
-var Kind = &traffic.Kind{
+var Kind = &k8s.Kind{
 	Name:     "HTTPRoute",
 	Resource: schema.GroupVersionResource{Group: "gateway.networking.k8s.io", Version: "v1", Resource: "httproutes"},
 }
@@ -40,7 +41,7 @@ func (r router) refs() []traffic.HTTPRouteRef {
 	return append(slices.Clip(r.spec.HTTPRoutes), traffic.HTTPRouteRef{Name: r.spec.HTTPRoute, UseHeaderRoutes: true})
 }
 
-func (r router) Read(store traffic.Store) (traffic.Observed, error) {
+func (r router) Read(store k8s.Store) (traffic.Observed, error) {
 	var splits []traffic.Split
 	for _, ref := range r.refs() {
 		object, err := borrowed.Get(store, Kind, ref.Name)
@@ -61,7 +62,7 @@ func (r router) Read(store traffic.Store) (traffic.Observed, error) {
 }
 
 // Write goes on after a failure, so that one broken route cannot keep an abort from the others.
-func (r router) Write(ctx context.Context, store traffic.Store, plan traffic.Plan) error {
+func (r router) Write(ctx context.Context, store k8s.Store, plan traffic.Plan) error {
 	var errs []error
 	for _, ref := range r.refs() {
 		errs = append(errs, borrowed.Edit(ctx, store, Kind, ref.Name, func(object *unstructured.Unstructured) error {

@@ -11,6 +11,7 @@ import (
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/internal/borrowed"
 	"github.com/ballast-rollouts/ballast/traffic/internal/storetest"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 // expand shortens the fixtures.
@@ -183,9 +184,9 @@ func TestValidate(t *testing.T) {
 	} {
 		var needs traffic.Needs
 		if route := storetest.Route(t, test.route); route.Header != nil {
-			needs.Headers = append(needs.Headers, traffic.Need[traffic.HeaderRoute]{Value: *route.Header, Path: field.NewPath("step")})
+			needs.Headers = append(needs.Headers, k8s.Field[traffic.HeaderRoute]{Value: *route.Header, Path: field.NewPath("step")})
 		} else if route.Mirror != nil {
-			needs.Mirrors = append(needs.Mirrors, traffic.Need[traffic.MirrorRoute]{Value: *route.Mirror, Path: field.NewPath("step")})
+			needs.Mirrors = append(needs.Mirrors, k8s.Field[traffic.MirrorRoute]{Value: *route.Mirror, Path: field.NewPath("step")})
 		}
 		storetest.ExpectError(t, New(test.spec, storetest.Subject).Validate(field.NewPath("gatewayAPI"), needs).ToAggregate(), test.problem)
 	}

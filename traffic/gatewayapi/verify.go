@@ -10,10 +10,11 @@ import (
 
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/internal/borrowed"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 // Verified reports whether the gateways have seen the routes as Write left them.
-func (r router) Verified(_ context.Context, store traffic.Store, _ traffic.Plan) (bool, error) {
+func (r router) Verified(_ context.Context, store k8s.Store, _ traffic.Plan) (bool, error) {
 	for _, ref := range r.refs() {
 		object, err := borrowed.Get(store, Kind, ref.Name)
 		if err != nil || object == nil {

@@ -14,6 +14,7 @@ import (
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/internal/owned"
 	"github.com/ballast-rollouts/ballast/traffic/internal/storetest"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 func FuzzWeightsAnnotationGivesAWholeSplitOrNone(f *testing.F) {
@@ -49,7 +50,7 @@ func FuzzWhatValidationAcceptsIsWrittenAsEskip(f *testing.F) {
 			Metadata: traffic.Metadata{Annotations: map[string]string{predicateKey: predicates, filterKey: filters, routesKey: routes}},
 		}, Options{Name: "shop"})
 		match := traffic.HeaderRoute{Name: "beta", Match: []traffic.HeaderMatch{{HeaderName: "X-Fuzz", HeaderValue: traffic.StringMatch{Exact: header}}}}
-		if len(router.Validate(field.NewPath("ingress"), traffic.Needs{Headers: []traffic.Need[traffic.HeaderRoute]{{Value: match, Path: field.NewPath("step")}}})) > 0 {
+		if len(router.Validate(field.NewPath("ingress"), traffic.Needs{Headers: []k8s.Field[traffic.HeaderRoute]{{Value: match, Path: field.NewPath("step")}}})) > 0 {
 			return
 		}
 		plan := storetest.WithRoutes(storetest.FixedPlan(2000),

@@ -14,6 +14,7 @@ import (
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/internal/layout"
 	"github.com/ballast-rollouts/ballast/traffic/internal/owned"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 // Skipper's annotations.
@@ -50,8 +51,8 @@ type generated struct {
 	raw []layout.Route
 }
 
-func objects(ingresses []generated) []traffic.Object {
-	var objects []traffic.Object
+func objects(ingresses []generated) []k8s.Object {
+	var objects []k8s.Object
 	for _, ingress := range ingresses {
 		objects = append(objects, ingress.object)
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/internal/layout"
 	"github.com/ballast-rollouts/ballast/traffic/internal/owned"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 	"github.com/ballast-rollouts/ballast/traffic/skipper"
 )
 
@@ -25,7 +26,7 @@ import (
 const DefaultWeightsKey = "zalando.org/backend-weights"
 
 // Kind is networking.k8s.io/v1 Ingress.
-var Kind = &traffic.Kind{
+var Kind = &k8s.Kind{
 	Name:        "Ingress",
 	Resource:    networkingv1.SchemeGroupVersion.WithResource("ingresses"),
 	AddToScheme: networkingv1.AddToScheme,
@@ -56,7 +57,7 @@ func New(spec *traffic.IngressSpec, options Options) *Router {
 }
 
 // FromStore returns the router that made the Rollout's Ingresses, or nil if it has none.
-func FromStore(store traffic.Store, options Options) (*Router, error) {
+func FromStore(store k8s.Store, options Options) (*Router, error) {
 	spec, err := owned.StoredSpec(store, Kind, options.Name, func(spec *traffic.IngressSpec) bool {
 		return len(New(spec, Options{}).Validate(nil, traffic.Needs{})) == 0
 	})
@@ -67,7 +68,7 @@ func FromStore(store traffic.Store, options Options) (*Router, error) {
 }
 
 // Read returns the weights of the main Ingress's backends.
-func (r *Router) Read(store traffic.Store) (traffic.Observed, error) {
+func (r *Router) Read(store k8s.Store) (traffic.Observed, error) {
 	existing, err := owned.List(store, Kind)
 	main := existing.Get(r.options.Name)
 	if main == nil {
@@ -88,7 +89,7 @@ func (r *Router) Read(store traffic.Store) (traffic.Observed, error) {
 	return traffic.Observed{Split: traffic.Normalize(shares)}, nil
 }
 
-func servicesOf(object traffic.Object) []string {
+func servicesOf(object k8s.Object) []string {
 	var services []string
 	for _, rule := range object.(*networkingv1.Ingress).Spec.Rules {
 		if rule.HTTP == nil {
@@ -110,7 +111,7 @@ func servicesOf(object traffic.Object) []string {
 //  2. The pins of the planned revisions are written. If one fails, the weights stay.
 //  3. The main Ingress switches the weights.
 //  4. The other Ingresses are written, and those no longer planned are deleted.
-func (r *Router) Write(ctx context.Context, store traffic.Store, plan traffic.Plan) error {
+func (r *Router) Write(ctx context.Context, store k8s.Store, plan traffic.Plan) error {
 	g, err := r.newGenerator(plan)
 	if err != nil {
 		return err
@@ -120,9 +121,9 @@ func (r *Router) Write(ctx context.Context, store traffic.Store, plan traffic.Pl
 		return err
 	}
 	main, pins, others := g.main().object, objects(g.pins()), objects(g.others())
-	wanted := slices.Concat(pins, others, []traffic.Object{main})
+	wanted := slices.Concat(pins, others, []k8s.Object{main})
 
-	var closed []traffic.Object
+	var closed []k8s.Object
 	for _, stale := range existing.Except(wanted...) {
 		if services := servicesOf(stale); isPin(plan.Name, stale) && len(services) > 0 {
 			if pin := g.closedPin(services[0]).object; pin.Name == stale.GetName() {
@@ -142,18 +143,18 @@ func (r *Router) Write(ctx context.Context, store traffic.Store, plan traffic.Pl
 			return err
 		}
 	}
-	stale := slices.DeleteFunc(existing.Except(wanted...), func(object traffic.Object) bool {
+	stale := slices.DeleteFunc(existing.Except(wanted...), func(object k8s.Object) bool {
 		return switchErr != nil && isPin(plan.Name, object)
 	})
 	return errors.Join(switchErr, closeErr, othersErr, existing.Delete(ctx, stale...))
 }
 
-func isPin(rollout string, object traffic.Object) bool {
+func isPin(rollout string, object k8s.Object) bool {
 	return strings.HasPrefix(object.GetName(), owned.ExtraPrefix(rollout)+string(layout.RolePin))
 }
 
 // Remove deletes the Rollout's Ingresses, beginning with the main one, which may depend on the others.
-func (r *Router) Remove(ctx context.Context, store traffic.Store) error {
+func (r *Router) Remove(ctx context.Context, store k8s.Store) error {
 	existing, err := owned.List(store, Kind)
 	if err != nil {
 		return err

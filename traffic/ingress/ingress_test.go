@@ -15,6 +15,7 @@ import (
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/internal/owned"
 	"github.com/ballast-rollouts/ballast/traffic/internal/storetest"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 func spec() *traffic.IngressSpec {
@@ -49,7 +50,7 @@ func withEverything(split traffic.Split) traffic.Plan {
 	return plan
 }
 
-func write(t *testing.T, router *Router, store *storetest.Store, plan traffic.Plan) []traffic.Object {
+func write(t *testing.T, router *Router, store *storetest.Store, plan traffic.Plan) []k8s.Object {
 	t.Helper()
 	if err := router.Write(t.Context(), store, plan); err != nil {
 		t.Fatal(err)
@@ -126,7 +127,7 @@ func TestPinsFollowTheWeightsWhicheverWriteFails(t *testing.T) {
 		router, store := New(spec(), Options{Name: "shop"}), &storetest.Store{}
 		write(t, router, store, sticky(before))
 		attempts := 0
-		store.BeforeWrite = func(traffic.Change) error {
+		store.BeforeWrite = func(k8s.Change) error {
 			if attempts++; attempts == failing {
 				return errors.New("refused")
 			}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/internal/borrowed"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 // More releases of Istio serve v1beta1 than v1, with the same fields.
@@ -21,8 +22,8 @@ var groupVersion = schema.GroupVersion{Group: "networking.istio.io", Version: "v
 
 // The kinds that the router edits.
 var (
-	VirtualServiceKind  = &traffic.Kind{Name: "VirtualService", Resource: groupVersion.WithResource("virtualservices")}
-	DestinationRuleKind = &traffic.Kind{Name: "DestinationRule", Resource: groupVersion.WithResource("destinationrules")}
+	VirtualServiceKind  = &k8s.Kind{Name: "VirtualService", Resource: groupVersion.WithResource("virtualservices")}
+	DestinationRuleKind = &k8s.Kind{Name: "DestinationRule", Resource: groupVersion.WithResource("destinationrules")}
 )
 
 type router struct {
@@ -72,7 +73,7 @@ func (r router) Validate(path *field.Path, needs traffic.Needs) field.ErrorList 
 	return errs
 }
 
-func (r router) Read(store traffic.Store) (traffic.Observed, error) {
+func (r router) Read(store k8s.Store) (traffic.Observed, error) {
 	subsets, err := r.readSubsets(store)
 	observed := traffic.Observed{Subsets: subsets.hashes}
 	if err != nil {
@@ -100,7 +101,7 @@ func (r router) Read(store traffic.Store) (traffic.Observed, error) {
 
 // Write labels the subsets before it gives them weight. Among the VirtualServices it goes on after a
 // failure, so that one broken one cannot keep an abort from the others.
-func (r router) Write(ctx context.Context, store traffic.Store, plan traffic.Plan) error {
+func (r router) Write(ctx context.Context, store k8s.Store, plan traffic.Plan) error {
 	subsets, err := r.readSubsets(store)
 	if err != nil {
 		return err

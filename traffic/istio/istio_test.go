@@ -12,6 +12,7 @@ import (
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/internal/borrowed"
 	"github.com/ballast-rollouts/ballast/traffic/internal/storetest"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 // expand shortens the fixtures.
@@ -138,7 +139,7 @@ func TestSubsetsSelectTheirRevisions(t *testing.T) {
 
 func TestNoSubsetGetsWeightBeforeItsLabel(t *testing.T) {
 	store, router := subsetFixture(t)
-	store.BeforeWrite = func(change traffic.Change) error {
+	store.BeforeWrite = func(change k8s.Change) error {
 		if change.Kind == DestinationRuleKind {
 			return errors.New("refused")
 		}

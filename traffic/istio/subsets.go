@@ -8,6 +8,7 @@ import (
 
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/internal/borrowed"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 const hashLabel = "rollouts-pod-template-hash"
@@ -18,7 +19,7 @@ type subsets struct {
 	hashes map[string]string
 }
 
-func (r router) readSubsets(store traffic.Store) (subsets, error) {
+func (r router) readSubsets(store k8s.Store) (subsets, error) {
 	ref := r.spec.DestinationRule
 	if ref == nil {
 		return subsets{}, nil
@@ -35,7 +36,7 @@ func (r router) readSubsets(store traffic.Store) (subsets, error) {
 	return read, nil
 }
 
-func (r router) writeSubsets(ctx context.Context, store traffic.Store, plan traffic.Plan) error {
+func (r router) writeSubsets(ctx context.Context, store k8s.Store, plan traffic.Plan) error {
 	ref := r.spec.DestinationRule
 	if ref == nil {
 		return nil

@@ -12,6 +12,7 @@ import (
 
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/internal/borrowed"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 type router struct {
@@ -33,16 +34,16 @@ func (r router) unknown() error {
 }
 
 // Read returns nothing: the protocol has no way to ask for the weights.
-func (r router) Read(traffic.Store) (traffic.Observed, error) {
+func (r router) Read(k8s.Store) (traffic.Observed, error) {
 	return traffic.Observed{}, nil
 }
 
-func (r router) Write(ctx context.Context, _ traffic.Store, plan traffic.Plan) error {
+func (r router) Write(ctx context.Context, _ k8s.Store, plan traffic.Plan) error {
 	return r.converse(ctx, plan, false)
 }
 
 // Verified reports whether the plugin sees the weights of a plan in effect. One that cannot tell is believed.
-func (r router) Verified(ctx context.Context, _ traffic.Store, plan traffic.Plan) (bool, error) {
+func (r router) Verified(ctx context.Context, _ k8s.Store, plan traffic.Plan) (bool, error) {
 	err := r.converse(ctx, plan, true)
 	if errors.Is(err, errBusy) || errors.Is(err, errUnverified) {
 		return false, nil

@@ -14,11 +14,12 @@ import (
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/internal/layout"
 	"github.com/ballast-rollouts/ballast/traffic/internal/owned"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 	"github.com/ballast-rollouts/ballast/traffic/skipper"
 )
 
 // Kind is zalando.org/v1 RouteGroup.
-var Kind = &traffic.Kind{
+var Kind = &k8s.Kind{
 	Name:        rgv1.KindRouteGroup,
 	Resource:    rgv1.SchemeGroupVersion.WithResource("routegroups"),
 	AddToScheme: rgv1.AddToScheme,
@@ -46,7 +47,7 @@ func New(spec *traffic.RouteGroupSpec, options Options) *Router {
 }
 
 // FromStore returns the router that made the Rollout's RouteGroups, or nil if it has none.
-func FromStore(store traffic.Store, options Options) (*Router, error) {
+func FromStore(store k8s.Store, options Options) (*Router, error) {
 	spec, err := owned.StoredSpec(store, Kind, options.Name, func(spec *traffic.RouteGroupSpec) bool {
 		return len(New(spec, Options{}).Validate(nil, traffic.Needs{})) == 0
 	})
@@ -57,7 +58,7 @@ func FromStore(store traffic.Store, options Options) (*Router, error) {
 }
 
 // Read returns the weights of the default backends.
-func (r *Router) Read(store traffic.Store) (traffic.Observed, error) {
+func (r *Router) Read(store k8s.Store) (traffic.Observed, error) {
 	existing, err := owned.List(store, Kind)
 	group, ok := existing.Get(r.options.Name).(*rgv1.RouteGroup)
 	if !ok {
@@ -75,7 +76,7 @@ func (r *Router) Read(store traffic.Store) (traffic.Observed, error) {
 }
 
 // Write makes the RouteGroups say plan, the weights first.
-func (r *Router) Write(ctx context.Context, store traffic.Store, plan traffic.Plan) error {
+func (r *Router) Write(ctx context.Context, store k8s.Store, plan traffic.Plan) error {
 	groups, err := r.generate(plan)
 	if err != nil {
 		return err
@@ -84,7 +85,7 @@ func (r *Router) Write(ctx context.Context, store traffic.Store, plan traffic.Pl
 	if err != nil {
 		return err
 	}
-	var wanted []traffic.Object
+	var wanted []k8s.Object
 	for _, group := range groups {
 		wanted = append(wanted, group.object)
 	}
@@ -92,7 +93,7 @@ func (r *Router) Write(ctx context.Context, store traffic.Store, plan traffic.Pl
 }
 
 // Remove deletes the Rollout's RouteGroups.
-func (r *Router) Remove(ctx context.Context, store traffic.Store) error {
+func (r *Router) Remove(ctx context.Context, store k8s.Store) error {
 	existing, err := owned.List(store, Kind)
 	if err != nil {
 		return err

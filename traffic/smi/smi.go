@@ -12,13 +12,14 @@ import (
 
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/internal/borrowed"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 // Kinds are the versions of TrafficSplit whose weights are numbers. Meshes differ in which they serve.
-var Kinds = map[string]*traffic.Kind{"v1alpha2": kind("v1alpha2"), "v1alpha3": kind("v1alpha3"), "v1alpha4": kind("v1alpha4")}
+var Kinds = map[string]*k8s.Kind{"v1alpha2": kind("v1alpha2"), "v1alpha3": kind("v1alpha3"), "v1alpha4": kind("v1alpha4")}
 
-func kind(version string) *traffic.Kind {
-	return &traffic.Kind{
+func kind(version string) *k8s.Kind {
+	return &k8s.Kind{
 		Name:     "TrafficSplit",
 		Resource: schema.GroupVersionResource{Group: "split.smi-spec.io", Version: version, Resource: "trafficsplits"},
 	}
@@ -51,7 +52,7 @@ func (r router) Validate(path *field.Path, needs traffic.Needs) field.ErrorList 
 	return errs
 }
 
-func (r router) Read(store traffic.Store) (traffic.Observed, error) {
+func (r router) Read(store k8s.Store) (traffic.Observed, error) {
 	object, err := borrowed.Get(store, Kinds[r.spec.Version], r.spec.TrafficSplitName)
 	if err != nil || object == nil {
 		return traffic.Observed{}, err
@@ -63,7 +64,7 @@ func (r router) Read(store traffic.Store) (traffic.Observed, error) {
 	return traffic.Observed{Split: destinations.Read(backends)}, nil
 }
 
-func (r router) Write(ctx context.Context, store traffic.Store, plan traffic.Plan) error {
+func (r router) Write(ctx context.Context, store k8s.Store, plan traffic.Plan) error {
 	return borrowed.Edit(ctx, store, Kinds[r.spec.Version], r.spec.TrafficSplitName, func(object *unstructured.Unstructured) error {
 		backends, destinations, err := r.backends(object)
 		if err != nil {

@@ -13,7 +13,7 @@ import (
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
 
-	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 // Cluster holds the clients and the watches. Watches start when something is first read from them.
@@ -29,7 +29,7 @@ type Cluster struct {
 }
 
 type clientKey struct {
-	kind         *traffic.Kind
+	kind         *k8s.Kind
 	metadataOnly bool
 }
 
@@ -48,7 +48,7 @@ func NewCluster(ctx context.Context, config *rest.Config, namespace string) (*Cl
 // builtIn lists the API groups that speak protobuf, which is several times cheaper to decode.
 var builtIn = map[string]bool{"": true, "apps": true, "autoscaling": true, "batch": true, "discovery.k8s.io": true, "networking.k8s.io": true}
 
-func (c *Cluster) client(kind *traffic.Kind, metadataOnly bool) (*rest.RESTClient, error) {
+func (c *Cluster) client(kind *k8s.Kind, metadataOnly bool) (*rest.RESTClient, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	key := clientKey{kind, metadataOnly}
@@ -89,12 +89,12 @@ const (
 )
 
 // isSecret marks the kind whose data is never asked for.
-func isSecret(kind *traffic.Kind) bool {
+func isSecret(kind *k8s.Kind) bool {
 	return kind.Resource.Group == "" && kind.Resource.Resource == "secrets"
 }
 
 // request starts a request for a kind. namespace is "" for all, and for a kind that has none.
-func (c *Cluster) request(verb string, kind *traffic.Kind, namespace string, metadataOnly bool) (*rest.Request, error) {
+func (c *Cluster) request(verb string, kind *k8s.Kind, namespace string, metadataOnly bool) (*rest.Request, error) {
 	client, err := c.client(kind, metadataOnly || isSecret(kind))
 	if err != nil {
 		return nil, err

@@ -13,7 +13,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
-	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 // selfDecoding is one of Ballast's kinds.
@@ -24,7 +24,7 @@ type selfDecoding interface {
 
 // openWatch decodes the events of Ballast's own kinds directly. They only come as JSON, which
 // client-go, to learn the types that are known here, would scan three times as often.
-func openWatch(ctx context.Context, request *rest.Request, kind *traffic.Kind) (apiwatch.Interface, error) {
+func openWatch(ctx context.Context, request *rest.Request, kind *k8s.Kind) (apiwatch.Interface, error) {
 	if kind.Resource.GroupVersion() != v1alpha1.GroupVersion {
 		return request.Watch(ctx)
 	}

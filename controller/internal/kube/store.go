@@ -12,20 +12,20 @@ import (
 	"k8s.io/apimachinery/pkg/util/resourceversion"
 
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
-	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 // store caches the objects of one watch, in groups that are read together. Both the watch and the
 // replies to requests feed it and the higher resource version wins, so a reader sees its own writes.
 type store struct {
 	// groupOf names an object's group within its namespace.
-	groupOf func(traffic.Object) string
+	groupOf func(k8s.Object) string
 	// onChange, if set, hears of what the watch brings. One of the objects may be nil.
-	onChange func(before, after traffic.Object)
+	onChange func(before, after k8s.Object)
 
 	mu      sync.RWMutex
-	objects map[types.NamespacedName]traffic.Object
-	groups  map[types.NamespacedName][]traffic.Object // sorted by name; replaced, never changed
+	objects map[types.NamespacedName]k8s.Object
+	groups  map[types.NamespacedName][]k8s.Object // sorted by name; replaced, never changed
 	readers map[types.NamespacedName][]*Reader
 	// deleted holds objects known to be gone, until the watch agrees.
 	deleted map[types.UID]bool
@@ -34,21 +34,21 @@ type store struct {
 	synced  func()
 }
 
-func newStore(groupOf func(traffic.Object) string, synced func()) *store {
+func newStore(groupOf func(k8s.Object) string, synced func()) *store {
 	return &store{
 		groupOf: groupOf, synced: synced, deleted: map[types.UID]bool{},
-		objects: map[types.NamespacedName]traffic.Object{},
-		groups:  map[types.NamespacedName][]traffic.Object{},
+		objects: map[types.NamespacedName]k8s.Object{},
+		groups:  map[types.NamespacedName][]k8s.Object{},
 		readers: map[types.NamespacedName][]*Reader{},
 	}
 }
 
 // KeyOf returns what caches and queues know an object by.
-func KeyOf(object traffic.Object) types.NamespacedName {
+func KeyOf(object k8s.Object) types.NamespacedName {
 	return types.NamespacedName{Namespace: object.GetNamespace(), Name: object.GetName()}
 }
 
-func (s *store) groupKey(object traffic.Object) types.NamespacedName {
+func (s *store) groupKey(object k8s.Object) types.NamespacedName {
 	return types.NamespacedName{Namespace: object.GetNamespace(), Name: s.groupOf(object)}
 }
 
@@ -58,18 +58,18 @@ func newer(a, b string) bool {
 	return err == nil && order > 0
 }
 
-func (s *store) group(key types.NamespacedName) []traffic.Object {
+func (s *store) group(key types.NamespacedName) []k8s.Object {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	return s.groups[key]
 }
 
 // set replaces or, with nil, removes the object under key, and returns what was there. The lock is held.
-func (s *store) set(key types.NamespacedName, object traffic.Object) traffic.Object {
+func (s *store) set(key types.NamespacedName, object k8s.Object) k8s.Object {
 	before := s.objects[key]
 	if before != nil {
 		group := s.groupKey(before)
-		s.groups[group] = slices.DeleteFunc(slices.Clone(s.groups[group]), func(other traffic.Object) bool { return other == before })
+		s.groups[group] = slices.DeleteFunc(slices.Clone(s.groups[group]), func(other k8s.Object) bool { return other == before })
 		if len(s.groups[group]) == 0 {
 			delete(s.groups, group)
 		}
@@ -77,7 +77,7 @@ func (s *store) set(key types.NamespacedName, object traffic.Object) traffic.Obj
 	}
 	if object != nil {
 		group := s.groupKey(object)
-		at, _ := slices.BinarySearchFunc(s.groups[group], key.Name, func(other traffic.Object, name string) int {
+		at, _ := slices.BinarySearchFunc(s.groups[group], key.Name, func(other k8s.Object, name string) int {
 			return strings.Compare(other.GetName(), name)
 		})
 		s.groups[group] = slices.Insert(slices.Clip(s.groups[group]), at, object)
@@ -87,7 +87,7 @@ func (s *store) set(key types.NamespacedName, object traffic.Object) traffic.Obj
 }
 
 // learn takes an object from a reply. If the watch is already past it, the watch knows better.
-func (s *store) learn(object traffic.Object) {
+func (s *store) learn(object k8s.Object) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	version := object.GetResourceVersion()
@@ -110,18 +110,18 @@ func (s *store) learnGone(key types.NamespacedName, uid types.UID) {
 func (s *store) Add(object any) error { return s.Update(object) }
 
 func (s *store) Update(item any) error {
-	object := item.(traffic.Object)
+	object := item.(k8s.Object)
 	slim(object)
 	s.apply(object, object)
 	return nil
 }
 
 func (s *store) Delete(item any) error {
-	s.apply(item.(traffic.Object), nil)
+	s.apply(item.(k8s.Object), nil)
 	return nil
 }
 
-func (s *store) apply(event, after traffic.Object) {
+func (s *store) apply(event, after k8s.Object) {
 	key := KeyOf(event)
 	s.mu.Lock()
 	s.watched = event.GetResourceVersion()
@@ -142,7 +142,7 @@ func (s *store) apply(event, after traffic.Object) {
 	s.tell(readers, before, after)
 }
 
-func (s *store) tell(readers []*Reader, before, after traffic.Object) {
+func (s *store) tell(readers []*Reader, before, after k8s.Object) {
 	for _, reader := range readers {
 		reader.wake()
 	}
@@ -152,17 +152,17 @@ func (s *store) tell(readers []*Reader, before, after traffic.Object) {
 }
 
 func (s *store) Replace(items []any, version string) error {
-	listed := make(map[types.NamespacedName]traffic.Object, len(items))
+	listed := make(map[types.NamespacedName]k8s.Object, len(items))
 	type difference struct {
 		readers       []*Reader
-		before, after traffic.Object
+		before, after k8s.Object
 	}
 	var differences []difference
 
 	s.mu.Lock()
 	deleted := map[types.UID]bool{}
 	for _, item := range items {
-		if object := item.(traffic.Object); s.deleted[object.GetUID()] {
+		if object := item.(k8s.Object); s.deleted[object.GetUID()] {
 			deleted[object.GetUID()] = true
 		} else {
 			listed[KeyOf(object)] = object
@@ -196,7 +196,7 @@ func (s *store) Replace(items []any, version string) error {
 func (s *store) Resync() error { return nil }
 
 // slim drops what no decision reads. That is safe because updates are patches.
-func slim(object traffic.Object) {
+func slim(object k8s.Object) {
 	object.SetManagedFields(nil)
 	switch object := object.(type) {
 	case *metav1.PartialObjectMetadata:

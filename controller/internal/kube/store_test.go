@@ -9,7 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 // A history is about one name. "reply a2" is a reply with the object of UID a at version 2, "gone a" one that
@@ -30,7 +30,7 @@ func TestTheStoreNeverGoesBack(t *testing.T) {
 		"a newer list brings a missed deletion":       {"event a2, list 3", ""},
 		"a newer list brings a missed change":         {"event a2, list a3", "a3"},
 	} {
-		s := newStore(func(traffic.Object) string { return "" }, func() {})
+		s := newStore(func(k8s.Object) string { return "" }, func() {})
 		errs := []error{s.Replace(nil, "1")}
 		for step := range strings.SplitSeq(test.history, ", ") {
 			verb, text, _ := strings.Cut(step, " ")
@@ -62,7 +62,7 @@ func TestTheStoreNeverGoesBack(t *testing.T) {
 }
 
 func TestBothGroupsHearOfAnObjectThatMovesBetweenThem(t *testing.T) {
-	s := newStore(func(object traffic.Object) string { return object.GetLabels()["group"] }, func() {})
+	s := newStore(func(object k8s.Object) string { return object.GetLabels()["group"] }, func() {})
 	woken := map[string]int{}
 	for _, group := range []string{"a", "b", "c"} {
 		s.readers[types.NamespacedName{Name: group}] = []*Reader{{wake: func() { woken[group]++ }}}

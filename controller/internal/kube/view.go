@@ -16,7 +16,7 @@ import (
 
 	"github.com/ballast-rollouts/ballast/core"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
-	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 // Reader is one owner's standing interest in the cluster. It is woken when anything changes that its
@@ -39,7 +39,7 @@ type subscription struct {
 }
 
 type objectRef struct {
-	kind *traffic.Kind
+	kind *k8s.Kind
 	types.NamespacedName
 }
 
@@ -103,7 +103,7 @@ func (r *Reader) unsubscribe(s subscription) {
 	}
 }
 
-// View is one pass's access to the cluster, within the owner's namespace. It implements traffic.Store.
+// View is one pass's access to the cluster, within the owner's namespace. It implements k8s.Store.
 type View struct {
 	// Live makes every read ask the API server first.
 	Live bool
@@ -113,17 +113,17 @@ type View struct {
 	ctx    context.Context
 	reader *Reader
 	owners *Cache
-	owner  traffic.Object
+	owner  k8s.Object
 }
 
 // View begins a pass over one of the objects in owners.
-func (r *Reader) View(ctx context.Context, owners *Cache, owner traffic.Object) *View {
+func (r *Reader) View(ctx context.Context, owners *Cache, owner k8s.Object) *View {
 	return &View{ctx: ctx, reader: r, owners: owners, owner: owner}
 }
 
 // Owner returns the owner as it is cached now, or nil if it is gone. It first looks up every
 // object whose last write left it in doubt, so that what is read next is no older than any write.
-func (v *View) Owner() (traffic.Object, error) {
+func (v *View) Owner() (k8s.Object, error) {
 	r := v.reader
 	if v.Live {
 		r.unsure = append(r.unsure, objectRef{v.owners.watch.kind, KeyOf(v.owner)})
@@ -143,12 +143,12 @@ func (v *View) Owner() (traffic.Object, error) {
 }
 
 // Owned returns the owner's children of a kind, by name.
-func (v *View) Owned(kind *traffic.Kind) ([]traffic.Object, error) {
+func (v *View) Owned(kind *k8s.Kind) ([]k8s.Object, error) {
 	return v.owned(kind, true)
 }
 
 // OwnedIfAny is Owned for a kind that the cluster need not have.
-func (v *View) OwnedIfAny(kind *traffic.Kind) ([]traffic.Object, error) {
+func (v *View) OwnedIfAny(kind *k8s.Kind) ([]k8s.Object, error) {
 	objects, err := v.owned(kind, false)
 	if unavailable := (*UnavailableError)(nil); errors.As(err, &unavailable) {
 		return nil, nil
@@ -156,9 +156,9 @@ func (v *View) OwnedIfAny(kind *traffic.Kind) ([]traffic.Object, error) {
 	return objects, err
 }
 
-func (v *View) owned(kind *traffic.Kind, needed bool) ([]traffic.Object, error) {
+func (v *View) owned(kind *k8s.Kind, needed bool) ([]k8s.Object, error) {
 	objects, err := v.labelled(kind, needed)
-	foreign := func(object traffic.Object) bool { return !metav1.IsControlledBy(object, v.owner) }
+	foreign := func(object k8s.Object) bool { return !metav1.IsControlledBy(object, v.owner) }
 	if slices.ContainsFunc(objects, foreign) {
 		objects = slices.DeleteFunc(slices.Clone(objects), foreign)
 	}
@@ -166,27 +166,27 @@ func (v *View) owned(kind *traffic.Kind, needed bool) ([]traffic.Object, error) 
 }
 
 // Labelled returns the objects that carry the owner's label without being its children: pods and EndpointSlices.
-func (v *View) Labelled(kind *traffic.Kind) ([]traffic.Object, error) {
+func (v *View) Labelled(kind *k8s.Kind) ([]k8s.Object, error) {
 	return v.labelled(kind, true)
 }
 
-func (v *View) labelled(kind *traffic.Kind, needed bool) ([]traffic.Object, error) {
+func (v *View) labelled(kind *k8s.Kind, needed bool) ([]k8s.Object, error) {
 	namespace, value := v.owner.GetNamespace(), core.LabelValue(v.owner.GetName())
 	all := scope{kind: kind, namespace: v.reader.cluster.namespace, labels: v1alpha1.RolloutLabel}
 	return v.read(all, scope{kind: kind, namespace: namespace, labels: v1alpha1.RolloutLabel + "=" + value}, value, needed)
 }
 
 // Named returns an object in the owner's namespace, or nil. Only that object is watched.
-func (v *View) Named(kind *traffic.Kind, name string) (traffic.Object, error) {
+func (v *View) Named(kind *k8s.Kind, name string) (k8s.Object, error) {
 	return v.named(kind, v.owner.GetNamespace(), name)
 }
 
 // ClusterNamed is Named for a kind that has no namespace.
-func (v *View) ClusterNamed(kind *traffic.Kind, name string) (traffic.Object, error) {
+func (v *View) ClusterNamed(kind *k8s.Kind, name string) (k8s.Object, error) {
 	return v.named(kind, "", name)
 }
 
-func (v *View) named(kind *traffic.Kind, namespace, name string) (traffic.Object, error) {
+func (v *View) named(kind *k8s.Kind, namespace, name string) (k8s.Object, error) {
 	one := scope{kind: kind, namespace: namespace, fields: fields.OneTermEqualSelector("metadata.name", name).String()}
 	objects, err := v.read(one, one, "", true)
 	if len(objects) == 0 {
@@ -196,13 +196,13 @@ func (v *View) named(kind *traffic.Kind, namespace, name string) (traffic.Object
 }
 
 // Selected returns the objects in the owner's namespace that have some labels.
-func (v *View) Selected(kind *traffic.Kind, set labels.Set) ([]traffic.Object, error) {
+func (v *View) Selected(kind *k8s.Kind, set labels.Set) ([]k8s.Object, error) {
 	some := scope{kind: kind, namespace: v.owner.GetNamespace(), labels: set.String()}
 	return v.read(some, some, "", true)
 }
 
 // read returns one group of the watch over watched. exact covers just that group.
-func (v *View) read(watched, exact scope, groupName string, needed bool) ([]traffic.Object, error) {
+func (v *View) read(watched, exact scope, groupName string, needed bool) ([]k8s.Object, error) {
 	group := types.NamespacedName{Namespace: exact.namespace, Name: groupName}
 	w := v.reader.subscribe(watched, group, needed)
 	if err := w.wait(v.ctx); err != nil {
@@ -219,7 +219,7 @@ func (v *View) read(watched, exact scope, groupName string, needed bool) ([]traf
 	}
 	listed := map[types.UID]bool{}
 	err = meta.EachListItemWithAlloc(list, func(item runtime.Object) error {
-		object := item.(traffic.Object)
+		object := item.(k8s.Object)
 		listed[object.GetUID()] = true
 		w.learn(object)
 		return nil
@@ -233,8 +233,8 @@ func (v *View) read(watched, exact scope, groupName string, needed bool) ([]traf
 }
 
 // refresh reads one object from the API server into the caches. It returns nil if there is none.
-func (v *View) refresh(ref objectRef) (traffic.Object, error) {
-	var cached []traffic.Object
+func (v *View) refresh(ref objectRef) (k8s.Object, error) {
+	var cached []k8s.Object
 	watches := v.watchesOf(ref)
 	for _, w := range watches {
 		cached = append(cached, (&Cache{w}).Get(ref.NamespacedName))
@@ -255,8 +255,8 @@ func (v *View) refresh(ref objectRef) (traffic.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	v.learn(ref.kind, reply.(traffic.Object))
-	return reply.(traffic.Object), nil
+	v.learn(ref.kind, reply.(k8s.Object))
+	return reply.(k8s.Object), nil
 }
 
 // watchesOf returns the watches that may hold an object.
@@ -277,7 +277,7 @@ func (v *View) watchesOf(ref objectRef) []*watch {
 	return watches
 }
 
-func (v *View) learn(kind *traffic.Kind, object traffic.Object) {
+func (v *View) learn(kind *k8s.Kind, object k8s.Object) {
 	slim(object)
 	for _, w := range v.watchesOf(objectRef{kind, KeyOf(object)}) {
 		if !w.shared() || object.GetLabels()[v1alpha1.RolloutLabel] != "" {

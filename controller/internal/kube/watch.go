@@ -22,12 +22,12 @@ import (
 	"k8s.io/client-go/tools/cache"
 
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
-	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 // scope is what one watch covers.
 type scope struct {
-	kind           *traffic.Kind
+	kind           *k8s.Kind
 	namespace      string
 	labels, fields string
 }
@@ -49,7 +49,7 @@ type watch struct {
 
 // UnavailableError says that the cluster does not have a kind, or does not let the controller read it.
 type UnavailableError struct {
-	Kind *traffic.Kind
+	Kind *k8s.Kind
 	Err  error
 }
 
@@ -75,9 +75,9 @@ func (c *Cluster) watchOf(scope scope, needed bool) *watch {
 		}
 	}
 	if w == nil {
-		groupOf := func(traffic.Object) string { return "" }
+		groupOf := func(k8s.Object) string { return "" }
 		if scope.shared() {
-			groupOf = func(object traffic.Object) string { return object.GetLabels()[v1alpha1.RolloutLabel] }
+			groupOf = func(object k8s.Object) string { return object.GetLabels()[v1alpha1.RolloutLabel] }
 		}
 		w = c.startWatch(scope, groupOf, nil)
 	}
@@ -93,7 +93,7 @@ func (w *watch) failed() bool {
 	}
 }
 
-func (c *Cluster) startWatch(scope scope, groupOf func(traffic.Object) string, onChange func(before, after traffic.Object)) *watch {
+func (c *Cluster) startWatch(scope scope, groupOf func(k8s.Object) string, onChange func(before, after k8s.Object)) *watch {
 	ctx, stop := context.WithCancel(c.ctx)
 	w := &watch{scope: scope, stop: stop, started: make(chan struct{})}
 	var first sync.Once
@@ -137,7 +137,7 @@ type listWatch struct{ *cache.ListWatch }
 
 func (listWatch) IsWatchListSemanticsUnSupported() bool { return true }
 
-func readError(kind *traffic.Kind, err error) error {
+func readError(kind *k8s.Kind, err error) error {
 	if apierrors.IsNotFound(err) || apierrors.IsForbidden(err) {
 		return &UnavailableError{kind, err}
 	}
@@ -163,7 +163,7 @@ func (c *Cluster) list(ctx context.Context, scope scope, options metav1.ListOpti
 		return nil, err
 	}
 	return list, meta.EachListItem(list, func(item runtime.Object) error {
-		slim(item.(traffic.Object))
+		slim(item.(k8s.Object))
 		return nil
 	})
 }
@@ -184,29 +184,29 @@ type Cache struct {
 
 // WatchAll caches a kind, and returns once it has been listed. onChange hears of every object that the
 // list and then the watch bring, with nil for one that was not there before or is gone. It must not block.
-func (c *Cluster) WatchAll(ctx context.Context, kind *traffic.Kind, onChange func(before, after traffic.Object)) (*Cache, error) {
+func (c *Cluster) WatchAll(ctx context.Context, kind *k8s.Kind, onChange func(before, after k8s.Object)) (*Cache, error) {
 	c.mu.Lock()
-	w := c.startWatch(scope{kind: kind, namespace: c.namespace}, traffic.Object.GetName, onChange)
+	w := c.startWatch(scope{kind: kind, namespace: c.namespace}, k8s.Object.GetName, onChange)
 	c.mu.Unlock()
 	return &Cache{w}, w.wait(ctx)
 }
 
 // Get returns an object, or nil.
-func (c *Cache) Get(key types.NamespacedName) traffic.Object {
+func (c *Cache) Get(key types.NamespacedName) k8s.Object {
 	c.watch.mu.RLock()
 	defer c.watch.mu.RUnlock()
 	return c.watch.objects[key]
 }
 
 // List returns all objects, in no order.
-func (c *Cache) List() []traffic.Object {
+func (c *Cache) List() []k8s.Object {
 	c.watch.mu.RLock()
 	defer c.watch.mu.RUnlock()
 	return slices.Collect(maps.Values(c.watch.objects))
 }
 
 // Selected returns the objects of a namespace that have some labels, for the controller's own use.
-func (c *Cluster) Selected(ctx context.Context, kind *traffic.Kind, namespace string, set labels.Set) ([]traffic.Object, error) {
+func (c *Cluster) Selected(ctx context.Context, kind *k8s.Kind, namespace string, set labels.Set) ([]k8s.Object, error) {
 	c.mu.Lock()
 	w := c.watchOf(scope{kind: kind, namespace: namespace, labels: set.String()}, true)
 	c.mu.Unlock()

@@ -19,7 +19,7 @@ import (
 
 	"github.com/ballast-rollouts/ballast/core"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
-	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 const requestTimeout = 15 * time.Second
@@ -29,7 +29,7 @@ var ErrStale = errors.New("the object has changed")
 
 // NotOwnedError says that a child's name is taken.
 type NotOwnedError struct {
-	Kind *traffic.Kind
+	Kind *k8s.Kind
 	Name string
 }
 
@@ -39,8 +39,8 @@ func (e *NotOwnedError) Error() string {
 
 // Write creates, patches or deletes an object so that it is what the change asks for, or does nothing.
 // It fails with ErrStale instead of overwriting anything that it has not seen.
-func (v *View) Write(ctx context.Context, change traffic.Change) error {
-	updated, differs, err := core.Resolve(v.owners.watch.kind, v.owner, change)
+func (v *View) Write(ctx context.Context, change k8s.Change) error {
+	updated, differs, err := k8s.Resolve(core.Owner(v.owner), change)
 	switch {
 	case err != nil || !differs:
 		return err
@@ -94,11 +94,11 @@ func (v *View) send(ctx context.Context, c call) (runtime.Object, error) {
 	return nil, fmt.Errorf("cannot %s the %s %s: %w", c.action, c.kind.Name, c.Name, err)
 }
 
-func (v *View) create(ctx context.Context, kind *traffic.Kind, object traffic.Object) error {
+func (v *View) create(ctx context.Context, kind *k8s.Kind, object k8s.Object) error {
 	ref := objectRef{kind, KeyOf(object)}
 	created, err := v.send(ctx, call{objectRef: ref, verb: http.MethodPost, action: "create", body: object})
 	if err == nil {
-		v.learn(kind, created.(traffic.Object))
+		v.learn(kind, created.(k8s.Object))
 	}
 	if !apierrors.IsAlreadyExists(err) {
 		return err
@@ -117,7 +117,7 @@ func (v *View) create(ctx context.Context, kind *traffic.Kind, object traffic.Ob
 		return &NotOwnedError{kind, ref.Name}
 	default:
 		// It may be out of the cache's sight because someone has removed its label.
-		labelled := existing.DeepCopyObject().(traffic.Object)
+		labelled := existing.DeepCopyObject().(k8s.Object)
 		labelled.SetLabels(labels.Merge(labelled.GetLabels(), labels.Set{v1alpha1.RolloutLabel: core.LabelValue(v.owner.GetName())}))
 		if !labels.Equals(labelled.GetLabels(), existing.GetLabels()) {
 			if err := v.patch(ctx, kind, existing, labelled); err != nil {
@@ -129,7 +129,7 @@ func (v *View) create(ctx context.Context, kind *traffic.Kind, object traffic.Ob
 }
 
 // patch sends only the difference, so fields that this program does not know or cache survive.
-func (v *View) patch(ctx context.Context, kind *traffic.Kind, existing, updated traffic.Object) error {
+func (v *View) patch(ctx context.Context, kind *k8s.Kind, existing, updated k8s.Object) error {
 	patch, err := mergePatch(existing, updated)
 	ref := objectRef{kind, KeyOf(existing)}
 	if err != nil || v.reader.futile[ref] == string(patch) {
@@ -140,7 +140,7 @@ func (v *View) patch(ctx context.Context, kind *traffic.Kind, existing, updated 
 	if err != nil {
 		return err
 	}
-	patched := reply.(traffic.Object)
+	patched := reply.(k8s.Object)
 	if patched.GetResourceVersion() == existing.GetResourceVersion() {
 		if v.reader.futile == nil {
 			v.reader.futile = map[objectRef]string{}
@@ -153,7 +153,7 @@ func (v *View) patch(ctx context.Context, kind *traffic.Kind, existing, updated 
 }
 
 // mergePatch includes the resource version, which makes the API server refuse it if the object has changed.
-func mergePatch(existing, updated traffic.Object) ([]byte, error) {
+func mergePatch(existing, updated k8s.Object) ([]byte, error) {
 	before, err := json.Marshal(existing)
 	if err != nil {
 		return nil, err
@@ -169,7 +169,7 @@ func mergePatch(existing, updated traffic.Object) ([]byte, error) {
 	return jsonpatch.MergeMergePatches(patch, fmt.Appendf(nil, `{"metadata":{"resourceVersion":%q}}`, existing.GetResourceVersion()))
 }
 
-func (v *View) delete(ctx context.Context, kind *traffic.Kind, existing traffic.Object) error {
+func (v *View) delete(ctx context.Context, kind *k8s.Kind, existing k8s.Object) error {
 	ref, uid, background := objectRef{kind, KeyOf(existing)}, existing.GetUID(), metav1.DeletePropagationBackground
 	options, err := json.Marshal(metav1.DeleteOptions{Preconditions: &metav1.Preconditions{UID: &uid}, PropagationPolicy: &background})
 	if err != nil {
@@ -208,7 +208,7 @@ func (v *View) Evict(ctx context.Context, pod *corev1.Pod) error {
 
 // WriteStatus stores status, unless the owner has changed since it was read. updated is a copy of the
 // owner with that status; it goes into the cache. Neither the request nor the reply carries the spec.
-func (v *View) WriteStatus(ctx context.Context, updated traffic.Object, status any) error {
+func (v *View) WriteStatus(ctx context.Context, updated k8s.Object, status any) error {
 	kind := v.owners.watch.kind
 	body, err := json.Marshal(struct {
 		metav1.TypeMeta
@@ -227,14 +227,14 @@ func (v *View) WriteStatus(ctx context.Context, updated traffic.Object, status a
 		contentType: runtime.ContentTypeJSON, body: body, metadataOnly: true,
 	})
 	if err == nil {
-		updated.SetResourceVersion(reply.(traffic.Object).GetResourceVersion())
+		updated.SetResourceVersion(reply.(k8s.Object).GetResourceVersion())
 		v.learn(kind, updated)
 	}
 	return err
 }
 
 // Typed returns objects as their Go type.
-func Typed[T traffic.Object](objects []traffic.Object) []T {
+func Typed[T k8s.Object](objects []k8s.Object) []T {
 	typed := make([]T, len(objects))
 	for i, object := range objects {
 		typed[i] = object.(T)

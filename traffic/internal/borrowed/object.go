@@ -9,14 +9,14 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 // Fields is a JSON object.
 type Fields = map[string]any
 
 // Get returns an object that must not be changed, or nil if there is none.
-func Get(store traffic.Store, kind *traffic.Kind, name string) (*unstructured.Unstructured, error) {
+func Get(store k8s.Store, kind *k8s.Kind, name string) (*unstructured.Unstructured, error) {
 	object, err := store.Named(kind, name)
 	if err != nil || object == nil {
 		return nil, err
@@ -25,7 +25,7 @@ func Get(store traffic.Store, kind *traffic.Kind, name string) (*unstructured.Un
 }
 
 // Edit writes what edit makes of a copy of an object.
-func Edit(ctx context.Context, store traffic.Store, kind *traffic.Kind, name string, edit func(*unstructured.Unstructured) error) error {
+func Edit(ctx context.Context, store k8s.Store, kind *k8s.Kind, name string, edit func(*unstructured.Unstructured) error) error {
 	existing, err := Get(store, kind, name)
 	if err != nil {
 		return err
@@ -37,9 +37,9 @@ func Edit(ctx context.Context, store traffic.Store, kind *traffic.Kind, name str
 	if err := edit(updated); err != nil {
 		return fmt.Errorf("%s %s: %w", kind.Name, name, err)
 	}
-	return store.Write(ctx, traffic.Change{
-		Kind: kind, Existing: existing, Borrowed: true,
-		GenerateUpdated: func() (traffic.Object, error) { return updated, nil },
+	return store.Write(ctx, k8s.Change{
+		Kind: kind, Existing: existing, PatchOnly: true,
+		GenerateUpdated: func() (k8s.Object, error) { return updated, nil },
 	})
 }
 

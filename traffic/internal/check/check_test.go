@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 func TestPredicatesThatSkipperWouldDrop(t *testing.T) {
@@ -34,11 +35,11 @@ func TestMatchesThatCannotWork(t *testing.T) {
 	type text = traffic.StringMatch
 	header := func(name string, value text) traffic.Needs {
 		route := traffic.HeaderRoute{Match: []traffic.HeaderMatch{{HeaderName: name, HeaderValue: value}}}
-		return traffic.Needs{Headers: []traffic.Need[traffic.HeaderRoute]{{Value: route, Path: field.NewPath("step")}}}
+		return traffic.Needs{Headers: []k8s.Field[traffic.HeaderRoute]{{Value: route, Path: field.NewPath("step")}}}
 	}
 	mirror := func(match traffic.RequestMatch) traffic.Needs {
 		route := traffic.MirrorRoute{Match: []traffic.RequestMatch{match}}
-		return traffic.Needs{Mirrors: []traffic.Need[traffic.MirrorRoute]{{Value: route, Path: field.NewPath("step")}}}
+		return traffic.Needs{Mirrors: []k8s.Field[traffic.MirrorRoute]{{Value: route, Path: field.NewPath("step")}}}
 	}
 	for _, test := range []struct {
 		needs traffic.Needs

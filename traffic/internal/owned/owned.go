@@ -15,6 +15,7 @@ import (
 
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/internal/layout"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 // SpecAnnotation holds the settings that an object was made from, for when the Rollout no longer does.
@@ -51,63 +52,63 @@ func Meta(name string, metadata traffic.Metadata, synced map[string]string, spec
 
 // Objects are a Rollout's objects of one kind, as they were when listed.
 type Objects struct {
-	store traffic.Store
-	kind  *traffic.Kind
-	All   []traffic.Object
+	store k8s.Store
+	kind  *k8s.Kind
+	All   []k8s.Object
 }
 
 // List reads the store.
-func List(store traffic.Store, kind *traffic.Kind) (Objects, error) {
+func List(store k8s.Store, kind *k8s.Kind) (Objects, error) {
 	all, err := store.Owned(kind)
 	return Objects{store: store, kind: kind, All: all}, err
 }
 
 // Get returns an object, or nil.
-func (o Objects) Get(name string) traffic.Object {
-	if i := slices.IndexFunc(o.All, func(object traffic.Object) bool { return object.GetName() == name }); i >= 0 {
+func (o Objects) Get(name string) k8s.Object {
+	if i := slices.IndexFunc(o.All, func(object k8s.Object) bool { return object.GetName() == name }); i >= 0 {
 		return o.All[i]
 	}
 	return nil
 }
 
 // Write creates or updates each object, even if an earlier one fails.
-func (o Objects) Write(ctx context.Context, objects ...traffic.Object) error {
+func (o Objects) Write(ctx context.Context, objects ...k8s.Object) error {
 	var errs []error
 	for _, object := range objects {
-		errs = append(errs, o.store.Write(ctx, traffic.Change{
+		errs = append(errs, o.store.Write(ctx, k8s.Change{
 			Kind:            o.kind,
 			Existing:        o.Get(object.GetName()),
-			GenerateUpdated: func() (traffic.Object, error) { return object, nil },
+			GenerateUpdated: func() (k8s.Object, error) { return object, nil },
 		}))
 	}
 	return errors.Join(errs...)
 }
 
 // Except returns the objects whose names are not among those of the others.
-func (o Objects) Except(others ...traffic.Object) []traffic.Object {
+func (o Objects) Except(others ...k8s.Object) []k8s.Object {
 	wanted := Objects{All: others}
-	return slices.DeleteFunc(slices.Clone(o.All), func(object traffic.Object) bool { return wanted.Get(object.GetName()) != nil })
+	return slices.DeleteFunc(slices.Clone(o.All), func(object k8s.Object) bool { return wanted.Get(object.GetName()) != nil })
 }
 
 // Delete removes each object, even if an earlier one fails.
-func (o Objects) Delete(ctx context.Context, objects ...traffic.Object) error {
+func (o Objects) Delete(ctx context.Context, objects ...k8s.Object) error {
 	var errs []error
 	for _, object := range objects {
-		errs = append(errs, o.store.Write(ctx, traffic.Delete(o.kind, object)))
+		errs = append(errs, o.store.Write(ctx, k8s.Delete(o.kind, object)))
 	}
 	return errors.Join(errs...)
 }
 
 // StoredSpec returns the settings that a Rollout's objects were made from, or nil if it has none.
 // Settings that are not valid any more have been damaged, and would take the routes that serve with them.
-func StoredSpec[Spec any](store traffic.Store, kind *traffic.Kind, rollout string, valid func(*Spec) bool) (*Spec, error) {
+func StoredSpec[Spec any](store k8s.Store, kind *k8s.Kind, rollout string, valid func(*Spec) bool) (*Spec, error) {
 	objects, err := List(store, kind)
 	if err != nil || len(objects.All) == 0 {
 		return nil, err
 	}
 	candidates := objects.All
 	if main := objects.Get(rollout); main != nil {
-		candidates = slices.Concat([]traffic.Object{main}, candidates)
+		candidates = slices.Concat([]k8s.Object{main}, candidates)
 	}
 	for _, object := range candidates {
 		var spec *Spec

@@ -1,4 +1,4 @@
-// Package storetest is an in-memory traffic.Store for the routers' tests.
+// Package storetest is an in-memory k8s.Store for the routers' tests.
 package storetest
 
 import (
@@ -9,7 +9,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/equality"
 
-	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 // Store holds one Rollout's objects. The zero value is empty and ready to use.
@@ -17,34 +17,34 @@ type Store struct {
 	// Writes counts the changes that would have been requests.
 	Writes int
 	// BeforeWrite, if set, runs before each such change, and may refuse it.
-	BeforeWrite func(traffic.Change) error
+	BeforeWrite func(k8s.Change) error
 	// AfterWrite, if set, runs after each such change.
 	AfterWrite func()
 
 	owned, borrowed objects
 }
 
-type objects map[*traffic.Kind]map[string]traffic.Object
+type objects map[*k8s.Kind]map[string]k8s.Object
 
-func (o *objects) put(kind *traffic.Kind, object traffic.Object) {
+func (o *objects) put(kind *k8s.Kind, object k8s.Object) {
 	if *o == nil {
 		*o = objects{}
 	}
 	if (*o)[kind] == nil {
-		(*o)[kind] = map[string]traffic.Object{}
+		(*o)[kind] = map[string]k8s.Object{}
 	}
-	(*o)[kind][object.GetName()] = object.DeepCopyObject().(traffic.Object)
+	(*o)[kind][object.GetName()] = object.DeepCopyObject().(k8s.Object)
 }
 
 // Put adds or replaces an object of the user's.
-func (s *Store) Put(kind *traffic.Kind, object traffic.Object) { s.borrowed.put(kind, object) }
+func (s *Store) Put(kind *k8s.Kind, object k8s.Object) { s.borrowed.put(kind, object) }
 
 // PutOwned adds or replaces a child of the Rollout.
-func (s *Store) PutOwned(kind *traffic.Kind, object traffic.Object) { s.owned.put(kind, object) }
+func (s *Store) PutOwned(kind *k8s.Kind, object k8s.Object) { s.owned.put(kind, object) }
 
 // Owned returns the children of a kind, by name.
-func (s *Store) Owned(kind *traffic.Kind) ([]traffic.Object, error) {
-	var children []traffic.Object
+func (s *Store) Owned(kind *k8s.Kind) ([]k8s.Object, error) {
+	var children []k8s.Object
 	for _, name := range slices.Sorted(maps.Keys(s.owned[kind])) {
 		children = append(children, s.owned[kind][name])
 	}
@@ -52,12 +52,12 @@ func (s *Store) Owned(kind *traffic.Kind) ([]traffic.Object, error) {
 }
 
 // Named returns an object that was Put, or nil.
-func (s *Store) Named(kind *traffic.Kind, name string) (traffic.Object, error) {
+func (s *Store) Named(kind *k8s.Kind, name string) (k8s.Object, error) {
 	return s.borrowed[kind][name], nil
 }
 
 // Write carries out a change. Like the API server, it refuses one that is based on an outdated object.
-func (s *Store) Write(_ context.Context, change traffic.Change) error {
+func (s *Store) Write(_ context.Context, change k8s.Change) error {
 	updated, err := change.GenerateUpdated()
 	if err != nil {
 		return err
@@ -66,7 +66,7 @@ func (s *Store) Write(_ context.Context, change traffic.Change) error {
 		return nil
 	}
 	target, subject := &s.owned, change.Existing
-	if change.Borrowed {
+	if change.PatchOnly {
 		target = &s.borrowed
 		if change.Existing == nil || updated == nil {
 			return fmt.Errorf("a borrowed %s cannot be created or deleted", change.Kind.Name)

@@ -9,11 +9,12 @@ import (
 	"k8s.io/apimachinery/pkg/util/yaml"
 
 	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 // PutSpec adds or replaces an unstructured object of the user's, whose spec is given in YAML. As with
 // `kubectl apply`, annotations that others have added stay.
-func (s *Store) PutSpec(t testing.TB, kind *traffic.Kind, name, spec string) {
+func (s *Store) PutSpec(t testing.TB, kind *k8s.Kind, name, spec string) {
 	t.Helper()
 	object := &unstructured.Unstructured{Object: map[string]any{"spec": parse(t, spec)}}
 	object.SetName(name)
@@ -24,12 +25,12 @@ func (s *Store) PutSpec(t testing.TB, kind *traffic.Kind, name, spec string) {
 }
 
 // Spec returns the stored spec of an unstructured object of the user's, not a copy.
-func (s *Store) Spec(kind *traffic.Kind, name string) map[string]any {
+func (s *Store) Spec(kind *k8s.Kind, name string) map[string]any {
 	return s.borrowed[kind][name].(*unstructured.Unstructured).Object["spec"].(map[string]any)
 }
 
 // ExpectSpec compares the spec of an unstructured object with YAML.
-func (s *Store) ExpectSpec(t testing.TB, kind *traffic.Kind, name, want string) {
+func (s *Store) ExpectSpec(t testing.TB, kind *k8s.Kind, name, want string) {
 	t.Helper()
 	if diff := cmp.Diff(parse(t, want), s.Spec(kind, name)); diff != "" {
 		t.Errorf("%s %s (-want +got):\n%s", kind.Name, name, diff)
