@@ -53,6 +53,8 @@ type Cluster struct {
 	// fate, if set, says what becomes of each write. afterWrite hears of those that happen.
 	fate       func() fate
 	afterWrite func(kind *k8s.Kind, before, after any)
+	// afterDecision, if set, hears of every decision.
+	afterDecision func(core.Decision)
 	// basis is what the decision behind the last change of the weights saw.
 	basis *core.RolloutContainer
 }

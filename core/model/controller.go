@@ -42,7 +42,10 @@ func (c *Cluster) pass() (decision core.Decision) {
 	var container *core.RolloutContainer
 	for round := 1; ; round++ {
 		container = c.collect(&state)
-		if decision = core.Decide(container, c.Now); decision.NeedsLiveView && !state.live {
+		if decision = core.Decide(container, c.Now); c.afterDecision != nil {
+			c.afterDecision(decision)
+		}
+		if decision.NeedsLiveView && !state.live {
 			state.live = true
 			c.deliverAll()
 			continue

@@ -108,6 +108,10 @@ func simulate(seed uint64) (s *simulation, problem string) {
 			}
 		}
 	}()
+	s.newCluster()
+	if *decisionsDir != "" {
+		defer s.recordDecisions(seed)()
+	}
 	s.setUp()
 	s.runChaos()
 	s.converge()
@@ -115,7 +119,6 @@ func simulate(seed uint64) (s *simulation, problem string) {
 }
 
 func (s *simulation) setUp() {
-	s.newCluster()
 	s.began, s.promises = s.Now, newPromises(s.Cluster)
 	s.trouble = pick(s.rand, 0, 0.05, 0.25)
 	s.afterWrite = func(kind *k8s.Kind, before, after any) {

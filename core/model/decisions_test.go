@@ -1,0 +1,66 @@
+package model
+
+import (
+	"bufio"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/ballast-rollouts/ballast/core"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
+)
+
+var decisionsDir = flag.String("decisions", "", "a folder for each history's decisions as JSON, to compare two versions of core with diff")
+
+// recordDecisions writes a line for every decision of a history, until stop is called.
+func (s *simulation) recordDecisions(seed uint64) (stop func()) {
+	file, err := os.Create(filepath.Join(*decisionsDir, fmt.Sprint(seed, ".jsonl")))
+	if err != nil {
+		panic(err)
+	}
+	out := bufio.NewWriter(file)
+	s.afterDecision = func(decision core.Decision) {
+		if err := json.NewEncoder(out).Encode(s.canonical(decision)); err != nil {
+			panic(err)
+		}
+	}
+	return func() {
+		if err := out.Flush(); err != nil {
+			panic(err)
+		}
+		_ = file.Close()
+	}
+}
+
+type recordedDecision struct {
+	At time.Time
+	core.Decision
+	Services, Changes []recordedChange
+}
+
+// recordedChange has no Object if it deletes.
+type recordedChange struct {
+	Kind, Name string
+	Object     k8s.Object
+}
+
+func (s *simulation) canonical(decision core.Decision) recordedDecision {
+	resolve := func(changes []k8s.Change) (resolved []recordedChange) {
+		for _, change := range changes {
+			updated, differs, err := k8s.Resolve(core.Owner(s.Rollout()), change)
+			switch {
+			case err != nil:
+				panic(err)
+			case differs && updated == nil:
+				resolved = append(resolved, recordedChange{Kind: change.Kind.Name, Name: change.Existing.GetName()})
+			case differs:
+				resolved = append(resolved, recordedChange{change.Kind.Name, updated.GetName(), updated})
+			}
+		}
+		return resolved
+	}
+	return recordedDecision{s.Now, decision, resolve(decision.Services), resolve(decision.Changes)}
+}
