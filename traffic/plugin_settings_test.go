@@ -36,7 +36,7 @@ func TestAPluginRefusesWeightsBetweenItsUnits(t *testing.T) {
 		weight  Weight
 		refused bool
 	}{{100, 1000, false}, {100, 1050, true}, {100, 10, true}, {1000, 10, false}, {1000, 1, true}, {3, 3333, false}, {3, 5000, true}, {100_000_000, 1, false}} {
-		errs := PluginSettings{MaxWeight: test.max}.Validate(Needs{Weights: []k8s.Field[Weight]{{test.weight, field.NewPath("setWeight")}}})
+		errs := PluginSettings{MaxWeight: test.max}.Validate(Needs{Weights: []k8s.Field[Weight]{{Value: test.weight, Path: field.NewPath("setWeight")}}})
 		if len(errs) > 0 != test.refused {
 			t.Errorf("%s out of %d: got %v", test.weight, test.max, errs)
 		}
