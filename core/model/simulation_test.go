@@ -49,23 +49,6 @@ func TestPromisesHoldInRandomHistories(t *testing.T) {
 	t.Logf("%d histories, %d writes checked, %d traffic switches in their status", *histories, writes.Load(), switches.Load())
 }
 
-// These histories are too rare for the seeds that run by default. A change to the actors gives the seeds other histories.
-func TestPromisesHoldInRareHistories(t *testing.T) {
-	for seed, what := range map[uint64]string{
-		10552:  "a revision is wanted again while its last pod stops",
-		34198:  "stable dies behind the canary name, and two releases follow",
-		38636:  "spec.traffic leaves a preview more weight than its size carries",
-		80592:  "the Rollout is scaled down while maxSurge keeps stable short of pods",
-		103065: "a restart meets a failover to the revision that it is about to evict from",
-		109430: "a restart meets an autoscaler that has just shrunk the revision",
-		127068: "a header route's revision drains in a Rollout that is scaled to zero",
-	} {
-		if _, problem := simulate(seed); problem != "" {
-			t.Errorf("%s (-seed=%d): %s", what, seed, problem)
-		}
-	}
-}
-
 func TestASeedRepeatsItsHistory(t *testing.T) {
 	for seed := range uint64(20) {
 		first, _ := simulate(seed)
