@@ -7,7 +7,6 @@ import (
 	"errors"
 	"log/slog"
 	"net/http"
-	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -18,7 +17,7 @@ import (
 	"k8s.io/client-go/tools/record"
 
 	"github.com/ballast-rollouts/ballast/controller/internal/analysis"
-	"github.com/ballast-rollouts/ballast/controller/internal/guard"
+	"github.com/ballast-rollouts/ballast/controller/internal/fleet"
 	"github.com/ballast-rollouts/ballast/controller/internal/kube"
 	"github.com/ballast-rollouts/ballast/controller/internal/outbound"
 	"github.com/ballast-rollouts/ballast/core"
@@ -61,8 +60,9 @@ type controller struct {
 	cluster    *kube.Cluster
 	rollouts   *kube.Cache
 	queue      *queue
-	skippers   *skippers // nil if none is known
-	guard      *guard.Monitor
+	skippers   *fleet.Fleet
+	confirmer  *fleet.Confirmer
+	guard      *fleet.Guard
 	plugins    *plugin.Host
 	analyses   *analysis.Runner
 	outbound   *http.Client
@@ -137,19 +137,12 @@ func (c *controller) lead(ctx, allowed context.Context, restConfig *rest.Config)
 
 	var running sync.WaitGroup
 	running.Go(func() { c.analyses.Run(ctx) })
-	if len(c.SkipperURLs) > 0 || c.SkipperService.Name != "" {
-		c.skippers = newSkippers(c.skipperAddresses, c.queue.Add)
-		running.Go(func() { c.skippers.run(ctx) })
-	}
-	c.guard = c.newGuard(ctx)
+	c.setUpFleet()
+	running.Go(func() { c.confirmer.Run(ctx) })
 	running.Go(func() { c.guard.Run(ctx) })
-	// An idle program collects no garbage, so it would keep all the memory of its last burst of work.
-	trim := time.AfterFunc(quietPeriod, debug.FreeOSMemory)
-	defer trim.Stop()
 	for range c.Workers {
 		running.Go(func() {
 			for ctx.Err() == nil && c.work(allowed) {
-				trim.Reset(quietPeriod)
 			}
 		})
 	}
@@ -166,10 +159,7 @@ func (c *controller) lead(ctx, allowed context.Context, restConfig *rest.Config)
 	return nil
 }
 
-const (
-	shutdownGrace = 10 * time.Second
-	quietPeriod   = 10 * time.Second
-)
+const shutdownGrace = 10 * time.Second
 
 // watchAll waits out an API server that cannot be reached, but not a missing CRD or permission.
 func (c *controller) watchAll(ctx context.Context, kind *k8s.Kind, onChange func(before, after k8s.Object)) (cache *kube.Cache, err error) {
@@ -225,7 +215,7 @@ func (c *controller) remember(key types.NamespacedName, rollout k8s.Object) *mem
 	if m != nil && (rollout == nil || rollout.GetUID() != m.uid) {
 		m.reader.Close()
 		m.hook.stop()
-		c.skippers.forget(key)
+		c.confirmer.Forget(key)
 		c.guard.Watch(key, m.uid, nil)
 		c.plugins.Forget(key.Namespace, key.Name)
 		c.metrics.forget(key)

@@ -103,18 +103,18 @@ func (p *pass) collectRoutes() error {
 	c.Route.Cause = p.cause
 	switch {
 	case p.asksSkippers():
-		verdict := p.skippers.verdict(p.key)
-		c.Route.Confirmed, c.Route.Unconfirmed = verdict.confirmed, verdict.pending
-		p.memory.routesInDoubt = p.memory.routesInDoubt && verdict.confirmed == nil
-		if verdict.dropped != "" {
-			c.Failure, c.Route.Caution = verdict.dropped, p.routers.caution("%s is not one of Skipper's own")
+		verdict := p.confirmer.Verdict(p.key)
+		c.Route.Confirmed, c.Route.Unconfirmed = verdict.Confirmed, verdict.Pending
+		p.memory.routesInDoubt = p.memory.routesInDoubt && verdict.Confirmed == nil
+		if verdict.Dropped != "" {
+			c.Failure, c.Route.Caution = verdict.Dropped, p.routers.caution("%s is not one of Skipper's own")
 		}
 	case p.verified:
 		c.Route.Confirmed = p.written
 	case p.written != nil:
 		c.Route.Unconfirmed = "the gateway or plugin has not confirmed the weights"
 	}
-	if p.skippers == nil {
+	if p.skippers.Empty() {
 		c.Route.Caution = p.routers.caution("%s is not one of Skipper's own, and a Skipper without it drops the route: " +
 			"check its spelling, or let the controller verify routes with --skipper-service")
 	}
@@ -146,7 +146,7 @@ func (p *pass) findLeftovers() error {
 
 func (p *pass) asksSkippers() bool {
 	spec := &p.container.Rollout.Spec
-	return p.skippers != nil && (spec.Ingress != nil || spec.RouteGroup != nil)
+	return !p.skippers.Empty() && (spec.Ingress != nil || spec.RouteGroup != nil)
 }
 
 // writeRoutes gives the plan to every router. It counts as written only if all accept it.
@@ -172,7 +172,7 @@ func (p *pass) writeRoutes(ctx context.Context, decision *core.Decision) error {
 	}
 	err := errors.Join(errs...)
 	if err != nil || p.view.Writes > writes {
-		p.skippers.forget(p.key)
+		p.confirmer.Forget(p.key)
 		p.memory.routesInDoubt = true
 	}
 	if err == nil {
@@ -200,7 +200,7 @@ func throughOwnServices(plan traffic.Plan) traffic.Plan {
 func (p *pass) awaitRouters(decision *core.Decision) {
 	wanted := decision.AwaitsRouter || p.memory.routesInDoubt && p.asksSkippers()
 	if !wanted || p.written == nil || !reflect.DeepEqual(p.written, decision.Plan) {
-		p.skippers.forget(p.key)
+		p.confirmer.Forget(p.key)
 		return
 	}
 	if !p.asksSkippers() {
@@ -212,7 +212,7 @@ func (p *pass) awaitRouters(decision *core.Decision) {
 	plan, routers := *p.written, p.routers.all()
 	// Skipper cannot show pods that there are not, as in a Rollout that is scaled to zero.
 	podless := slices.ContainsFunc(plan.Backends, func(b traffic.Backend) bool { return len(p.container.Endpoints[b.Service]) == 0 })
-	p.skippers.await(p.key, p.written, func(table *skipper.Table) error {
+	p.confirmer.Await(p.key, p.written, time.Time{}, func(table *skipper.Table) error {
 		for _, router := range routers {
 			if err := router.(skipperRouter).Verify(table, plan); err != nil && (!podless || !errors.Is(err, skipper.ErrNoEndpoints)) {
 				return err

@@ -1,4 +1,4 @@
-package guard
+package fleet
 
 import (
 	"context"
@@ -24,8 +24,8 @@ const (
 // counters only if a Rollout's routes were the same all three times. That also keeps the weights
 // constant within an interval.
 type scraper struct {
-	monitor *Monitor
-	url     string
+	guard *Guard
+	url   string
 
 	// routes were read after counters, which were read at countedAt.
 	routes    map[types.NamespacedName]routes
@@ -45,14 +45,14 @@ type routes struct {
 func (s *scraper) run(ctx context.Context) {
 	for {
 		start := time.Now()
-		err := s.scrape(ctx)
+		err := s.guard.fleet.recovering(func() error { return s.scrape(ctx) })
 		if err != nil {
 			s.routes = nil
 		}
-		s.monitor.noteHealth(ctx, s.url, outbound.Cause(err))
+		s.guard.noteHealth(ctx, s.url, outbound.Cause(err))
 
 		took := time.Since(start)
-		rest := s.monitor.Interval - took
+		rest := s.guard.interval - took
 		if err == nil {
 			rest = max(rest, restFactor*took)
 		}
@@ -74,18 +74,18 @@ func (s *scraper) scrape(ctx context.Context) error {
 			ids = append(ids, ofService...)
 		}
 	}
-	counted, err := fetchCounters(ctx, s.monitor.Client, s.url, ids)
+	counted, err := fetchCounters(ctx, s.guard.fleet.client, s.url, ids)
 	if err != nil {
 		return err
 	}
 	countedAt := time.Now()
-	table, err := skipper.Fetch(ctx, s.monitor.Client, s.url)
+	table, err := skipper.Fetch(ctx, s.guard.fleet.client, s.url)
 	if err != nil {
 		return err
 	}
 
 	current := map[types.NamespacedName]routes{}
-	for rollout, w := range s.monitor.watched() {
+	for rollout, w := range s.guard.watched() {
 		before, known := s.routes[rollout]
 		now := routes{version: table.Version(rollout.Namespace, rollout.Name), ids: map[string][]string{}}
 		for id, service := range table.Services(rollout.Namespace, rollout.Name) {
@@ -95,7 +95,7 @@ func (s *scraper) scrape(ctx context.Context) error {
 		current[rollout] = now
 
 		if before.steady && now.steady {
-			s.monitor.observe(rollout, w, s.countedAt, countedAt, func(service string) (compare.Sample, bool) {
+			s.guard.observe(rollout, w, s.countedAt, countedAt, func(service string) (compare.Sample, bool) {
 				added, ok := counted.since(s.counters, now.ids[service])
 				// Until Skipper has routes to both sides, what one of them answers has nothing to be compared with.
 				return added, ok && len(now.ids[service]) > 0

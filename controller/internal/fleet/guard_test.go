@@ -1,4 +1,4 @@
-package guard
+package fleet
 
 import (
 	"context"
@@ -18,6 +18,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
+	discoveryv1 "k8s.io/api/discovery/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/wait"
 
@@ -33,7 +34,7 @@ var (
 // fakeSkipper serves a RouteGroup for shop and one for cart. The e2e tests have the real one.
 type fakeSkipper struct {
 	*httptest.Server
-	scrapes atomic.Int32
+	scrapes, routeReads atomic.Int32
 
 	mu       sync.Mutex
 	services []string
@@ -88,6 +89,7 @@ func (f *fakeSkipper) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		promhttp.HandlerFor(f.registry, promhttp.HandlerOpts{}).ServeHTTP(w, r)
 		return
 	}
+	f.routeReads.Add(1)
 	var routes []string
 	for _, rollout := range []types.NamespacedName{shop, cart} {
 		for i := range f.services {
@@ -104,12 +106,12 @@ func wish() *core.GuardWatch {
 	return &core.GuardWatch{Attempt: 1, Canary: "new", Stable: "old", Limits: compare.Limits{ErrorRatio: 1.5, ErrorRate: 0.005, LatencyRatio: 1.2}}
 }
 
-// scraping returns a monitor that watches shop and cart, and a function that scrapes once.
-func scraping(t *testing.T, f *fakeSkipper) (*Monitor, func()) {
-	m := &Monitor{Client: f.Client(), Wake: func(types.NamespacedName) {}}
-	m.Watch(shop, "uid", wish())
-	m.Watch(cart, "uid", wish())
-	s := &scraper{monitor: m, url: f.URL}
+// scraping returns a guard that watches shop and cart, and a function that scrapes once.
+func scraping(t *testing.T, f *fakeSkipper) (*Guard, func()) {
+	g := NewGuard(newFleet(f.URL), func(types.NamespacedName) {})
+	g.Watch(shop, "uid", wish())
+	g.Watch(cart, "uid", wish())
+	s := &scraper{guard: g, url: f.URL}
 	scrape := func() {
 		t.Helper()
 		if err := s.scrape(t.Context()); err != nil {
@@ -118,12 +120,12 @@ func scraping(t *testing.T, f *fakeSkipper) (*Monitor, func()) {
 	}
 	scrape()
 	scrape()
-	return m, scrape
+	return g, scrape
 }
 
-func expectCounts(t *testing.T, m *Monitor, rollout types.NamespacedName, canary, canaryErrors, stable int64) {
+func expectCounts(t *testing.T, g *Guard, rollout types.NamespacedName, canary, canaryErrors, stable int64) {
 	t.Helper()
-	got := m.Report(rollout, "uid")
+	got := g.Report(rollout, "uid")
 	if got.Canary.Requests != canary || got.Canary.Errors != canaryErrors || got.Stable.Requests != stable {
 		t.Errorf("%s: got %+v against %+v, want %d requests with %d errors against %d", rollout, got.Canary, got.Stable, canary, canaryErrors, stable)
 	}
@@ -132,16 +134,16 @@ func expectCounts(t *testing.T, m *Monitor, rollout types.NamespacedName, canary
 func TestOneScrapeServesAllRolloutsAndEarlierRequestsDoNotCount(t *testing.T) {
 	f := newFakeSkipper(t)
 	f.answer(shop, 1, 500, 1000)
-	m, scrape := scraping(t, f)
+	g, scrape := scraping(t, f)
 	f.answer(shop, 0, 200, 90)
 	f.answer(shop, 1, 404, 8)
 	f.answer(shop, 1, 503, 2)
 	f.answer(cart, 0, 200, 5)
 	f.answer(cart, 1, 200, 1)
 	scrape()
-	expectCounts(t, m, shop, 10, 2, 90)
-	expectCounts(t, m, cart, 1, 0, 5)
-	if mean := m.Report(shop, "uid").Canary.MeanSeconds(); mean != 0.125 || f.scrapes.Load() != 3 {
+	expectCounts(t, g, shop, 10, 2, 90)
+	expectCounts(t, g, cart, 1, 0, 5)
+	if mean := g.Report(shop, "uid").Canary.MeanSeconds(); mean != 0.125 || f.scrapes.Load() != 3 {
 		t.Errorf("got a mean of %v s from %d scrapes, want 0.125 from 3", mean, f.scrapes.Load())
 	}
 }
@@ -150,7 +152,7 @@ func TestASkipperRestartCostsOneInterval(t *testing.T) {
 	// With 50 the counters fall. With 500 they overtake the old ones, and only the start time tells.
 	for _, sinceRestart := range []int{50, 500} {
 		f := newFakeSkipper(t)
-		m, scrape := scraping(t, f)
+		g, scrape := scraping(t, f)
 		for _, requests := range []int{100, sinceRestart, 7} {
 			if requests == sinceRestart {
 				f.restart()
@@ -159,14 +161,14 @@ func TestASkipperRestartCostsOneInterval(t *testing.T) {
 			f.answer(shop, 1, 200, requests)
 			scrape()
 		}
-		expectCounts(t, m, shop, 107, 0, 107)
+		expectCounts(t, g, shop, 107, 0, 107)
 	}
 }
 
 func TestErrorsStayWithTheRevisionThatARouteIDMeantAtTheTime(t *testing.T) {
 	f := newFakeSkipper(t)
 	f.route("old", "broken", "new")
-	m, scrape := scraping(t, f)
+	g, scrape := scraping(t, f)
 
 	f.answer(shop, 0, 200, 50)
 	f.answer(shop, 1, 500, 50)
@@ -174,56 +176,58 @@ func TestErrorsStayWithTheRevisionThatARouteIDMeantAtTheTime(t *testing.T) {
 	for range 2 {
 		scrape()
 	}
-	expectCounts(t, m, shop, 0, 0, 0)
+	expectCounts(t, g, shop, 0, 0, 0)
 
 	f.answer(shop, 0, 200, 9)
 	f.answer(shop, 1, 200, 3)
 	scrape()
-	expectCounts(t, m, shop, 3, 0, 9)
+	expectCounts(t, g, shop, 3, 0, 9)
 }
 
 func TestEvidenceGoesOnFromStatusAndEndsWithItsAttempt(t *testing.T) {
 	f := newFakeSkipper(t)
-	m, scrape := scraping(t, f)
+	g, scrape := scraping(t, f)
 	resumed := wish()
 	resumed.Attempt, resumed.Recorded = 2, compare.Summary{Canary: compare.Totals{Requests: 40, Errors: 4}, Stable: compare.Totals{Requests: 60}, Seconds: 9}
-	m.Watch(shop, "uid", resumed)
+	g.Watch(shop, "uid", resumed)
 	f.answer(shop, 0, 200, 1)
 	f.answer(shop, 1, 200, 1)
 	scrape()
-	m.Watch(shop, "uid", resumed)
-	expectCounts(t, m, shop, 41, 4, 61)
+	g.Watch(shop, "uid", resumed)
+	expectCounts(t, g, shop, 41, 4, 61)
 
-	if m.Report(shop, "recreated") != nil {
+	if g.Report(shop, "recreated") != nil {
 		t.Error("a new Rollout of the same name got the old one's evidence")
 	}
-	m.Watch(shop, "uid", wish())
-	expectCounts(t, m, shop, 0, 0, 0)
+	g.Watch(shop, "uid", wish())
+	expectCounts(t, g, shop, 0, 0, 0)
 }
 
-func TestTheMonitorFollowsSkippersOnlyWhileSomethingIsWatched(t *testing.T) {
+func TestTheGuardFollowsSkippersOnlyWhileSomethingIsWatched(t *testing.T) {
 	first, second := newFakeSkipper(t), newFakeSkipper(t)
 	var urls atomic.Value
 	urls.Store([]string{})
-	m := &Monitor{Client: first.Client(), Interval: time.Millisecond, Wake: func(types.NamespacedName) {}}
-	m.Skippers = func() ([]string, error) { return urls.Load().([]string), nil }
+	g := NewGuard(New(Config{Service: skipperService, EndpointSlices: func(context.Context, types.NamespacedName) ([]*discoveryv1.EndpointSlice, error) {
+		return endpointSlicesOf(urls.Load().([]string)), nil
+	}}), func(types.NamespacedName) {})
+	g.interval = time.Millisecond
 	ctx, stop := context.WithCancel(t.Context())
 	var running sync.WaitGroup
-	running.Go(func() { m.Run(ctx) })
+	running.Go(func() { g.Run(ctx) })
 	defer running.Wait()
 	defer stop()
 	until := func(what string, holds func(*core.GuardReport) bool) {
 		t.Helper()
 		err := wait.PollUntilContextTimeout(ctx, time.Millisecond, time.Minute, true, func(context.Context) (bool, error) {
-			return holds(m.Report(shop, "uid")), nil
+			return holds(g.Report(shop, "uid")), nil
 		})
 		if err != nil {
-			t.Fatalf("never saw that %s; the report is %+v", what, m.Report(shop, "uid"))
+			t.Fatalf("never saw that %s; the report is %+v", what, g.Report(shop, "uid"))
 		}
 	}
 
-	m.Watch(shop, "uid", wish())
-	until("the flags are named", func(r *core.GuardReport) bool { return !r.Seeing && strings.Contains(r.Problem, "--skipper-url") })
+	g.Watch(shop, "uid", wish())
+	until("the flag is named", func(r *core.GuardReport) bool { return !r.Seeing && strings.Contains(r.Problem, "--skipper-service") })
 	urls.Store([]string{first.URL, second.URL})
 	until("both are scraped", func(r *core.GuardReport) bool {
 		return r.Seeing && first.scrapes.Load() > 0 && second.scrapes.Load() > 0
@@ -238,13 +242,37 @@ func TestTheMonitorFollowsSkippersOnlyWhileSomethingIsWatched(t *testing.T) {
 		return r.Scores.Worse()
 	})
 
-	m.Watch(shop, "uid", nil)
+	g.Watch(shop, "uid", nil)
 	until("all scrapers have been stopped", func(*core.GuardReport) bool {
-		m.mu.Lock()
-		defer m.mu.Unlock()
-		return len(m.health) == 0
+		g.mu.Lock()
+		defer g.mu.Unlock()
+		return len(g.health) == 0
 	})
 }
+
+func TestAPanicCostsOneScrapeAndShowsAsItsError(t *testing.T) {
+	f := newFakeSkipper(t)
+	fleet := newFleet(f.URL)
+	var broken atomic.Bool
+	broken.Store(true)
+	fleet.client.Transport = roundTripper(func(r *http.Request) (*http.Response, error) {
+		if broken.Load() {
+			panic("boom")
+		}
+		return f.Client().Transport.RoundTrip(r)
+	})
+	g := NewGuard(fleet, func(types.NamespacedName) {})
+	g.interval = time.Millisecond
+	g.Watch(shop, "uid", wish())
+	runInBackground(t, g.Run)
+	eventually(t, "the panic is reported", func() bool { return strings.Contains(g.Report(shop, "uid").Problem, "panic: boom") })
+	broken.Store(false)
+	eventually(t, "scraping goes on", func() bool { return g.Report(shop, "uid").Seeing })
+}
+
+type roundTripper func(*http.Request) (*http.Response, error)
+
+func (r roundTripper) RoundTrip(request *http.Request) (*http.Response, error) { return r(request) }
 
 func TestAMissingMetricNamesTheFlags(t *testing.T) {
 	const lookups = "skipper_route_lookup_duration_seconds_count "

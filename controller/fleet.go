@@ -1,0 +1,25 @@
+package controller
+
+import (
+	"context"
+
+	discoveryv1 "k8s.io/api/discovery/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/ballast-rollouts/ballast/controller/internal/fleet"
+	"github.com/ballast-rollouts/ballast/controller/internal/kube"
+)
+
+// setUpFleet connects the Skippers' readers to the caches and the queue.
+func (c *controller) setUpFleet() {
+	c.skippers = fleet.New(fleet.Config{URLs: c.SkipperURLs, Service: c.SkipperService, EndpointSlices: c.endpointSlices, Log: c.Log})
+	c.confirmer = fleet.NewConfirmer(c.skippers, c.queue.Add)
+	// The guard's news may be an abort.
+	c.guard = fleet.NewGuard(c.skippers, func(key types.NamespacedName) { c.queue.add(key, urgent) })
+}
+
+func (c *controller) endpointSlices(ctx context.Context, service types.NamespacedName) ([]*discoveryv1.EndpointSlice, error) {
+	objects, err := c.cluster.Selected(ctx, endpointSliceKind, service.Namespace, labels.Set{discoveryv1.LabelServiceName: service.Name})
+	return kube.Typed[*discoveryv1.EndpointSlice](objects), err
+}

@@ -1,0 +1,59 @@
+package fleet
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"slices"
+	"strconv"
+
+	discoveryv1 "k8s.io/api/discovery/v1"
+	"k8s.io/utils/ptr"
+)
+
+const supportPort = 9911
+
+// addresses lists the URLs of the support listeners, in a fixed order. Finding none is an error.
+func (f *Fleet) addresses(ctx context.Context) ([]string, error) {
+	if f.Empty() {
+		return nil, errors.New("the controller knows no Skipper: start it with --skipper-url or --skipper-service")
+	}
+	service := f.config.Service
+	if service.Name == "" {
+		return f.config.URLs, nil
+	}
+	endpointSlices, err := f.config.EndpointSlices(ctx, service)
+	if err != nil {
+		return nil, fmt.Errorf("cannot find the pods of --skipper-service %s: %w", service, err)
+	}
+	pods := supportListeners(endpointSlices)
+	if len(pods) == 0 {
+		return nil, fmt.Errorf("--skipper-service %s has no ready pod", service)
+	}
+	return append(pods, f.config.URLs...), nil
+}
+
+// supportListeners lists the pods that serve, terminating ones included, at the port named support or else Skipper's default.
+func supportListeners(endpointSlices []*discoveryv1.EndpointSlice) []string {
+	var addresses []string
+	family := discoveryv1.AddressTypeIPv6
+	if slices.ContainsFunc(endpointSlices, func(s *discoveryv1.EndpointSlice) bool { return s.AddressType == discoveryv1.AddressTypeIPv4 }) {
+		family = discoveryv1.AddressTypeIPv4 // a dual-stack pod is asked once
+	}
+	for _, slice := range endpointSlices {
+		port := int32(supportPort)
+		for _, named := range slice.Ports {
+			if ptr.Deref(named.Name, "") == "support" {
+				port = ptr.Deref(named.Port, port)
+			}
+		}
+		for _, endpoint := range slice.Endpoints {
+			if conditions := endpoint.Conditions; slice.AddressType == family && ptr.Deref(conditions.Serving, ptr.Deref(conditions.Ready, true)) {
+				addresses = append(addresses, "http://"+net.JoinHostPort(endpoint.Addresses[0], strconv.Itoa(int(port))))
+			}
+		}
+	}
+	slices.Sort(addresses)
+	return slices.Compact(addresses)
+}

@@ -1,0 +1,223 @@
+package fleet
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"sync"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/ballast-rollouts/ballast/controller/internal/outbound"
+	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/skipper"
+)
+
+const (
+	pollInterval    = 250 * time.Millisecond
+	maxPollInterval = 2 * time.Second
+	readTimeout     = 10 * time.Second
+	// dropPatience is a few of Skipper's polls. A route that is missing for longer has been dropped.
+	dropPatience = 10 * time.Second
+)
+
+// Confirmer confirms plans. One read of each Skipper serves all Rollouts, and none is made while none waits.
+type Confirmer struct {
+	fleet *Fleet
+	wake  func(types.NamespacedName)
+	asked chan struct{}
+
+	mu      sync.Mutex
+	waiting map[types.NamespacedName]*awaited
+}
+
+// Check returns what one Skipper's routes lack of a plan, or nil if they serve it.
+type Check func(*skipper.Table) error
+
+// Verdict is what the Skippers last showed of a plan. It is zero until they have been read.
+type Verdict struct {
+	// Confirmed is the plan, if every Skipper serves it.
+	Confirmed *traffic.Plan
+	// Pending says what is still awaited, and Dropped which route a Skipper must have refused.
+	Pending, Dropped string
+	// ReadAt is when the read began, so all that it saw is at least as new.
+	ReadAt time.Time
+}
+
+// awaited is one Rollout's request for a confirmation.
+type awaited struct {
+	plan      *traffic.Plan
+	check     Check
+	notBefore time.Time
+	// since is when dropPatience began to run.
+	since    time.Time
+	lastRead Verdict
+}
+
+// verdict is the last read, unless that is a confirmation which is too old to count.
+func (a *awaited) verdict() Verdict {
+	if a.lastRead.Confirmed != nil && a.lastRead.ReadAt.Before(a.notBefore) {
+		return Verdict{}
+	}
+	return a.lastRead
+}
+
+// record stores the result of a read, and reports whether the verdict now says something else.
+func (a *awaited) record(problem error, readAt time.Time) (changed bool) {
+	before := a.verdict()
+	if a.lastRead.Confirmed != nil {
+		a.since = readAt // a Skipper that has joined since gets its few polls too
+	}
+	a.lastRead = a.judge(problem, readAt)
+	a.lastRead.ReadAt = readAt
+	after := a.verdict()
+	return after.Confirmed != before.Confirmed || after.Pending != before.Pending || after.Dropped != before.Dropped
+}
+
+func (a *awaited) judge(problem error, readAt time.Time) Verdict {
+	switch {
+	case problem == nil:
+		return Verdict{Confirmed: a.plan}
+	case !errors.Is(problem, skipper.ErrMissing):
+		return Verdict{Pending: problem.Error()}
+	case readAt.Sub(a.since) < dropPatience:
+		return Verdict{Pending: problem.Error() + " yet"}
+	}
+	return Verdict{Dropped: fmt.Sprintf("%s after %s, so requests may be failing: check the filters, predicates and class, and Skipper's log", problem, dropPatience)}
+}
+
+// NewConfirmer returns a Confirmer that calls wake when a Rollout's verdict changes in more than its time.
+func NewConfirmer(fleet *Fleet, wake func(types.NamespacedName)) *Confirmer {
+	return &Confirmer{fleet: fleet, wake: wake, asked: make(chan struct{}, 1), waiting: map[types.NamespacedName]*awaited{}}
+}
+
+// Await asks for a plan, which has been written, to be confirmed by a read that begins after the first
+// call for that plan, and not before notBefore.
+//
+// A plan that was confirmed by a read at 12:00:00 and is awaited with 12:00:30 is read again, at that
+// time or at once if it has passed. Until the answer is there its verdict is zero.
+func (c *Confirmer) Await(rollout types.NamespacedName, plan *traffic.Plan, notBefore time.Time, check Check) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	a := c.waiting[rollout]
+	if a == nil || !reflect.DeepEqual(a.plan, plan) {
+		a = &awaited{plan: plan, since: time.Now()}
+		c.waiting[rollout] = a
+	}
+	wasConfirmed := a.verdict().Confirmed != nil
+	a.check, a.notBefore = check, notBefore
+	if a.verdict().Confirmed == nil {
+		select {
+		case c.asked <- struct{}{}:
+		default:
+		}
+	} else if !wasConfirmed {
+		c.wake(rollout) // an earlier notBefore lets the last read count, and no other will follow
+	}
+}
+
+// Forget drops a Rollout's request and its verdict.
+func (c *Confirmer) Forget(rollout types.NamespacedName) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	delete(c.waiting, rollout)
+}
+
+// Verdict returns what is known of the plan that a Rollout last awaited.
+func (c *Confirmer) Verdict(rollout types.NamespacedName) Verdict {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if a := c.waiting[rollout]; a != nil {
+		return a.verdict()
+	}
+	return Verdict{}
+}
+
+// Run polls the Skippers while any plan is unconfirmed, until ctx ends.
+func (c *Confirmer) Run(ctx context.Context) {
+	for {
+		var again <-chan time.Time
+		asked, began := c.asked, time.Now()
+		if due, next := c.due(began); len(due) > 0 {
+			c.confirm(ctx, due)
+			// Large tables are read less often, so that reading takes at most half the time.
+			again, asked = time.After(min(max(pollInterval, time.Since(began)), maxPollInterval)), nil
+		} else if !next.IsZero() {
+			again = time.After(next.Sub(began))
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-again:
+		case <-asked:
+		}
+	}
+}
+
+// due returns the requests that need a read now, and the time at which the next of the others will.
+func (c *Confirmer) due(now time.Time) (due map[types.NamespacedName]*awaited, next time.Time) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	due = map[types.NamespacedName]*awaited{}
+	for rollout, a := range c.waiting {
+		switch {
+		case a.verdict().Confirmed != nil:
+		case a.lastRead.Confirmed == nil || !now.Before(a.notBefore):
+			due[rollout] = a
+		case next.IsZero() || a.notBefore.Before(next):
+			next = a.notBefore
+		}
+	}
+	return due, next
+}
+
+// confirm reads every Skipper once, and gives each request its verdict.
+func (c *Confirmer) confirm(ctx context.Context, due map[types.NamespacedName]*awaited) {
+	readAt := time.Now()
+	addresses, tables, err := c.readAll(ctx)
+	for rollout, a := range due {
+		c.mu.Lock()
+		check := a.check
+		c.mu.Unlock()
+		problem := err
+		for i := 0; problem == nil && i < len(tables); i++ {
+			if problem = c.fleet.recovering(func() error { return check(tables[i]) }); problem != nil {
+				problem = fmt.Errorf("Skipper %s %w", addresses[i], problem) //nolint:staticcheck // a name
+			}
+		}
+		c.mu.Lock()
+		changed := a.record(problem, readAt)
+		c.mu.Unlock()
+		if changed {
+			c.wake(rollout)
+		}
+	}
+}
+
+func (c *Confirmer) readAll(ctx context.Context) ([]string, []*skipper.Table, error) {
+	addresses, err := c.fleet.addresses(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, readTimeout)
+	defer cancel()
+	tables, errs := make([]*skipper.Table, len(addresses)), make([]error, len(addresses))
+	var reads sync.WaitGroup
+	for i, address := range addresses {
+		reads.Go(func() {
+			errs[i] = c.fleet.recovering(func() (err error) {
+				tables[i], err = skipper.Fetch(ctx, c.fleet.client, address)
+				return err
+			})
+		})
+	}
+	reads.Wait()
+	for i, err := range errs {
+		if err != nil {
+			return nil, nil, fmt.Errorf("cannot read the routes of Skipper %s: %w", addresses[i], outbound.Cause(err))
+		}
+	}
+	return addresses, tables, nil
+}

@@ -1,0 +1,98 @@
+package fleet
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/skipper"
+)
+
+func TestOnlyARouteThatStaysMissingCountsAsDropped(t *testing.T) {
+	a, missing := &awaited{since: time.Now()}, fmt.Errorf("%w the route", skipper.ErrMissing)
+	late := a.since.Add(dropPatience)
+	if got := a.judge(missing, late.Add(-time.Second)); got != (Verdict{Pending: "does not show the route yet"}) {
+		t.Errorf("during Skipper's poll: got %+v", got)
+	}
+	if got := a.judge(errors.New("shows old weights"), late); got != (Verdict{Pending: "shows old weights"}) {
+		t.Errorf("with a Skipper that lags: got %+v", got)
+	}
+	if got := a.judge(missing, late); got.Pending != "" || !strings.Contains(got.Dropped, "requests may be failing") {
+		t.Errorf("after several polls: got %+v", got)
+	}
+}
+
+func served(*skipper.Table) error { return nil }
+
+// confirming runs a Confirmer on one Skipper. nextVerdict waits until a Rollout is woken, and returns its verdict.
+func confirming(t *testing.T) (c *Confirmer, f *fakeSkipper, nextVerdict func() Verdict) {
+	f = newFakeSkipper(t)
+	woken := make(chan types.NamespacedName, 10)
+	c = NewConfirmer(newFleet(f.URL), func(rollout types.NamespacedName) { woken <- rollout })
+	runInBackground(t, c.Run)
+	return c, f, func() Verdict {
+		t.Helper()
+		eventually(t, "a Rollout is woken", func() bool { return len(woken) > 0 })
+		return c.Verdict(<-woken)
+	}
+}
+
+func TestAConfirmationFromBeforeNotBeforeIsReadAgain(t *testing.T) {
+	c, f, nextVerdict := confirming(t)
+	plan, asked := &traffic.Plan{Name: "shop"}, time.Now()
+	c.Await(shop, plan, time.Time{}, served)
+	first := nextVerdict()
+	if first.Confirmed != plan || first.ReadAt.Before(asked) {
+		t.Fatalf("asked at %v, got %+v", asked, first)
+	}
+	if c.Await(shop, plan, first.ReadAt, served); c.Verdict(shop) != first {
+		t.Errorf("a read that began at notBefore should count, got %+v", c.Verdict(shop))
+	}
+
+	notBefore := time.Now().Add(3 * pollInterval)
+	c.Await(shop, plan, notBefore, served)
+	if got := c.Verdict(shop); got != (Verdict{}) && got.ReadAt.Before(notBefore) {
+		t.Errorf("before the second read: got %+v, want no verdict", got)
+	}
+	second := nextVerdict()
+	if second.Confirmed != plan || second.ReadAt.Before(notBefore) || f.routeReads.Load() != 2 {
+		t.Errorf("got %+v after %d reads, want the plan from the second, not before %v", second, f.routeReads.Load(), notBefore)
+	}
+
+	c.Await(shop, plan, time.Now().Add(time.Hour), served)
+	c.Await(shop, plan, time.Time{}, served)
+	if got := nextVerdict(); got != second {
+		t.Errorf("with notBefore taken back: got %+v, want %+v", got, second)
+	}
+}
+
+func TestAReadUnderWayDoesNotMeetALaterNotBefore(t *testing.T) {
+	now := time.Now()
+	a := &awaited{plan: &traffic.Plan{}, since: now.Add(-time.Hour), notBefore: now}
+	if a.record(nil, now.Add(-time.Millisecond)) || a.verdict() != (Verdict{}) {
+		t.Errorf("got %+v, want no verdict and no wake", a.verdict())
+	}
+	if !a.record(skipper.ErrMissing, now) || a.verdict().Pending == "" {
+		t.Errorf("a route that is missing after a confirmation should get new patience, got %+v", a.verdict())
+	}
+	if later := now.Add(time.Second); a.record(skipper.ErrMissing, later) || !a.verdict().ReadAt.Equal(later) {
+		t.Errorf("the same answer should move ReadAt and wake nobody, got %+v", a.verdict())
+	}
+}
+
+func TestAPanicCostsOneCheckAndShowsAsItsError(t *testing.T) {
+	c, _, nextVerdict := confirming(t)
+	c.Await(shop, &traffic.Plan{}, time.Time{}, func(*skipper.Table) error { panic("boom") })
+	if got := nextVerdict(); got.Confirmed != nil || !strings.Contains(got.Pending, "panic: boom") {
+		t.Errorf("got %+v, want the panic", got)
+	}
+	c.Await(cart, &traffic.Plan{}, time.Time{}, served)
+	if got := nextVerdict(); got.Confirmed == nil {
+		t.Errorf("the other Rollout got %+v", got)
+	}
+}
