@@ -29,6 +29,10 @@ func (r APIRequest) IsWrite() bool {
 	return r.Verb != "get" && r.Verb != "list" && r.Verb != "watch"
 }
 
+func (r APIRequest) isForEndpoints() bool {
+	return r.Resource == "endpointslices" || r.Resource == "endpoints"
+}
+
 var requestParser = request.RequestInfoFactory{
 	APIPrefixes:          sets.NewString("api", "apis"),
 	GrouplessAPIPrefixes: sets.NewString("api"),
@@ -68,7 +72,7 @@ func newRelay(config *rest.Config, errorLog *log.Logger, alter func(APIRequest, 
 
 // translate makes the pod addresses in an answer, or in one watch event, dialable.
 func (n *network) translate(request APIRequest, content []byte) []byte {
-	if request.Resource != "endpointslices" && request.Resource != "endpoints" {
+	if !request.isForEndpoints() {
 		return content
 	}
 	return n.toLoopback(content)

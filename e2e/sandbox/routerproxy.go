@@ -18,13 +18,7 @@ type RouterProxy struct {
 	lag         time.Duration
 	endpointLag time.Duration
 	frozen      bool
-	// history holds for each list the answer last given, then the newer ones.
-	history map[string][]snapshot
-}
-
-type snapshot struct {
-	body  []byte
-	taken time.Time
+	polls       polls
 }
 
 // StartRouterProxy starts a view for one router. Each Skipper comes with its own.
@@ -33,7 +27,7 @@ func (s *Sandbox) StartRouterProxy() (*RouterProxy, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &RouterProxy{network: s.network, history: map[string][]snapshot{}}
+	p := &RouterProxy{network: s.network}
 	relay, err := newRelay(s.Config, errorLog, p.alter)
 	if err != nil {
 		return nil, err
@@ -46,22 +40,34 @@ func (s *Sandbox) StartRouterProxy() (*RouterProxy, error) {
 	return p, nil
 }
 
-// SetLag makes the router see every change at least this late.
+// SetLag makes the router see every change at least this late. One that polls sees all kinds as one earlier poll did.
 func (p *RouterProxy) SetLag(lag time.Duration) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.lag = lag
 }
 
-// SetEndpointLag makes the router see changes to EndpointSlices this much later than all others.
+// SetEndpointLag makes the router see changes to Endpoints and EndpointSlices this much later than all others.
 func (p *RouterProxy) SetEndpointLag(lag time.Duration) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.endpointLag = lag
 }
 
-// Freeze keeps the router's view as it is until Thaw.
-func (p *RouterProxy) Freeze() { p.setFrozen(true) }
+// Freeze keeps the router's view as it is until Thaw. It lets a poll that is under way finish first.
+func (p *RouterProxy) Freeze() {
+	p.setFrozen(true)
+	// A router that has stopped never finishes its poll.
+	for end := time.Now().Add(5 * time.Second); p.isPolling() && time.Now().Before(end); {
+		time.Sleep(pollInterval)
+	}
+}
+
+func (p *RouterProxy) isPolling() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.polls.underWay()
+}
 
 // Thaw lets the router catch up.
 func (p *RouterProxy) Thaw() { p.setFrozen(false) }
@@ -77,7 +83,7 @@ func (p *RouterProxy) alter(request APIRequest, response *http.Response) error {
 		p.network.relayWatch(response.Request.Context(), request, response, func(arrived time.Time) bool {
 			p.mu.Lock()
 			defer p.mu.Unlock()
-			return p.visible(request, arrived)
+			return p.visible(request.isForEndpoints(), arrived)
 		})
 		return nil
 	}
@@ -95,20 +101,12 @@ func (p *RouterProxy) alter(request APIRequest, response *http.Response) error {
 func (p *RouterProxy) lagging(request APIRequest, uri string, fresh []byte) []byte {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	history := p.history[uri]
-	if !p.frozen || len(history) == 0 {
-		history = append(history, snapshot{fresh, time.Now()})
-	}
-	for len(history) > 1 && p.visible(request, history[1].taken) {
-		history = history[1:]
-	}
-	p.history[uri] = history
-	return history[0].body
+	return p.polls.answer(uri, request.isForEndpoints(), fresh, p.visible)
 }
 
-func (p *RouterProxy) visible(request APIRequest, since time.Time) bool {
+func (p *RouterProxy) visible(endpoints bool, since time.Time) bool {
 	lag := p.lag
-	if request.Resource == "endpointslices" {
+	if endpoints {
 		lag += p.endpointLag
 	}
 	return !p.frozen && time.Since(since) >= lag

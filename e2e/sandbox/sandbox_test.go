@@ -20,6 +20,7 @@ func TestSandbox(t *testing.T) {
 		{"both route kinds serve through Skipper", routesServe},
 		{"a deleted pod drops requests unless it sleeps", deletionDropsRequests},
 		{"a router's view can lag and freeze", routerLags},
+		{"a lagging router sees all kinds as of one poll", routerSeesOnePoll},
 		{"a router's watch shows loopback addresses", routerWatches},
 		{"pods behave as they are told", podsBehave},
 		{"held pods start one at a time", heldPodsWait},
