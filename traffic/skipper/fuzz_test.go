@@ -2,7 +2,6 @@ package skipper
 
 import (
 	"bytes"
-	"encoding/json"
 	"slices"
 	"testing"
 
@@ -22,13 +21,13 @@ func FuzzRoutesConfirmOnlyWhatTheyShow(f *testing.F) {
 		}},
 	}}}
 	f.Fuzz(func(t *testing.T, listing []byte) {
-		r := reading{total: 100}
-		if r.decode(json.NewDecoder(bytes.NewReader(listing))) != nil {
+		routes, err := decodeRoutes(bytes.NewReader(listing), 100)
+		if err != nil {
 			return
 		}
-		table := newTable(r.routes)
+		table := newTable(routes)
 		table.Services("ns", "shop")
-		drawn := slices.ContainsFunc(r.routes, func(r route) bool { return len(r.draws) > 0 })
+		drawn := slices.ContainsFunc(routes, func(r route) bool { return len(r.draws) > 0 })
 		if table.Check(want) == nil && (len(table.marked["ns/shop"]) < 2 || !drawn) {
 			t.Errorf("a split of 20 to 80 was confirmed by %s", listing)
 		}
