@@ -101,7 +101,7 @@ type rollout struct {
 
 func (c *cluster) newRollout(t *testing.T, kind *k8s.Kind, name string) *rollout {
 	r := &rollout{T: t, cluster: c, kind: kind, name: name, host: strings.ToLower(kind.Name) + "." + name[:min(len(name), 20)] + "x.test"}
-	r.store = &apiStore{client: c.Dynamic, namespace: c.namespace, rollout: r.host}
+	r.store = newAPIStore(t, c.Dynamic, c.namespace, r.host)
 	r.use(nil)
 	t.Cleanup(func() { must(t, r.router.Remove(context.Background(), r.store)) })
 	return r

@@ -2,31 +2,41 @@ package routes_test
 
 import (
 	"context"
-	"reflect"
+	"testing"
 
-	"k8s.io/apimachinery/pkg/api/equality"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/dynamic"
 
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
-const ownerLabel = "rollout"
-
 // apiStore is a k8s.Store straight on the API server.
 type apiStore struct {
 	k8s.Store
-	client             dynamic.Interface
-	namespace, rollout string
-	writes             int
-	afterWrite         func()
+	client     dynamic.Interface
+	owner      k8s.Owner
+	writes     int
+	afterWrite func()
+}
+
+// newAPIStore has a ConfigMap stand for the Rollout: the garbage collector deletes children whose owner does not exist.
+func newAPIStore(t *testing.T, client dynamic.Interface, namespace, rollout string) *apiStore {
+	kind := &k8s.Kind{Name: "ConfigMap", Resource: corev1.SchemeGroupVersion.WithResource("configmaps")}
+	owner := &unstructured.Unstructured{}
+	owner.SetGroupVersionKind(corev1.SchemeGroupVersion.WithKind(kind.Name))
+	owner.SetGenerateName("owner-")
+	owner, err := client.Resource(kind.Resource).Namespace(namespace).Create(t.Context(), owner, metav1.CreateOptions{})
+	must(t, err)
+	return &apiStore{client: client, owner: k8s.Owner{Object: owner, Kind: kind, Labels: labels.Set{k8s.OwnPrefix + "rollout": rollout}}}
 }
 
 func (s *apiStore) Owned(kind *k8s.Kind) ([]k8s.Object, error) {
-	list, err := s.client.Resource(kind.Resource).Namespace(s.namespace).
-		List(context.Background(), metav1.ListOptions{LabelSelector: ownerLabel + "=" + s.rollout})
+	list, err := s.client.Resource(kind.Resource).Namespace(s.owner.GetNamespace()).
+		List(context.Background(), metav1.ListOptions{LabelSelector: s.owner.Labels.String()})
 	if err != nil {
 		return nil, err
 	}
@@ -49,15 +59,15 @@ func (s *apiStore) Owned(kind *k8s.Kind) ([]k8s.Object, error) {
 }
 
 func (s *apiStore) Write(ctx context.Context, change k8s.Change) error {
-	updated, err := change.GenerateUpdated()
-	if err != nil || same(change.Existing, updated) {
+	updated, differs, err := k8s.Resolve(s.owner, change)
+	if err != nil || !differs {
 		return err
 	}
 	s.writes++
 	if s.afterWrite != nil {
 		defer s.afterWrite()
 	}
-	resource := s.client.Resource(change.Kind.Resource).Namespace(s.namespace)
+	resource := s.client.Resource(change.Kind.Resource).Namespace(s.owner.GetNamespace())
 	if updated == nil {
 		return resource.Delete(ctx, change.Existing.GetName(), metav1.DeleteOptions{})
 	}
@@ -68,18 +78,10 @@ func (s *apiStore) Write(ctx context.Context, change k8s.Change) error {
 	delete(content, "status")
 	object := &unstructured.Unstructured{Object: content}
 	object.SetGroupVersionKind(change.Kind.Resource.GroupVersion().WithKind(change.Kind.Name))
-	object.SetLabels(map[string]string{ownerLabel: s.rollout})
 	if change.Existing == nil {
 		_, err = resource.Create(ctx, object, metav1.CreateOptions{})
 		return err
 	}
-	object.SetResourceVersion(change.Existing.GetResourceVersion())
 	_, err = resource.Update(ctx, object, metav1.UpdateOptions{})
 	return err
-}
-
-func same(a, b k8s.Object) bool {
-	spec := func(object k8s.Object) any { return reflect.ValueOf(object).Elem().FieldByName("Spec").Interface() }
-	return a != nil && b != nil &&
-		equality.Semantic.DeepEqual(spec(a), spec(b)) && equality.Semantic.DeepEqual(a.GetAnnotations(), b.GetAnnotations())
 }

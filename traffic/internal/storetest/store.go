@@ -8,9 +8,19 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
+
+// owner is the Rollout of FixedPlan.
+var owner = k8s.Owner{
+	Object: &metav1.ObjectMeta{Namespace: "prod", Name: "shop", UID: "shop-uid"},
+	Kind:   &k8s.Kind{Name: "Rollout", Resource: schema.GroupVersionResource{Group: "ballast.dev", Version: "v1alpha1", Resource: "rollouts"}},
+	Labels: labels.Set{k8s.OwnPrefix + "rollout": "shop"},
+}
 
 // Store holds one Rollout's objects. The zero value is empty and ready to use.
 type Store struct {
@@ -56,21 +66,25 @@ func (s *Store) Named(kind *k8s.Kind, name string) (k8s.Object, error) {
 	return s.borrowed[kind][name], nil
 }
 
-// Write carries out a change. Like the API server, it refuses one that is based on an outdated object.
+// Write carries out a change, merged as the controller merges it. Like the API server, it refuses one
+// that is based on an outdated object.
 func (s *Store) Write(_ context.Context, change k8s.Change) error {
-	updated, err := change.GenerateUpdated()
+	if change.PatchOnly && change.Existing == nil {
+		return fmt.Errorf("a borrowed %s cannot be created", change.Kind.Name)
+	}
+	updated, differs, err := k8s.Resolve(owner, change)
 	if err != nil {
 		return err
 	}
-	if equality.Semantic.DeepEqual(change.Existing, updated) {
+	if change.PatchOnly && updated == nil {
+		return fmt.Errorf("a borrowed %s cannot be deleted", change.Kind.Name)
+	}
+	if !differs {
 		return nil
 	}
 	target, subject := &s.owned, change.Existing
 	if change.PatchOnly {
 		target = &s.borrowed
-		if change.Existing == nil || updated == nil {
-			return fmt.Errorf("a borrowed %s cannot be created or deleted", change.Kind.Name)
-		}
 	}
 	if subject == nil {
 		subject = updated
