@@ -53,8 +53,10 @@ func (s Subject) valueOf(arg v1alpha1.Argument) (string, error) {
 		return fieldValue(s.Rollout, from.FieldRef.FieldPath)
 	case from.PodTemplateHashValue == v1alpha1.StableHash:
 		return s.StableHash, nil
-	default:
+	case from.PodTemplateHashValue == v1alpha1.LatestHash:
 		return s.LatestHash, nil
+	default:
+		return "", errors.New("its valueFrom names no known source: set secretKeyRef, fieldRef, or podTemplateHashValue to Stable or Latest")
 	}
 }
 

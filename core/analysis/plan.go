@@ -152,6 +152,9 @@ func readCount(field string, value *intstr.IntOrString, least int64, into *int32
 	return nil
 }
 
+// ErrUnsupportedProvider is the error of a metric that nothing can measure.
+var ErrUnsupportedProvider = errors.New("its provider is not supported: use prometheus, web or job")
+
 func (m *Metric) checkProvider() error {
 	switch provider := m.Provider; {
 	case provider.Prometheus != nil:
@@ -171,7 +174,7 @@ func (m *Metric) checkProvider() error {
 		}
 		return nil
 	}
-	return errors.New("its provider is not supported: use prometheus, web or job")
+	return ErrUnsupportedProvider
 }
 
 func checkAuthorization(options v1alpha1.HTTPOptions) error {

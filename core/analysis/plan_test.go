@@ -99,7 +99,9 @@ spec: {replicas: 4, template: {spec: {containers: [{name: app, image: "shop:v2"}
 		}
 	}
 	for source, want := range map[string]string{
-		``: "has no value",
+		``:              "has no value",
+		`valueFrom: {}`: "no known source",
+		`valueFrom: {podTemplateHashValue: Previous}`:   "no known source",
 		`value: "{{templates.b.podTemplateHash}}"`:      "is unknown",
 		field("metadata.labels['x']"):                   "has no metadata.labels['x']",
 		field("spec.template.spec.containers[1].image"): "has no",

@@ -54,10 +54,15 @@ func (p *providers) measure(ctx context.Context, run *v1alpha1.AnalysisRun, task
 		}
 		measurement = verdict.Measurement(q.secrets, started, time.Now())
 	}()
-	if task.Metric.Provider.Job != nil {
+	switch provider := task.Metric.Provider; {
+	case provider.Prometheus != nil:
+		verdict, err = q.ask(ctx, run.Namespace, q.prometheus, timeoutOf("timeout", provider.Prometheus.Timeout, 30*time.Second))
+	case provider.Web != nil:
+		verdict, err = q.ask(ctx, run.Namespace, q.web, timeoutOf("timeoutSeconds", provider.Web.TimeoutSeconds, 10*time.Second))
+	case provider.Job != nil:
 		verdict, err = p.runJob(ctx, run, task)
-	} else {
-		verdict, err = q.ask(ctx, run.Namespace)
+	default:
+		err = rules.ErrUnsupportedProvider
 	}
 	return measurement
 }
@@ -70,18 +75,24 @@ type query struct {
 	secrets []string
 }
 
-func (q *query) ask(ctx context.Context, namespace string) (rules.Verdict, error) {
-	fetch, field, timeout := q.web, "timeoutSeconds", 10*time.Second
-	var seconds *int32
-	if prometheus := q.metric.Provider.Prometheus; prometheus != nil {
-		fetch, field, timeout, seconds = q.prometheus, "timeout", 30*time.Second, prometheus.Timeout
-	} else {
-		seconds = q.metric.Provider.Web.TimeoutSeconds
+// fetcher asks one kind of provider, whose secrets have been filled in, for a result.
+type fetcher func(context.Context, v1alpha1.MetricProvider) (any, error)
+
+// timeout is how long a provider may take, and the field that sets it.
+type timeout struct {
+	field string
+	after time.Duration
+}
+
+func timeoutOf(field string, seconds *int32, unset time.Duration) timeout {
+	if seconds == nil {
+		return timeout{field, unset}
 	}
-	if seconds != nil {
-		timeout = time.Duration(*seconds) * time.Second
-	}
-	ctx, cancel := context.WithTimeout(ctx, timeout)
+	return timeout{field, time.Duration(*seconds) * time.Second}
+}
+
+func (q *query) ask(ctx context.Context, namespace string, fetch fetcher, limit timeout) (rules.Verdict, error) {
+	ctx, cancel := context.WithTimeout(ctx, limit.after)
 	defer cancel()
 
 	provider, err := q.reveal(ctx, namespace)
@@ -90,7 +101,7 @@ func (q *query) ask(ctx context.Context, namespace string) (rules.Verdict, error
 	}
 	result, err := fetch(ctx, provider)
 	if errors.Is(err, context.DeadlineExceeded) {
-		return rules.Verdict{}, fmt.Errorf("no answer within %s, the provider's %s", timeout, field)
+		return rules.Verdict{}, fmt.Errorf("no answer within %s, the provider's %s", limit.after, limit.field)
 	}
 	if err != nil {
 		return rules.Verdict{}, outbound.Cause(err)

@@ -77,6 +77,13 @@ func expect(t *testing.T, input string, got v1alpha1.Measurement, want string) {
 	}
 }
 
+func TestAnUnknownProviderIsAnError(t *testing.T) {
+	for name, provider := range map[string]v1alpha1.MetricProvider{"none": {}, "datadog": {Datadog: &v1alpha1.UnsupportedProvider{}}} {
+		task := rules.Task{Metric: &rules.Metric{Metric: v1alpha1.Metric{Provider: provider}}}
+		expect(t, name, (&providers{}).measure(t.Context(), &v1alpha1.AnalysisRun{}, task), "Error : its provider is not supported")
+	}
+}
+
 func TestPrometheusRepliesBecomeNumbers(t *testing.T) {
 	for data, want := range map[string]string{
 		`"vector", "result": [{"value": [1, "1"]}]`:                        "Successful [1]",
