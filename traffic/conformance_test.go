@@ -91,6 +91,7 @@ func TestEveryRouterConforms(t *testing.T) {
 		"a failed write changes nothing":     failedWritesAreReported,
 		"a re-applied object is put right":   reappliedObjectsArePutRight,
 		"stable and canary can change roles": rolesSwap,
+		"a route of no known kind fails":     unknownRoutesAreRefused,
 	}
 	for name, setUp := range routers {
 		for rule, check := range rules {
@@ -149,6 +150,18 @@ func needsAreMetOrRefused(c *candidate) {
 		if c.write(plain); strings.Contains(c.world(), need.trace) {
 			c.t.Errorf("%s stays in %s", need.name, c.world())
 		}
+	}
+}
+
+func unknownRoutesAreRefused(c *candidate) {
+	c.write(storetest.FixedPlan(1000))
+	before := c.world()
+	header, mirror := c.routes()
+	for _, route := range []traffic.ManagedRoute{{}, {Header: header.Header, Mirror: mirror.Mirror}} {
+		storetest.ExpectError(c.t, c.Write(c.t.Context(), c.store, storetest.WithRoutes(storetest.FixedPlan(2000), route)), "no known kind")
+	}
+	if c.world() != before {
+		c.t.Errorf("got\n%s\nwant\n%s", c.world(), before)
 	}
 }
 

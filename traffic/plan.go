@@ -1,5 +1,7 @@
 package traffic
 
+import "fmt"
+
 // Plan is how one Rollout's requests are to be routed. The same wish always gives an equal Plan.
 type Plan struct {
 	Namespace string
@@ -51,6 +53,17 @@ func (r ManagedRoute) Name() string {
 type RevisionHost struct {
 	Hosts []string
 	To    Backend
+}
+
+// CheckRoutes refuses a managed route of no known kind. A router calls it before it writes, and may then
+// take a route that is not a header route for a mirror.
+func (p Plan) CheckRoutes() error {
+	for i, route := range p.Routes {
+		if (route.Header == nil) == (route.Mirror == nil) {
+			return fmt.Errorf("managed route %d is of no known kind: it must be either a header route or a mirror route", i)
+		}
+	}
+	return nil
 }
 
 // Split returns the plan's weights by Service.

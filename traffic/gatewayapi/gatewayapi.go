@@ -63,6 +63,9 @@ func (r router) Read(store k8s.Store) (traffic.Observed, error) {
 
 // Write goes on after a failure, so that one broken route cannot keep an abort from the others.
 func (r router) Write(ctx context.Context, store k8s.Store, plan traffic.Plan) error {
+	if err := plan.CheckRoutes(); err != nil {
+		return err
+	}
 	var errs []error
 	for _, ref := range r.refs() {
 		errs = append(errs, borrowed.Edit(ctx, store, Kind, ref.Name, func(object *unstructured.Unstructured) error {

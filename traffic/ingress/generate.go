@@ -63,6 +63,9 @@ func (r *Router) newGenerator(plan traffic.Plan) (*generator, error) {
 	if len(plan.Backends) == 0 {
 		return nil, owned.ErrNoBackends
 	}
+	if err := plan.CheckRoutes(); err != nil {
+		return nil, err
+	}
 	spec, err := json.Marshal(r.spec)
 	if err != nil {
 		return nil, err

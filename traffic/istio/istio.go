@@ -102,6 +102,9 @@ func (r router) Read(store k8s.Store) (traffic.Observed, error) {
 // Write labels the subsets before it gives them weight. Among the VirtualServices it goes on after a
 // failure, so that one broken one cannot keep an abort from the others.
 func (r router) Write(ctx context.Context, store k8s.Store, plan traffic.Plan) error {
+	if err := plan.CheckRoutes(); err != nil {
+		return err
+	}
 	subsets, err := r.readSubsets(store)
 	if err != nil {
 		return err

@@ -52,6 +52,9 @@ func (r router) Verified(ctx context.Context, _ k8s.Store, plan traffic.Plan) (b
 }
 
 func (r router) converse(ctx context.Context, plan traffic.Plan, verify bool) error {
+	if err := plan.CheckRoutes(); err != nil {
+		return err
+	}
 	plugin := r.host.plugins[r.name]
 	if plugin == nil {
 		return r.unknown()

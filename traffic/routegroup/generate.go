@@ -36,6 +36,9 @@ func (r *Router) generate(plan traffic.Plan) ([]*group, error) {
 	if len(plan.Backends) == 0 {
 		return nil, owned.ErrNoBackends
 	}
+	if err := plan.CheckRoutes(); err != nil {
+		return nil, err
+	}
 	source, err := r.source()
 	if err != nil {
 		return nil, err

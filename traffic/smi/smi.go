@@ -65,6 +65,9 @@ func (r router) Read(store k8s.Store) (traffic.Observed, error) {
 }
 
 func (r router) Write(ctx context.Context, store k8s.Store, plan traffic.Plan) error {
+	if err := plan.CheckRoutes(); err != nil {
+		return err
+	}
 	return borrowed.Edit(ctx, store, Kinds[r.spec.Version], r.spec.TrafficSplitName, func(object *unstructured.Unstructured) error {
 		backends, destinations, err := r.backends(object)
 		if err != nil {
