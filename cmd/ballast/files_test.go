@@ -40,10 +40,11 @@ func TestConvertingTwiceChangesNothing(t *testing.T) {
 func TestConvertNamesTheFieldThatItCannotRead(t *testing.T) {
 	const canary = "apiVersion: flagger.app/v1beta1\nkind: Canary\nmetadata: {name: shop}\nspec: "
 	for input, want := range map[string]string{
-		canary + "{targetRef: {name: shop}, analysis: {stepWeight: ten}}":                  "Canary shop: spec.analysis.stepWeight: must be of type integer, not string",
-		canary + "{targetRef: {name: shop}, analysis: {interval: 1d}}":                     "Canary shop: spec.analysis.interval: ",
-		canary + "{targetRef: {name: shop, kind: DaemonSet}}":                              "only a Deployment can become a Rollout",
-		"apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: shop, labels: {tier: 1}}": "Deployment shop: metadata.labels: must be of type string, not number",
+		canary + "{targetRef: {name: shop}, analysis: {stepWeight: ten}}":                                   "Canary shop: spec.analysis.stepWeight: must be of type integer, not string",
+		canary + "{targetRef: {name: shop}, analysis: {interval: 1d}}":                                      "Canary shop: spec.analysis.interval: ",
+		canary + "{targetRef: {name: shop, kind: DaemonSet}}":                                               "only a Deployment can become a Rollout",
+		"apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: shop}\nspec: {strategy: {type: recreate}}": `spec.strategy.type: "recreate" is unknown`,
+		"apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: shop, labels: {tier: 1}}":                  "Deployment shop: metadata.labels: must be of type string, not number",
 	} {
 		stdout, stderr, code := execute(t, input, "convert", "-f", "-")
 		if stdout != "" || code != 1 || !strings.Contains(stderr, want) {

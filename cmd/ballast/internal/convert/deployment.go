@@ -1,6 +1,7 @@
 package convert
 
 import (
+	"fmt"
 	"maps"
 
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
@@ -10,12 +11,16 @@ func fromDeployment(s *source) {
 	rollout := s.begin("Rollout")
 	s.pods(rollout)
 	s.replaces("Deployment", s.document.GetName())
-	if s.text("spec.strategy.type") == "Recreate" {
+	switch kind := s.text("spec.strategy.type"); kind {
+	case "Recreate":
 		rollout.put("spec.strategy.batches", fields{"numBatches": 1, "rolloutStrategy": v1alpha1.DecreaseFirst})
 		s.note("spec.strategy.type", "became one batch that removes the old pods first; it does not wait until they have stopped")
-	} else {
+	case "RollingUpdate", "":
 		rollout.put("spec.strategy.canary", fields{})
 		s.move("spec.strategy.rollingUpdate", rollout, "spec.strategy.canary", "maxSurge", "maxUnavailable")
+	default:
+		s.fail("spec.strategy.type", fmt.Errorf("%q is unknown: use RollingUpdate or Recreate", kind))
+		return
 	}
 	s.emit(rollout)
 }

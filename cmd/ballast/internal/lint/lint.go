@@ -76,12 +76,14 @@ func controllerRules(kind string, object map[string]any) (*v1alpha1.Rollout, fie
 			return nil, problems
 		}
 		return nil, runRules(&run.Spec)
-	default:
+	case "AnalysisTemplate", "ClusterAnalysisTemplate":
 		var template v1alpha1.AnalysisTemplate
 		if problems := decode(object, &template, &template.DecodeError); problems != nil {
 			return nil, problems
 		}
 		return nil, templateRules(&template.Spec)
+	default:
+		return nil, field.ErrorList{field.Invalid(field.NewPath("kind"), kind, "lint has no rules for this kind")}
 	}
 }
 

@@ -73,19 +73,24 @@ func describe(r *v1alpha1.Rollout, index int, step core.OutlineStep) string {
 		return fmt.Sprintf("wait for batchPartition %d", step.Batch)
 	case step.Gate:
 		return ""
-	case strategy.Batches != nil && r.Spec.Autoscaler != nil:
+	case strategy.Batches != nil && step.Weight != nil && r.Spec.Autoscaler != nil:
 		return fmt.Sprintf("batch %d", step.Batch+1)
-	case strategy.Batches != nil:
+	case strategy.Batches != nil && step.Weight != nil:
 		return fmt.Sprintf("batch %d: up to %s", step.Batch+1, Count(step.Pods, "pod"))
 	case strategy.BlueGreen != nil && step.Weight != nil:
 		return "switch all requests"
-	case strategy.BlueGreen != nil:
+	case strategy.BlueGreen != nil && index == 0:
 		return "start the preview"
 	case step.Weight != nil:
 		return "set weight " + Percent(step.Weight.Percent())
+	case strategy.Canary != nil:
+		return describeCanaryOnly(strategy.Canary.Steps[index])
 	}
-	return describeCanaryOnly(strategy.Canary.Steps[index])
+	return unknownStep
 }
+
+// unknownStep keeps a kind of step that this version does not know from being shown as another.
+const unknownStep = "unknown step"
 
 func describeCanaryOnly(step v1alpha1.CanaryStep) string {
 	switch scale := step.SetCanaryScale; {
@@ -114,7 +119,7 @@ func describeCanaryOnly(step v1alpha1.CanaryStep) string {
 		}
 		return text
 	}
-	return "unknown step"
+	return unknownStep
 }
 
 // PauseLeft returns the time until the current pause ends by itself, and false if there is no such pause.
