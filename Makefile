@@ -6,7 +6,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 PLATFORMS ?= linux_amd64 linux_arm64 darwin_amd64 darwin_arm64
 PREFIX ?= $(HOME)/.local
 
-.PHONY: build install dist bench tools generate check-generated lint test demo sandbox need-go
+.PHONY: build install dist bench tools generate check-generated lint test compat demo sandbox need-go
 
 build: need-go
 	go build -ldflags "-X main.version=$(VERSION)" -o bin/ballast ./cmd/ballast
@@ -54,6 +54,11 @@ test: tools
 	go test -count=1 $$(go list ./... | grep -v /e2e)
 	go test -count=1 -p 1 -parallel 16 -timeout 30m ./e2e/...
 	@command -v chromium >/dev/null || echo "SKIPPED: the dashboard's browser tests, because chromium is not on PATH." >&2
+	@go test -count=1 -v -run TestReleasedCommitIsThere ./e2e/compat | grep SKIPPED: >&2 || true
+
+# Only the checks against the released commit, which test includes.
+compat: tools
+	BALLAST_REQUIRE_RELEASE=1 go test -count=1 ./e2e/compat
 
 demo: tools build
 	go run ./e2e/demo

@@ -18,6 +18,8 @@ pipeline:
       - desc: Check generated files and lint
         cmd: make check-generated lint
       - desc: Test
-        cmd: make test
+        cmd: |
+          [ "$(git rev-parse --is-shallow-repository)" = false ] || git fetch --unshallow
+          BALLAST_REQUIRE_RELEASE=1 make test
       - desc: Build
         cmd: make build

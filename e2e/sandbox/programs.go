@@ -28,7 +28,7 @@ func RouteGroupCRD() (string, error) {
 
 // installedFile finds a file of the package that brings a program.
 func installedFile(program, file string) (string, error) {
-	cache, err := toolCache()
+	cache, err := ToolCache()
 	if err != nil {
 		return "", err
 	}
@@ -46,7 +46,8 @@ func installedFile(program, file string) (string, error) {
 	return "", fmt.Errorf("the sandbox has no program %q: add it to programs.txt", program)
 }
 
-func toolCache() (string, error) {
+// ToolCache returns the directory in which programs are kept between runs.
+func ToolCache() (string, error) {
 	if dir := os.Getenv("BALLAST_TOOLS"); dir != "" {
 		return dir, nil
 	}
