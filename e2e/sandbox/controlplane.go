@@ -4,7 +4,6 @@ import (
 	"context"
 	"net"
 	"path/filepath"
-	"time"
 
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/dynamic"
@@ -12,6 +11,9 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 )
+
+// InClusterIP is the cluster IP of the Service "kubernetes" with Options.RealNode.
+const InClusterIP = "10.96.0.1"
 
 func (s *Sandbox) startEtcd(ctx context.Context) (url string, err error) {
 	clients, err := s.FreeAddress()
@@ -40,7 +42,7 @@ func (s *Sandbox) startEtcd(ctx context.Context) (url string, err error) {
 	return url, etcd.WaitHTTP(ctx, url+"/version")
 }
 
-func (s *Sandbox) startAPIServer(ctx context.Context) (err error) {
+func (s *Sandbox) startAPIServer(ctx context.Context, realNode bool) (err error) {
 	if s.identity, err = createIdentity(s.Dir); err != nil {
 		return err
 	}
@@ -51,6 +53,12 @@ func (s *Sandbox) startAPIServer(ctx context.Context) (err error) {
 	address, err := s.FreeAddress()
 	if err != nil {
 		return err
+	}
+	// No controller makes the default ServiceAccounts that this plugin would demand.
+	services, disabledPlugin := "127.1.0.0/16", "ServiceAccount"
+	if realNode {
+		// No controller lifts the taint that this plugin would put on a new node.
+		address, services, disabledPlugin = InClusterIP+":443", InClusterIP+"/16", "TaintNodesByCondition"
 	}
 	if err := s.connect(address); err != nil {
 		return err
@@ -65,7 +73,7 @@ func (s *Sandbox) startAPIServer(ctx context.Context) (err error) {
 		"--secure-port="+port,
 		"--advertise-address=127.0.0.1",
 		"--endpoint-reconciler-type=none",
-		"--service-cluster-ip-range=127.1.0.0/16",
+		"--service-cluster-ip-range="+services,
 		"--tls-cert-file="+filepath.Join(s.Dir, certFile),
 		"--tls-private-key-file="+filepath.Join(s.Dir, keyFile),
 		"--token-auth-file="+filepath.Join(s.Dir, tokenFile),
@@ -73,8 +81,7 @@ func (s *Sandbox) startAPIServer(ctx context.Context) (err error) {
 		"--service-account-issuer=https://"+address,
 		"--service-account-key-file="+filepath.Join(s.Dir, signingKeyFile),
 		"--service-account-signing-key-file="+filepath.Join(s.Dir, signingKeyFile),
-		// No controller makes the default ServiceAccounts that this plugin would demand.
-		"--disable-admission-plugins=ServiceAccount",
+		"--disable-admission-plugins="+disabledPlugin,
 		"--enable-priority-and-fairness=false",
 		// Streaming lists need progress notifications, which this etcd cannot send on request.
 		"--feature-gates=WatchList=false",
@@ -129,16 +136,20 @@ func (s *Sandbox) RestartAPIServer(ctx context.Context) error {
 	return s.waitForAPIServer(ctx)
 }
 
-func (s *Sandbox) startControllerManager(endpointDelay time.Duration) (err error) {
+func (s *Sandbox) startControllerManager(options Options) (err error) {
+	controllers := "replicaset,deployment,endpointslice,garbagecollector,namespace,resourcequota," +
+		"disruption,job,horizontalpodautoscaling,clusterrole-aggregation"
+	if options.RealNode {
+		controllers += ",serviceaccount,root-ca-cert-publisher"
+	}
 	s.controllerManager, err = s.runProgram("kube-controller-manager",
 		"--kubeconfig="+s.Kubeconfig,
 		"--leader-elect=false",
 		"--secure-port=0",
 		"--kube-api-qps=5000",
 		"--kube-api-burst=5000",
-		"--controllers=replicaset,deployment,endpointslice,garbagecollector,namespace,resourcequota,"+
-			"disruption,job,horizontalpodautoscaling,clusterrole-aggregation",
-		"--endpointslice-updates-batch-period="+endpointDelay.String(),
+		"--controllers="+controllers,
+		"--endpointslice-updates-batch-period="+options.EndpointDelay.String(),
 		"--horizontal-pod-autoscaler-sync-period=1s",
 		"--horizontal-pod-autoscaler-downscale-stabilization=3s",
 		"--horizontal-pod-autoscaler-cpu-initialization-period=0s",

@@ -6,6 +6,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"net"
 	"os"
 	"path/filepath"
 
@@ -35,7 +36,7 @@ type identity struct {
 
 // createIdentity makes the sandbox's secrets and writes the files that the API server reads them from.
 func createIdentity(dir string) (identity, error) {
-	certPEM, keyPEM, err := cert.GenerateSelfSignedCertKey(serverName, nil, nil)
+	certPEM, keyPEM, err := cert.GenerateSelfSignedCertKey(serverName, []net.IP{net.ParseIP(InClusterIP)}, nil)
 	if err != nil {
 		return identity{}, err
 	}

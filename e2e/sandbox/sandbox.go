@@ -34,6 +34,9 @@ type Options struct {
 	NoListeners bool
 	// EndpointDelay is how long a change to a pod takes to reach the EndpointSlices.
 	EndpointDelay time.Duration
+	// RealNode leaves the stand-in kubelet out, and serves the API as pods expect it: on port 443 of
+	// InClusterIP, which the caller provides in a network namespace of its own.
+	RealNode bool
 }
 
 // Sandbox is a running cluster. Several can run on one machine, and its methods are safe for concurrent use.
@@ -98,7 +101,7 @@ func (s *Sandbox) start(ctx context.Context, options Options) (err error) {
 	s.Dir = dir
 	s.onClose(remove)
 
-	if err := s.startAPIServer(ctx); err != nil {
+	if err := s.startAPIServer(ctx, options.RealNode); err != nil {
 		return err
 	}
 	crds := options.CRDs
@@ -112,7 +115,7 @@ func (s *Sandbox) start(ctx context.Context, options Options) (err error) {
 	if err := s.InstallCRDs(ctx, crds...); err != nil {
 		return err
 	}
-	if err := s.startControllerManager(options.EndpointDelay); err != nil {
+	if err := s.startControllerManager(options); err != nil || options.RealNode {
 		return err
 	}
 	return s.startKubelet(ctx, !options.NoListeners)
