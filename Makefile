@@ -55,6 +55,7 @@ test: tools
 	go test -count=1 -p 1 -parallel 16 -timeout 30m ./e2e/...
 	@command -v chromium >/dev/null || echo "SKIPPED: the dashboard's browser tests, because chromium is not on PATH." >&2
 	@go test -count=1 -v -run TestReleasedCommitIsThere ./e2e/compat | grep SKIPPED: >&2 || true
+	@go test -count=1 -v -run TestMachineSuffices ./e2e/node | grep -o 'SKIPPED:.*' >&2 || true
 
 # Only the checks against the released commit, which test includes.
 compat: tools

@@ -14,6 +14,9 @@ import (
 // systemPath is the PATH inside the namespaces, whose users cannot read anyone's home.
 var systemPath = []string{"/usr/sbin", "/usr/bin", "/sbin", "/bin"}
 
+// `make test` runs this alone, to say what was skipped.
+func TestMachineSuffices(t *testing.T) { requireMachine(t) }
+
 // requireMachine skips the test where no node can run, or fails it if BALLAST_REQUIRE_NODE is set.
 func requireMachine(t *testing.T) {
 	t.Helper()
