@@ -13,8 +13,9 @@ import (
 	"github.com/ballast-rollouts/ballast/controller/internal/analysis"
 	"github.com/ballast-rollouts/ballast/controller/internal/kube"
 	"github.com/ballast-rollouts/ballast/controller/internal/outbound"
-	"github.com/ballast-rollouts/ballast/core"
 	rules "github.com/ballast-rollouts/ballast/core/analysis"
+	"github.com/ballast-rollouts/ballast/core/kinds"
+	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
@@ -34,7 +35,7 @@ func (c *controller) newAnalyses(ctx context.Context, restConfig *rest.Config) (
 	if err != nil {
 		return nil, err
 	}
-	runs, err = c.watchAll(ctx, core.AnalysisRunKind, func(before, after k8s.Object) {
+	runs, err = c.watchAll(ctx, kinds.AnalysisRun, func(before, after k8s.Object) {
 		runner.Changed(cache.MetaObjectToName(cmp.Or(after, before)))
 	})
 	return runner, err
@@ -43,7 +44,7 @@ func (c *controller) newAnalyses(ctx context.Context, restConfig *rest.Config) (
 // ownsRun lets a Rollout's runs follow it from one controller to another.
 func (c *controller) ownsRun(run *v1alpha1.AnalysisRun) bool {
 	owner := metav1.GetControllerOfNoCopy(run)
-	if owner == nil || owner.Kind != core.RolloutKind.Name {
+	if owner == nil || owner.Kind != kinds.Rollout.Name {
 		return c.owns(run)
 	}
 	rollout := c.rollouts.Get(types.NamespacedName{Namespace: run.Namespace, Name: owner.Name})
@@ -52,18 +53,18 @@ func (c *controller) ownsRun(run *v1alpha1.AnalysisRun) bool {
 
 func (p *pass) collectAnalysis() error {
 	c := p.container
-	runs, err := p.view.Owned(core.AnalysisRunKind)
+	runs, err := p.view.Owned(kinds.AnalysisRun)
 	if err != nil {
 		return err
 	}
-	c.AnalysisRuns = kube.Typed[*v1alpha1.AnalysisRun](runs)
+	c.AnalysisRuns = k8s.Typed[*v1alpha1.AnalysisRun](runs)
 	for _, run := range c.AnalysisRuns {
 		if !run.Status.Phase.Completed() {
 			p.analyses.Changed(cache.MetaObjectToName(run)) // the Rollout may just have become this controller's
 		}
 	}
 
-	refs := core.AnalysisTemplateRefs(&c.Rollout.Spec)
+	refs := spec.AnalysisTemplateRefs(&c.Rollout.Spec)
 	if len(refs) == 0 {
 		return nil
 	}
@@ -73,11 +74,11 @@ func (p *pass) collectAnalysis() error {
 
 func (p *pass) template(ref v1alpha1.AnalysisTemplateRef) (*v1alpha1.AnalysisTemplate, error) {
 	if ref.ClusterScope {
-		object, err := p.view.ClusterNamed(core.ClusterAnalysisTemplateKind, ref.TemplateName)
+		object, err := p.view.ClusterNamed(kinds.ClusterAnalysisTemplate, ref.TemplateName)
 		template, _ := object.(*v1alpha1.ClusterAnalysisTemplate)
 		return (*v1alpha1.AnalysisTemplate)(template), err
 	}
-	object, err := p.view.Named(core.AnalysisTemplateKind, ref.TemplateName)
+	object, err := p.view.Named(kinds.AnalysisTemplate, ref.TemplateName)
 	template, _ := object.(*v1alpha1.AnalysisTemplate)
 	return template, err
 }

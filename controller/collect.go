@@ -2,7 +2,6 @@ package controller
 
 import (
 	"errors"
-	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
 	autoscalingv2 "k8s.io/api/autoscaling/v2"
@@ -10,17 +9,14 @@ import (
 	discoveryv1 "k8s.io/api/discovery/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/validation/field"
-	"k8s.io/utils/ptr"
 
 	"github.com/ballast-rollouts/ballast/controller/internal/kube"
-	"github.com/ballast-rollouts/ballast/core"
+	"github.com/ballast-rollouts/ballast/core/kinds"
+	"github.com/ballast-rollouts/ballast/core/snapshot"
+	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
-
-var endpointSliceKind = &k8s.Kind{
-	Name: "EndpointSlice", Resource: discoveryv1.SchemeGroupVersion.WithResource("endpointslices"), AddToScheme: discoveryv1.AddToScheme,
-}
 
 // collect fills the container from the caches. It returns false if the Rollout is gone or something cannot be read.
 func (p *pass) collect() (bool, error) {
@@ -29,18 +25,18 @@ func (p *pass) collect() (bool, error) {
 		return false, err
 	}
 	rollout := owner.(*v1alpha1.Rollout)
-	c := &core.RolloutContainer{
+	c := &snapshot.Snapshot{
 		Rollout: rollout, Options: p.Options, Live: p.view.Live,
-		Endpoints: map[string][]string{}, Hook: p.memory.hook.result(), Guard: p.guard.Report(p.key, rollout.UID),
+		Hook: p.memory.hook.result(), Guard: p.guard.Report(p.key, rollout.UID),
 	}
 	p.container = c
 	if p.memory.validated != rollout.Generation {
-		if c.Invalid = core.Validate(rollout, p.Options); len(c.Invalid) == 0 {
+		if c.Invalid = spec.Validate(rollout, p.Options); len(c.Invalid) == 0 {
 			p.memory.validated = rollout.Generation
 		}
 	}
 	// An invalid spec may name anything, so nothing is looked up for it. A deleted Rollout has something to hand back all the same.
-	if c.Frozen() && rollout.DeletionTimestamp == nil {
+	if spec.Accept(rollout, p.Options, c.Invalid) == nil && rollout.DeletionTimestamp == nil {
 		return true, nil
 	}
 
@@ -58,21 +54,21 @@ func (p *pass) collectChildren() error {
 		errs = append(errs, err)
 		return objects
 	}
-	c.ReplicaSets = kube.Typed[*appsv1.ReplicaSet](keep(p.view.Owned(core.ReplicaSetKind)))
-	c.Services = kube.Typed[*corev1.Service](keep(p.view.Owned(core.ServiceKind)))
-	c.Autoscalers = kube.Typed[*autoscalingv2.HorizontalPodAutoscaler](keep(p.view.Owned(core.AutoscalerKind)))
-	p.addEndpoints(keep(p.view.Labelled(endpointSliceKind)))
+	c.ReplicaSets = k8s.Typed[*appsv1.ReplicaSet](keep(p.view.Owned(kinds.ReplicaSet)))
+	c.Services = k8s.Typed[*corev1.Service](keep(p.view.Owned(kinds.Service)))
+	c.Autoscalers = k8s.Typed[*autoscalingv2.HorizontalPodAutoscaler](keep(p.view.Owned(kinds.Autoscaler)))
+	p.addEndpoints(keep(p.view.Labelled(kinds.EndpointSlice)))
 	if c.NeedsPods() {
-		c.Pods = kube.Typed[*corev1.Pod](keep(p.view.Labelled(core.PodKind)))
+		c.Pods = k8s.Typed[*corev1.Pod](keep(p.view.Labelled(kinds.Pod)))
 	}
 	if p.ConfigMaps {
-		c.ConfigMaps = keep(p.view.Owned(core.ConfigMapKind))
+		c.ConfigMaps = keep(p.view.Owned(kinds.ConfigMap))
 	}
 	if p.CredentialSets {
-		c.CredentialSets = keep(p.view.OwnedIfAny(core.CredentialSetKind))
+		c.CredentialSets = keep(p.view.OwnedIfAny(kinds.CredentialSet))
 		for i, resource := range c.Rollout.Spec.ConfigurationResources {
 			if resource.PlatformCredentialsSet != nil {
-				sets, err := p.view.Owned(core.CredentialSetKind)
+				sets, err := p.view.Owned(kinds.CredentialSet)
 				c.CredentialSets = keep(sets, p.problem(field.NewPath("spec", "configurationResources").Index(i), err))
 			}
 		}
@@ -82,7 +78,7 @@ func (p *pass) collectChildren() error {
 
 func (p *pass) collectNamed() error {
 	c := p.container
-	for _, reference := range core.References(c.Rollout, p.Options) {
+	for _, reference := range spec.References(&c.Rollout.Spec, p.Options) {
 		ref := reference.Value
 		object, err := p.view.Named(ref.Kind, ref.Name)
 		if err := p.problem(reference.Path, err); err != nil {
@@ -92,11 +88,11 @@ func (p *pass) collectNamed() error {
 			continue
 		}
 		if c.Named == nil {
-			c.Named = map[core.Reference]k8s.Object{}
+			c.Named = map[spec.Reference]k8s.Object{}
 		}
 		c.Named[ref] = object
-		if ref.Kind == core.ServiceKind {
-			endpoints, err := p.view.Selected(endpointSliceKind, labels.Set{discoveryv1.LabelServiceName: ref.Name})
+		if ref.Kind == kinds.Service {
+			endpoints, err := p.view.Selected(kinds.EndpointSlice, labels.Set{discoveryv1.LabelServiceName: ref.Name})
 			if err != nil {
 				return err
 			}
@@ -116,24 +112,6 @@ func (p *pass) problem(path *field.Path, err error) error {
 	return nil
 }
 
-// addEndpoints counts pods as Skipper does: one that is terminating in any slice is out, and readiness is presumed.
 func (p *pass) addEndpoints(objects []k8s.Object) {
-	endpoints := p.container.Endpoints
-	terminating := map[string]bool{}
-	for _, slice := range kube.Typed[*discoveryv1.EndpointSlice](objects) {
-		service := slice.Labels[discoveryv1.LabelServiceName]
-		for _, endpoint := range slice.Endpoints {
-			switch {
-			case endpoint.TargetRef == nil:
-			case ptr.Deref(endpoint.Conditions.Terminating, false):
-				terminating[endpoint.TargetRef.Name] = true
-			case ptr.Deref(endpoint.Conditions.Ready, true):
-				endpoints[service] = append(endpoints[service], endpoint.TargetRef.Name)
-			}
-		}
-	}
-	for service, pods := range endpoints {
-		slices.Sort(pods) // a pod with two address families is in two slices
-		endpoints[service] = slices.DeleteFunc(slices.Compact(pods), func(pod string) bool { return terminating[pod] })
-	}
+	p.container.EndpointSlices = append(p.container.EndpointSlices, k8s.Typed[*discoveryv1.EndpointSlice](objects)...)
 }

@@ -20,7 +20,8 @@ import (
 	"github.com/ballast-rollouts/ballast/controller/internal/fleet"
 	"github.com/ballast-rollouts/ballast/controller/internal/kube"
 	"github.com/ballast-rollouts/ballast/controller/internal/outbound"
-	"github.com/ballast-rollouts/ballast/core"
+	"github.com/ballast-rollouts/ballast/core/kinds"
+	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
@@ -29,7 +30,7 @@ import (
 
 // Config is the operator's settings.
 type Config struct {
-	core.Options
+	spec.Options
 	// Interval is how often every Rollout gets a pass, beside those that events and timers ask for.
 	Interval time.Duration
 	// Namespace limits the controller to one namespace.
@@ -125,9 +126,9 @@ func (c *controller) lead(ctx, allowed context.Context, restConfig *rest.Config)
 	c.plugins = plugin.NewHost(c.Plugins, c.Log)
 	defer c.plugins.Close()
 	c.Plugin = func(rollout *v1alpha1.Rollout, name string) traffic.Router {
-		return c.plugins.Router(name, core.PluginSettings(rollout))
+		return c.plugins.Router(name, spec.PluginSettings(rollout))
 	}
-	if c.rollouts, err = c.watchAll(ctx, core.RolloutKind, c.onRolloutChange); err != nil || ctx.Err() != nil {
+	if c.rollouts, err = c.watchAll(ctx, kinds.Rollout, c.onRolloutChange); err != nil || ctx.Err() != nil {
 		return err
 	}
 	if c.analyses, err = c.newAnalyses(ctx, restConfig); err != nil || ctx.Err() != nil {

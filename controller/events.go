@@ -10,7 +10,8 @@ import (
 	"k8s.io/client-go/tools/record"
 
 	"github.com/ballast-rollouts/ballast/controller/internal/kube"
-	"github.com/ballast-rollouts/ballast/core"
+	"github.com/ballast-rollouts/ballast/core/event"
+	"github.com/ballast-rollouts/ballast/core/kinds"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
 
@@ -28,19 +29,19 @@ func newRecorder(ctx context.Context, restConfig *rest.Config) (record.EventReco
 }
 
 // record tells of what a stored status has made true: as an event, in the log and in the metrics.
-func (c *controller) record(rollout *v1alpha1.Rollout, events []core.Event) {
+func (c *controller) record(rollout *v1alpha1.Rollout, events []event.Event) {
 	reference := &corev1.ObjectReference{
-		APIVersion: v1alpha1.GroupVersion.String(), Kind: core.RolloutKind.Name,
+		APIVersion: v1alpha1.GroupVersion.String(), Kind: kinds.Rollout.Name,
 		Namespace: rollout.Namespace, Name: rollout.Name, UID: rollout.UID,
 	}
-	for _, event := range events {
+	for _, e := range events {
 		kind := corev1.EventTypeNormal
-		if event.Warning {
+		if e.Warning {
 			kind = corev1.EventTypeWarning
 		}
-		c.events.Event(reference, kind, event.Reason, event.Message)
-		c.Log.Info(event.Message, "rollout", kube.KeyOf(rollout).String(), "reason", event.Reason)
-		if event.Reason == core.ReasonTrafficSwitched {
+		c.events.Event(reference, kind, e.Reason, e.Message)
+		c.Log.Info(e.Message, "rollout", kube.KeyOf(rollout).String(), "reason", e.Reason)
+		if e.Reason == event.TrafficSwitched {
 			c.metrics.countSwitch(kube.KeyOf(rollout))
 		}
 	}

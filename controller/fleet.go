@@ -8,7 +8,8 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/ballast-rollouts/ballast/controller/internal/fleet"
-	"github.com/ballast-rollouts/ballast/controller/internal/kube"
+	"github.com/ballast-rollouts/ballast/core/kinds"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 // setUpFleet connects the Skippers' readers to the caches and the queue.
@@ -20,6 +21,6 @@ func (c *controller) setUpFleet() {
 }
 
 func (c *controller) endpointSlices(ctx context.Context, service types.NamespacedName) ([]*discoveryv1.EndpointSlice, error) {
-	objects, err := c.cluster.Selected(ctx, endpointSliceKind, service.Namespace, labels.Set{discoveryv1.LabelServiceName: service.Name})
-	return kube.Typed[*discoveryv1.EndpointSlice](objects), err
+	objects, err := c.cluster.Selected(ctx, kinds.EndpointSlice, service.Namespace, labels.Set{discoveryv1.LabelServiceName: service.Name})
+	return k8s.Typed[*discoveryv1.EndpointSlice](objects), err
 }

@@ -18,19 +18,19 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/ballast-rollouts/ballast/controller/internal/outbound"
-	"github.com/ballast-rollouts/ballast/core"
+	"github.com/ballast-rollouts/ballast/core/hook"
 )
 
 const hookRetry = 5 * time.Second
 
 // hookRun calls one hook, off the loop, until it succeeds.
 type hookRun struct {
-	call   core.HookCall
+	call   hook.Call
 	cancel context.CancelFunc
-	last   atomic.Pointer[core.HookResult]
+	last   atomic.Pointer[hook.Result]
 }
 
-func (r *hookRun) result() *core.HookResult {
+func (r *hookRun) result() *hook.Result {
 	if r == nil {
 		return nil
 	}
@@ -45,7 +45,7 @@ func (r *hookRun) stop() {
 
 // callHook makes call the Rollout's one running hook. A finished one is kept until the next begins,
 // so that a status write which fails does not repeat it.
-func (p *pass) callHook(call *core.HookCall) {
+func (p *pass) callHook(call *hook.Call) {
 	m := p.memory
 	if call == nil {
 		if result := m.hook.result(); result == nil || result.Error != "" {
@@ -62,7 +62,7 @@ func (p *pass) callHook(call *core.HookCall) {
 	run, client, key, queue := &hookRun{call: *call, cancel: cancel}, p.outbound, p.key, p.queue
 	m.hook = run
 	go wait.UntilWithContext(ctx, func(ctx context.Context) {
-		result := &core.HookResult{ID: call.ID}
+		result := &hook.Result{ID: call.ID}
 		if err := sendHook(ctx, client, key, call); err != nil {
 			result.Error = err.Error()
 		} else {
@@ -81,16 +81,16 @@ type hookPayload struct {
 	Metadata  map[string]string `json:"metadata,omitempty"`
 }
 
-func sendHook(ctx context.Context, client *http.Client, rollout types.NamespacedName, call *core.HookCall) error {
-	hook := call.Hook
-	timeout := time.Duration(ptr.Deref(hook.TimeoutSeconds, 10)) * time.Second
+func sendHook(ctx context.Context, client *http.Client, rollout types.NamespacedName, call *hook.Call) error {
+	webhook := call.Hook
+	timeout := time.Duration(ptr.Deref(webhook.TimeoutSeconds, 10)) * time.Second
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	body, err := json.Marshal(hookPayload{rollout.Name, rollout.Namespace, call.Phase, hook.Metadata})
+	body, err := json.Marshal(hookPayload{rollout.Name, rollout.Namespace, call.Phase, webhook.Metadata})
 	if err != nil {
 		return err
 	}
-	request, err := http.NewRequestWithContext(ctx, cmp.Or(hook.Method, http.MethodPost), hook.URL, bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(ctx, cmp.Or(webhook.Method, http.MethodPost), webhook.URL, bytes.NewReader(body))
 	if err != nil {
 		return outbound.Cause(err)
 	}
@@ -106,9 +106,9 @@ func sendHook(ctx context.Context, client *http.Client, rollout types.Namespaced
 	// The reply's text stays out of status: the controller can reach servers that a Rollout's author cannot.
 	_ = response.Body.Close()
 	switch code := response.StatusCode; {
-	case len(hook.ExpectedStatus) > 0 && !slices.Contains(hook.ExpectedStatus, int32(code)):
-		return fmt.Errorf("status %d is not one of %v", code, hook.ExpectedStatus)
-	case len(hook.ExpectedStatus) == 0 && code > http.StatusAccepted:
+	case len(webhook.ExpectedStatus) > 0 && !slices.Contains(webhook.ExpectedStatus, int32(code)):
+		return fmt.Errorf("status %d is not one of %v", code, webhook.ExpectedStatus)
+	case len(webhook.ExpectedStatus) == 0 && code > http.StatusAccepted:
 		return fmt.Errorf("status %d is above 202", code)
 	}
 	return nil

@@ -14,6 +14,8 @@ import (
 
 	"github.com/ballast-rollouts/ballast/controller/internal/kube"
 	"github.com/ballast-rollouts/ballast/core"
+	"github.com/ballast-rollouts/ballast/core/kinds"
+	"github.com/ballast-rollouts/ballast/core/snapshot"
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
@@ -79,7 +81,7 @@ type pass struct {
 	memory *memory
 	view   *kube.View
 
-	container *core.RolloutContainer
+	container *snapshot.Snapshot
 	routers   routers
 	// written is the plan that the routers have accepted in this pass.
 	written *traffic.Plan
@@ -148,7 +150,7 @@ func (p *pass) reconcile(ctx context.Context, decision *core.Decision) (changed 
 	for _, change := range decision.Services {
 		note(p.view.Write(ctx, change))
 	}
-	if decision.Plan != nil {
+	if decision.Moves.Plan() != nil {
 		earlier := p.written
 		note(p.writeRoutes(ctx, decision))
 		// Without a request, too, a router's acceptance is news to a decision that waits for it.
@@ -156,21 +158,21 @@ func (p *pass) reconcile(ctx context.Context, decision *core.Decision) (changed 
 		changed = changed || (news && (decision.AwaitsRouter || p.container.Route.Split == nil))
 		p.accepted = news && p.written != nil && decision.AwaitsRouter
 	}
-	if decision.RemoveLeftover {
+	if decision.Moves.RemovesOldRoute() {
 		note(p.routers.removeLeftover(ctx, p.view))
 	}
 	podRequests := 0
 	for _, change := range decision.Changes {
-		if change.Kind == core.PodKind && podRequests == maxPodRequests {
+		if change.Kind == kinds.Pod && podRequests == maxPodRequests {
 			continue
 		}
 		before := p.view.Writes
 		err := p.view.Write(ctx, change)
-		if note(err); change.Kind == core.PodKind && (err != nil || p.view.Writes > before) {
+		if note(err); change.Kind == kinds.Pod && (err != nil || p.view.Writes > before) {
 			podRequests++
 		}
 	}
-	for _, pod := range decision.Evictions {
+	for _, pod := range decision.Moves.Evictions() {
 		if err := p.view.Evict(ctx, pod); err != nil {
 			note(err)
 			break
@@ -187,7 +189,7 @@ func (p *pass) explainFailures() {
 		var notOwned *kube.NotOwnedError
 		var refusal *apierrors.StatusError
 		switch {
-		case errors.As(err, &notOwned) && notOwned.Kind == core.ReplicaSetKind:
+		case errors.As(err, &notOwned) && notOwned.Kind == kinds.ReplicaSet:
 			c.TakenNames = append(c.TakenNames, notOwned.Name)
 		case notOwned != nil:
 			c.Problems = append(c.Problems, field.Invalid(field.NewPath("metadata", "name"), p.key.Name, notOwned.Error()))

@@ -11,6 +11,8 @@ import (
 
 	"github.com/ballast-rollouts/ballast/controller/internal/kube"
 	"github.com/ballast-rollouts/ballast/core"
+	"github.com/ballast-rollouts/ballast/core/names"
+	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/ingress"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
@@ -74,7 +76,7 @@ func (o optionalKinds) Owned(kind *k8s.Kind) ([]k8s.Object, error) { return o.Ow
 func (p *pass) collectRoutes() error {
 	c := p.container
 	p.routers = routers{}
-	for _, router := range core.Routers(c.Rollout, p.Options) {
+	for _, router := range spec.Routers(c.Rollout, p.Options) {
 		p.routers.wanted = append(p.routers.wanted, router.Value)
 		observed, err := router.Value.Read(p.view)
 		if err := p.problem(router.Path, err); err != nil {
@@ -104,13 +106,13 @@ func (p *pass) collectRoutes() error {
 	switch {
 	case p.asksSkippers():
 		verdict := p.confirmer.Verdict(p.key)
-		c.Route.Confirmed, c.Route.Unconfirmed = verdict.Confirmed, verdict.Pending
+		c.Route.Confirmed, c.Route.ConfirmedAt, c.Route.Unconfirmed = verdict.Confirmed, verdict.ReadAt, verdict.Pending
 		p.memory.routesInDoubt = p.memory.routesInDoubt && verdict.Confirmed == nil
 		if verdict.Dropped != "" {
 			c.Failure, c.Route.Caution = verdict.Dropped, p.routers.caution("%s is not one of Skipper's own")
 		}
 	case p.verified:
-		c.Route.Confirmed = p.written
+		c.Route.Confirmed, c.Route.ConfirmedAt = p.written, time.Now()
 	case p.written != nil:
 		c.Route.Unconfirmed = "the gateway or plugin has not confirmed the weights"
 	}
@@ -145,15 +147,14 @@ func (p *pass) findLeftovers() error {
 }
 
 func (p *pass) asksSkippers() bool {
-	spec := &p.container.Rollout.Spec
-	return !p.skippers.Empty() && (spec.Ingress != nil || spec.RouteGroup != nil)
+	return !p.skippers.Empty() && spec.UsesSkipper(&p.container.Rollout.Spec)
 }
 
 // writeRoutes gives the plan to every router. It counts as written only if all accept it.
 func (p *pass) writeRoutes(ctx context.Context, decision *core.Decision) error {
-	plan, before, writes := decision.Plan, p.container.Route.Split, p.view.Writes
+	plan, before, writes := decision.Moves.Plan(), p.container.Route.Split, p.view.Writes
 	if !maps.Equal(before, plan.Split()) {
-		p.cause = decision.Cause
+		p.cause = decision.Moves.Cause()
 	}
 	p.written, p.verified = nil, true
 	var errs []error
@@ -187,10 +188,10 @@ func throughOwnServices(plan traffic.Plan) traffic.Plan {
 	plan.Backends, plan.Routes = slices.Clone(plan.Backends), slices.Clone(plan.Routes)
 	plan.Stable, plan.Canary = traffic.Backend{}, traffic.Backend{}
 	for i, backend := range plan.Backends {
-		plan.Backends[i].Service = core.ChildName(plan.Name, backend.Hash)
+		plan.Backends[i].Service = names.Child(plan.Name, backend.Hash)
 	}
 	for i, route := range plan.Routes {
-		plan.Routes[i].To.Service = core.ChildName(plan.Name, route.To.Hash)
+		plan.Routes[i].To.Service = names.Child(plan.Name, route.To.Hash)
 	}
 	return plan
 }
@@ -199,7 +200,7 @@ func throughOwnServices(plan traffic.Plan) traffic.Plan {
 // also asked after any write, since an edit during a pause can make them drop the route.
 func (p *pass) awaitRouters(decision *core.Decision) {
 	wanted := decision.AwaitsRouter || p.memory.routesInDoubt && p.asksSkippers()
-	if !wanted || p.written == nil || !reflect.DeepEqual(p.written, decision.Plan) {
+	if !wanted || p.written == nil || !reflect.DeepEqual(p.written, decision.Moves.Plan()) {
 		p.confirmer.Forget(p.key)
 		return
 	}
@@ -211,8 +212,8 @@ func (p *pass) awaitRouters(decision *core.Decision) {
 	}
 	plan, routers := *p.written, p.routers.all()
 	// Skipper cannot show pods that there are not, as in a Rollout that is scaled to zero.
-	podless := slices.ContainsFunc(plan.Backends, func(b traffic.Backend) bool { return len(p.container.Endpoints[b.Service]) == 0 })
-	p.confirmer.Await(p.key, p.written, time.Time{}, func(table *skipper.Table) error {
+	podless := slices.ContainsFunc(plan.Backends, func(b traffic.Backend) bool { return len(p.container.Endpoints(b.Service)) == 0 })
+	p.confirmer.Await(p.key, p.written, decision.ConfirmAfter, func(table *skipper.Table) error {
 		for _, router := range routers {
 			if err := router.(skipperRouter).Verify(table, plan); err != nil && (!podless || !errors.Is(err, skipper.ErrNoEndpoints)) {
 				return err

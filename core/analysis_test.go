@@ -12,6 +12,10 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/ballast-rollouts/ballast/core/analysis"
+	"github.com/ballast-rollouts/ballast/core/kinds"
+	"github.com/ballast-rollouts/ballast/core/names"
+	"github.com/ballast-rollouts/ballast/core/snapshot"
+	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
@@ -19,7 +23,7 @@ import (
 // analysed is a Rollout without a router whose pods are ready at once, and whose runs end as the test says.
 type analysed struct {
 	*testing.T
-	RolloutContainer
+	snapshot.Snapshot
 	now time.Time
 	// overQuota makes the cluster refuse new runs.
 	overQuota bool
@@ -72,13 +76,13 @@ func (a *analysed) settle() {
 // pass carries out a decision's changes, and returns the status that is still to be stored.
 func (a *analysed) pass() v1alpha1.RolloutStatus {
 	a.now = a.now.Add(time.Second)
-	a.Invalid = Validate(a.Rollout, a.Options)
-	decision := Decide(&a.RolloutContainer, a.now)
+	a.Invalid = spec.Validate(a.Rollout, a.Options)
+	decision := Decide(&a.Snapshot, a.now)
 	for _, change := range decision.Changes {
 		switch change.Kind {
-		case ReplicaSetKind:
+		case kinds.ReplicaSet:
 			applyTo(a, &a.ReplicaSets, change)
-		case AnalysisRunKind:
+		case kinds.AnalysisRun:
 			if change.Existing != nil || !a.overQuota {
 				applyTo(a, &a.AnalysisRuns, change)
 			}
@@ -92,7 +96,7 @@ func (a *analysed) pass() v1alpha1.RolloutStatus {
 }
 
 func applyTo[T k8s.Object](a *analysed, objects *[]T, change k8s.Change) {
-	updated, err := change.GenerateUpdated()
+	updated, _, err := k8s.Resolve(names.Owner(a.Rollout), change)
 	if err != nil {
 		a.Fatal(err)
 	}
@@ -210,16 +214,16 @@ func TestRunThatWasCutShortPassesNoStep(t *testing.T) {
 	}
 }
 
-func TestAnalysisThatCannotRunHoldsTheFirstStep(t *testing.T) {
+func TestAnalysisThatCannotRunKeepsTheTemplateOut(t *testing.T) {
 	for template, want := range map[string]string{
 		"gone":    `steps[1].analysis: Invalid value: AnalysisTemplate "gone" does not exist`,
 		"needy":   "{{args.count}} has no value",
 		"endless": "would never end",
 	} {
 		a := releaseAnalysed(t, `{steps: [{setWeight: 25}, {analysis: {templates: [{templateName: `+template+`}]}}]}`)
-		a.expect(v1alpha1.Degraded, 0, want)
-		if len(a.AnalysisRuns) > 0 || a.Rollout.Status.UpdatedReplicas > 0 {
-			t.Errorf("%s: there are %d runs and %d new pods", template, len(a.AnalysisRuns), a.Rollout.Status.UpdatedReplicas)
+		a.expect(v1alpha1.Degraded, 2, want)
+		if len(a.AnalysisRuns) > 0 || len(a.ReplicaSets) > 1 {
+			t.Errorf("%s: there are %d runs and %d revisions", template, len(a.AnalysisRuns), len(a.ReplicaSets))
 		}
 	}
 }
@@ -268,13 +272,13 @@ func TestExperimentsDryRunGoesToTheAnalysesThatItMatches(t *testing.T) {
 func TestAnalysisSettingThatWouldDoNothingIsRefused(t *testing.T) {
 	const analyses = `analyses: [{name: a, templateName: needy, args: [{name: count, value: "%s"}]}]`
 	for step, want := range map[string]string{
-		experimentWith(`dryRun: [{metricName: typo}], ` + fmt.Sprintf(analyses, "1")):                                           "experiment.dryRun[0].metricName",
-		experimentWith(fmt.Sprintf(analyses, "{{templates.new.service.name}}")):                                                 "if revisions have Services",
-		experimentWith(`dryRun: [{metricName: once}]`):                                                                          "experiment.analyses: Required",
-		experimentWith(`analysisRunMetadata: {labels: {a: b}}`):                                                                 "experiment.analyses: Required",
-		`{analysis: {templates: [{templateName: once}], args: [{name: typo, value: x}]}}`:                                       `no template has an argument "typo"`,
-		`{analysis: {templates: [{templateName: once}], analysisRunMetadata: {labels: {step-index: "7"}}}}`:                     "Ballast sets this key",
-		`{analysis: {templates: [{templateName: once}], analysisRunMetadata: {annotations: {` + abandonedAnnotation + `: x}}}}`: "Ballast sets this key",
+		experimentWith(`dryRun: [{metricName: typo}], ` + fmt.Sprintf(analyses, "1")):                                                 "experiment.dryRun[0].metricName",
+		experimentWith(fmt.Sprintf(analyses, "{{templates.new.service.name}}")):                                                       "if revisions have Services",
+		experimentWith(`dryRun: [{metricName: once}]`):                                                                                "experiment.analyses: Required",
+		experimentWith(`analysisRunMetadata: {labels: {a: b}}`):                                                                       "experiment.analyses: Required",
+		`{analysis: {templates: [{templateName: once}], args: [{name: typo, value: x}]}}`:                                             `no template has an argument "typo"`,
+		`{analysis: {templates: [{templateName: once}], analysisRunMetadata: {labels: {step-index: "7"}}}}`:                           "Ballast sets this key",
+		`{analysis: {templates: [{templateName: once}], analysisRunMetadata: {annotations: {` + names.AbandonedAnnotation + `: x}}}}`: "Ballast sets this key",
 	} {
 		a := releaseAnalysed(t, `{steps: [`+step+`]}`)
 		if s := a.Rollout.Status; s.Phase != v1alpha1.Degraded || !strings.Contains(s.Message, want) || len(a.AnalysisRuns) > 0 {
@@ -286,13 +290,13 @@ func TestAnalysisSettingThatWouldDoNothingIsRefused(t *testing.T) {
 func TestRunHistoryLevelsOff(t *testing.T) {
 	a := releaseAnalysed(t, `{steps: [{analysis: `+onceCheck+`}]}`)
 	a.Rollout.Spec.Analysis = &v1alpha1.AnalysisRunStrategy{UnsuccessfulRunHistoryLimit: new(int32(1))}
-	var names []string
+	var runs []string
 	for i := range 16 {
-		names = append(names, a.Rollout.Status.AnalysisRuns[0].Name)
-		a.end(names[i], []v1alpha1.AnalysisPhase{v1alpha1.AnalysisSuccessful, v1alpha1.AnalysisFailed}[i%2])
+		runs = append(runs, a.Rollout.Status.AnalysisRuns[0].Name)
+		a.end(runs[i], []v1alpha1.AnalysisPhase{v1alpha1.AnalysisSuccessful, v1alpha1.AnalysisFailed}[i%2])
 		a.release()
 	}
-	for i, name := range names {
+	for i, name := range runs {
 		if want := i == 15 || (i%2 == 0 && i >= 6); (a.run(name) != nil) != want {
 			t.Errorf("run %d: want kept = %t", i, want)
 		}

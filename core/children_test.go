@@ -11,7 +11,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/ballast-rollouts/ballast/core"
+	"github.com/ballast-rollouts/ballast/core/kinds"
+	"github.com/ballast-rollouts/ballast/core/names"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
 )
@@ -23,10 +24,10 @@ func TestNamesArePinned(t *testing.T) {
 	if name := c.replicaSet("v1").Name; name != "shop-87b9648594" {
 		t.Errorf("the revision is named %s", name)
 	}
-	if c.Get(core.ConfigMapKind, "settings-cbd69d5db7") == nil {
+	if c.Get(kinds.ConfigMap, "settings-cbd69d5db7") == nil {
 		t.Error("the inline ConfigMap has another name")
 	}
-	if value := core.LabelValue("1.shop"); value != "r1-shop-556b9c6c74" {
+	if value := names.LabelValue("1.shop"); value != "r1-shop-556b9c6c74" {
 		t.Errorf("the label is %s", value)
 	}
 }
@@ -34,7 +35,7 @@ func TestNamesArePinned(t *testing.T) {
 func TestAnyNameGivesValidAndDistinctChildNames(t *testing.T) {
 	seen := map[string]bool{}
 	for _, name := range []string{"a", "a.b", "a-b", "1", "r1", strings.Repeat("a", 46), strings.Repeat("a", 47), strings.Repeat("a.", 126) + "a", strings.Repeat("a.", 126) + "b"} {
-		service := core.LabelValue(name) + "-0123456789"
+		service := names.LabelValue(name) + "-0123456789"
 		if problems := validation.IsDNS1035Label(service); len(problems) > 0 || len(service) > 57 || seen[service] {
 			t.Errorf("%s gives %s: %v", name, service, problems)
 		}
@@ -47,7 +48,7 @@ func TestARevisionIsRecognisedHoweverItWasEncoded(t *testing.T) {
 	stored := c.replicaSet("v1").DeepCopy()
 	stored.Annotations[v1alpha1.SourceAnnotation] = `{"template": {"spec": {"volumes": [], "containers": [{"resources": {"requests": {"cpu": "1000m"}},
 		"ports": [{"containerPort": 8080, "name": "http"}], "image": "v1", "name": "app"}]}, "metadata": {"creationTimestamp": null, "labels": {"app": "shop"}}}}`
-	c.Put(core.ReplicaSetKind, stored)
+	c.Put(kinds.ReplicaSet, stored)
 	c.edit(func(r *v1alpha1.Rollout) { r.Status.CollisionCount = 7 }) // any new hash would differ
 	if count := len(c.ReplicaSets()); count != 1 {
 		t.Errorf("there are %d ReplicaSets", count)
@@ -57,7 +58,7 @@ func TestARevisionIsRecognisedHoweverItWasEncoded(t *testing.T) {
 func TestADeletedStableIsMadeAgainFromItsService(t *testing.T) {
 	c := running(t, withIngress, steps("{setWeight: 50}, {pause: {}}"))
 	c.release("v2")
-	c.Delete(core.ReplicaSetKind, c.replicaSet("v1").Name)
+	c.Delete(kinds.ReplicaSet, c.replicaSet("v1").Name)
 	c.Settle()
 	c.expect("v2 4 at 50.0%, v1 4 at 50.0%")
 }
@@ -93,7 +94,7 @@ func TestStableKeepsServingWhenThePortChanges(t *testing.T) {
 		c.apply(moved, test.after)
 		for image, want := range map[string]int32{"v1": 8080, "v2": 9090} {
 			targets := map[int32]int32{}
-			for _, port := range c.Get(core.ServiceKind, c.replicaSet(image).Name).(*corev1.Service).Spec.Ports {
+			for _, port := range c.Get(kinds.Service, c.replicaSet(image).Name).(*corev1.Service).Spec.Ports {
 				targets[port.Port] = port.TargetPort.IntVal
 			}
 			if targets[test.port] != want {
@@ -106,17 +107,17 @@ func TestStableKeepsServingWhenThePortChanges(t *testing.T) {
 func TestDriftIsRepairedAndOthersKeysSurvive(t *testing.T) {
 	c := running(t, withIngress, "service: {metadata: {annotations: {old: ours}}}")
 	name := c.replicaSet("v1").Name
-	service := c.Get(core.ServiceKind, name).(*corev1.Service).DeepCopy()
+	service := c.Get(kinds.Service, name).(*corev1.Service).DeepCopy()
 	selector := service.Spec.Selector
 	service.Annotations["theirs"], service.Spec.Selector = "kept", map[string]string{"app": "other"}
-	c.Put(core.ServiceKind, service)
+	c.Put(kinds.Service, service)
 	replicaSet := c.replicaSet("v1").DeepCopy()
 	replicaSet.Spec.Template.Spec.Containers[0].Image = "by hand"
-	c.Put(core.ReplicaSetKind, replicaSet)
+	c.Put(kinds.ReplicaSet, replicaSet)
 
 	c.edit(func(r *v1alpha1.Rollout) { r.Spec.Service.Metadata = traffic.Metadata{} })
 	c.expect("v1 4 at 100.0%")
-	service = c.Get(core.ServiceKind, name).(*corev1.Service)
+	service = c.Get(kinds.Service, name).(*corev1.Service)
 	if service.Annotations["theirs"] != "kept" || service.Annotations["old"] != "" || !maps.Equal(service.Spec.Selector, selector) {
 		t.Errorf("the Service has %v and selects %v", service.Annotations, service.Spec.Selector)
 	}
@@ -143,17 +144,17 @@ func TestAnInlineConfigMapIsVersionedWithItsRevision(t *testing.T) {
 		return "configurationResources: [{configMap: {name: settings, data: {colour: " + value + "}}}]"
 	}
 	c := running(t, uses, colour("blue"), "revisionHistoryLimit: 1")
-	var names []string
+	var used []string
 	for _, value := range []string{"blue", "green", "blue", "red"} {
 		c.apply(colour(value))
 		c.Run(time.Minute)
 		name := c.pods("v1")[0].Spec.Containers[0].EnvFrom[0].ConfigMapRef.Name
-		if got := c.Get(core.ConfigMapKind, name).(*corev1.ConfigMap).Data["colour"]; got != value {
+		if got := c.Get(kinds.ConfigMap, name).(*corev1.ConfigMap).Data["colour"]; got != value {
 			t.Fatalf("the pods read %s, want %s", got, value)
 		}
-		names = append(names, name)
+		used = append(used, name)
 	}
-	if c.Get(core.ConfigMapKind, names[0]) == nil || c.Get(core.ConfigMapKind, names[1]) != nil {
+	if c.Get(kinds.ConfigMap, used[0]) == nil || c.Get(kinds.ConfigMap, used[1]) != nil {
 		t.Error("want blue kept for its revision in the history, and green gone with its own")
 	}
 }

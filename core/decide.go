@@ -1,158 +1,64 @@
 // Package core makes every decision about a Rollout. It has no client, clock or logger.
-//
-// A strategy only says what it wishes for (wish.go). makeSafe (safety.go) turns wishes into the
-// moves that the promises allow, and the step engine (engine.go) notes when a wish has come true.
 package core
 
 import (
-	"fmt"
-	"slices"
 	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/validation/field"
-
-	"github.com/ballast-rollouts/ballast/core/v1alpha1"
-	"github.com/ballast-rollouts/ballast/traffic"
-	"github.com/ballast-rollouts/ballast/traffic/k8s"
+	"github.com/ballast-rollouts/ballast/core/compare"
+	"github.com/ballast-rollouts/ballast/core/hook"
+	"github.com/ballast-rollouts/ballast/core/internal/desired"
+	"github.com/ballast-rollouts/ballast/core/internal/observe"
+	"github.com/ballast-rollouts/ballast/core/internal/progress"
+	"github.com/ballast-rollouts/ballast/core/internal/release"
+	"github.com/ballast-rollouts/ballast/core/internal/render"
+	"github.com/ballast-rollouts/ballast/core/internal/report"
+	"github.com/ballast-rollouts/ballast/core/internal/safety"
+	"github.com/ballast-rollouts/ballast/core/internal/wait"
+	"github.com/ballast-rollouts/ballast/core/snapshot"
 )
 
-// pass is the working state of one decision.
-type pass struct {
-	*RolloutContainer
-	out    Decision
-	now    time.Time
-	spec   *v1alpha1.RolloutSpec
-	stored *v1alpha1.RolloutStatus // as it was read
-	status *v1alpha1.RolloutStatus // as it will be written
-
-	strategy strategy
-	steps    []step
-	demand   demand
-	workload *workload
-	restart  *restart
-
-	revisions []*revision // oldest first
-	latest    *revision
-	stable    *revision // nil before the first release has finished
-
-	destinations []*destination
-	routes       []traffic.ManagedRoute // wished for by the steps so far
-
-	// unrecorded is set when status does not show yet what this pass has seen or concluded.
-	// Then no weight moves and no drain ends, so a lost status write can lose nothing.
-	unrecorded bool
-	paused     bool // a pause was asked for in this pass
-	undecided  bool // a check waits for a person, or has yet to start
-	guardWait  string
-	problems   field.ErrorList
-	wait       wait
-}
-
-// Decide returns what to do about a Rollout at a given time.
-func Decide(container *RolloutContainer, now time.Time) Decision {
-	rollout := container.Rollout
-	p := &pass{RolloutContainer: container, now: now, spec: &rollout.Spec, stored: &rollout.Status}
-	rollout.Status.DeepCopyInto(&p.out.Status)
-	p.status = &p.out.Status
-	p.problems = slices.Concat(container.Invalid, container.Problems)
-
-	if rollout.DeletionTimestamp != nil {
-		p.finalize()
-		return p.out
+// Decide returns what to do about a Rollout at a given time. Each phase is a package, which gets the
+// values of the earlier ones and changes none of them.
+func Decide(s *snapshot.Snapshot, now time.Time) Decision {
+	if s.Rollout.DeletionTimestamp != nil {
+		return handBack(observe.Deleted(s, now))
 	}
-	if !p.observe() {
-		p.reportInvalid()
-		return p.out
+	observed := observe.Rollout(s, now) // what there is, and every hold
+	if observed.Latest == nil {
+		return Decision{Moves: &safety.Moves{}, Report: report.Invalid(observed)}
 	}
+	position := release.Resume(observed)                        // where the release stands, after commands and checks
+	wanted := desired.For(observed, &position)                  // what it asks for there
+	moves := safety.Plan(observed, wanted)                      // how much of that is safe now
+	next := progress.Advance(observed, position, wanted, moves) // what has come true, and what is awaited
 
-	p.obeyCommands()
-	p.judge()
-	p.leaveFinishedPause()
-	p.wish()
-	p.makeSafe()
-	p.advance()
-
-	p.writeRoutes()
-	p.writeChildren()
-	p.tidyAnalysis()
-	p.closeGuard()
-	p.report()
-	return p.out
-}
-
-// observe builds the revisions and their state. It returns false if the spec cannot be acted on at all.
-func (p *pass) observe() bool {
-	if p.spec = p.usableSpec(); p.spec == nil {
-		return false
-	}
-	p.strategy = strategyOf(p.Rollout, p.Options)
-	p.checkReferences()
-	p.checkConfiguration()
-	p.findRevisions()
-	if !p.findLatest(p.source()) || !p.portsFit() {
-		return false
-	}
-	p.stable = p.byHash(p.status.StableRS)
-	p.findDestinations()
-	p.readWeights()
-	p.adoptServingAsStable()
-	p.demand = p.estimateDemand()
-	p.adoptStandIn()
-	p.steps = compileSteps(p.spec, p.demand.pods)
-	p.checkAnalysis()
-	return true
-}
-
-func (p *pass) checkReferences() {
-	for _, reference := range References(p.Rollout, p.Options) {
-		if ref := reference.Value; p.Named[ref] == nil {
-			p.hold(field.Invalid(reference.Path, ref.Name, fmt.Sprintf("there is no such %s: create it, or correct the name", ref.Kind.Name)))
-		}
+	return Decision{
+		Moves:    moves,
+		Writes:   render.Children(observed, moves, &next.Position),
+		Report:   report.Of(observed, wanted, moves, next),
+		Hook:     next.Hook,
+		Guard:    next.Watch,
+		Followup: observed.Followup.And(wanted.Followup, moves.Followup(), next.Followup),
 	}
 }
 
-// hold reports a problem that stops the release where it is. Scaling, failover and aborts go on.
-func (p *pass) hold(problem *field.Error) {
-	p.problems = append(p.problems, problem)
+func handBack(deletion *observe.Deletion) Decision {
+	moves := safety.PlanHandBack(deletion)
+	return Decision{Moves: moves.Moves, Writes: render.HandBack(deletion.Rollout, moves), Report: report.Deleting(deletion, moves), Followup: moves.Followup()}
 }
 
-func (p *pass) held() bool {
-	return p.spec.Paused || len(p.problems) > 0
-}
-
-// elapsed reports whether a delay is over, and otherwise asks for a pass at its end.
-func (p *pass) elapsed(since time.Time, delay time.Duration) bool {
-	due := since.Add(delay)
-	if !p.now.Before(due) {
-		return true
-	}
-	if p.out.WakeAt.IsZero() || due.Before(p.out.WakeAt) {
-		p.out.WakeAt = due
-	}
-	return false
-}
-
-// timestamp is now, as precisely as status can store it.
-func (p *pass) timestamp() metav1.MicroTime {
-	return metav1.NewMicroTime(p.now.Truncate(time.Microsecond))
-}
-
-func (p *pass) event(reason, format string, args ...any) {
-	p.out.Events = append(p.out.Events, Event{Reason: reason, Message: fmt.Sprintf(format, args...)})
-}
-
-func (p *pass) warn(reason, message string) {
-	p.out.Events = append(p.out.Events, Event{Warning: true, Reason: reason, Message: message})
-}
-
-func (p *pass) change(change k8s.Change) {
-	p.out.Changes = append(p.out.Changes, change)
-}
-
-func seconds(value *int32, byDefault int32) time.Duration {
-	if value != nil {
-		byDefault = *value
-	}
-	return time.Duration(byDefault) * time.Second
+// Decision is what to do about a Rollout now.
+//
+// It rests on observed state alone. Each write is safe whether or not the others succeed, and
+// the status is true without them, so a pass may stop at any point.
+type Decision struct {
+	// Moves has the plan for the routers, the evictions, and whether an old route goes.
+	Moves *safety.Moves
+	render.Writes
+	report.Report
+	// Hook is a call whose success is being waited for.
+	Hook *hook.Call
+	// Guard is nil unless Skipper's metrics are to be read.
+	Guard *compare.Watch
+	wait.Followup
 }

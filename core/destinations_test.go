@@ -7,17 +7,18 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/ballast-rollouts/ballast/core"
+	"github.com/ballast-rollouts/ballast/core/kinds"
 	"github.com/ballast-rollouts/ballast/core/model"
+	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
 
 func TestACanaryGetsNothingFromAStableServiceThatIsResetOrMisspelt(t *testing.T) {
 	for name, mishap := range map[string]func(cluster){
 		"reset": func(c cluster) {
-			service := c.Get(core.ServiceKind, "stable").(*corev1.Service).DeepCopy()
+			service := c.Get(kinds.Service, "stable").(*corev1.Service).DeepCopy()
 			delete(service.Spec.Selector, v1alpha1.HashLabel)
-			c.Put(core.ServiceKind, service)
+			c.Put(kinds.Service, service)
 		},
 		"misspelt": func(c cluster) {
 			c.Edit(func(r *v1alpha1.Rollout) { r.Spec.Strategy.Canary.StableService = "stabel" })
@@ -40,22 +41,22 @@ func TestACanaryGetsNothingFromAStableServiceThatIsResetOrMisspelt(t *testing.T)
 func TestAServiceIsSteeredByOneRollout(t *testing.T) {
 	const blueGreen = "strategy: {blueGreen: {activeService: stable}}"
 	first := running(t, blueGreen)
-	service := first.Get(core.ServiceKind, "stable")
+	service := first.Get(kinds.Service, "stable")
 
 	copied := shop(t, blueGreen, "template: {spec: {containers: [{name: app, image: other}]}}")
 	copied.Name = "copy"
-	second := cluster{model.New(copied, core.Options{}), t}
-	second.Put(core.ServiceKind, service)
+	second := cluster{model.New(copied, spec.Options{}), t}
+	second.Put(kinds.Service, service)
 	second.Run(time.Hour)
 	second.expectPhase(v1alpha1.Degraded, "the Rollout shop sets this Service's selector")
 
 	for _, c := range []cluster{first, second} {
 		c.edit(func(r *v1alpha1.Rollout) { r.DeletionTimestamp = &metav1.Time{Time: c.Now} })
 	}
-	if second.Get(core.ServiceKind, "stable") != service {
+	if second.Get(kinds.Service, "stable") != service {
 		t.Error("the second Rollout has changed the Service")
 	}
-	if freed := first.Get(core.ServiceKind, "stable").(*corev1.Service); len(freed.Annotations) > 0 || len(freed.Spec.Selector) != 1 {
+	if freed := first.Get(kinds.Service, "stable").(*corev1.Service); len(freed.Annotations) > 0 || len(freed.Spec.Selector) != 1 {
 		t.Errorf("the Service is left with %v and selects %v", freed.Annotations, freed.Spec.Selector)
 	}
 }

@@ -12,8 +12,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/yaml"
 
-	"github.com/ballast-rollouts/ballast/core"
+	"github.com/ballast-rollouts/ballast/core/kinds"
 	"github.com/ballast-rollouts/ballast/core/model"
+	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
 )
@@ -60,9 +61,9 @@ type cluster struct {
 // running returns a cluster in which the Rollout's first revision is stable.
 func running(t *testing.T, pieces ...string) cluster {
 	t.Helper()
-	c := cluster{model.New(shop(t, pieces...), core.Options{ConfigMaps: true, Secrets: true}), t}
+	c := cluster{model.New(shop(t, pieces...), spec.Options{ConfigMaps: true, Secrets: true}), t}
 	for _, name := range []string{"stable", "canary"} {
-		c.Put(core.ServiceKind, &corev1.Service{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: corev1.ServiceSpec{Selector: map[string]string{"app": "shop"}}})
+		c.Put(kinds.Service, &corev1.Service{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: corev1.ServiceSpec{Selector: map[string]string{"app": "shop"}}})
 	}
 	c.Run(time.Hour)
 	c.expectPhase(v1alpha1.Healthy, "")

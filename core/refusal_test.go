@@ -4,14 +4,14 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ballast-rollouts/ballast/core"
+	"github.com/ballast-rollouts/ballast/core/kinds"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 func TestARefusedReplicaSetLeavesNothingBehind(t *testing.T) {
 	c := running(t, withIngress, "autoscaler: {minReplicas: 4, maxReplicas: 10}")
-	c.Refuses = func(kind *k8s.Kind, creates bool) bool { return kind == core.ReplicaSetKind && creates }
+	c.Refuses = func(kind *k8s.Kind, creates bool) bool { return kind == kinds.ReplicaSet && creates }
 	c.release("v2")
 	c.expectPhase(v1alpha1.Progressing, "a write has failed")
 	c.Refuses = nil
@@ -27,7 +27,7 @@ func TestARefusedWriteStopsNoDrain(t *testing.T) {
 	c.release("v2")
 	replaced := c.replicaSet("v2").Name
 	c.Refuses = func(kind *k8s.Kind, creates bool) bool { // a quota of two Services
-		return kind == core.ServiceKind && creates && c.Get(core.ServiceKind, replaced) != nil
+		return kind == kinds.Service && creates && c.Get(kinds.Service, replaced) != nil
 	}
 	c.release("v3")
 	c.Run(time.Minute)
@@ -35,7 +35,7 @@ func TestARefusedWriteStopsNoDrain(t *testing.T) {
 }
 
 func TestAPrescalingThatIsHalfWrittenDoesNotChangeTheEstimate(t *testing.T) {
-	for _, refused := range []*k8s.Kind{core.AutoscalerKind, core.ReplicaSetKind} {
+	for _, refused := range []*k8s.Kind{kinds.Autoscaler, kinds.ReplicaSet} {
 		c := running(t, withIngress, "autoscaler: {minReplicas: 3, maxReplicas: 30}", steps("{setWeight: 100}, {pause: {}}"))
 		c.SetLoad(20)
 		c.Settle()

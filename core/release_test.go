@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ballast-rollouts/ballast/core"
+	"github.com/ballast-rollouts/ballast/core/event"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
 
@@ -70,7 +70,7 @@ func TestWeightRisesWithReadyPodsAndOldPodsGoAfterTheDelay(t *testing.T) {
 	c.expect("v1 5 at 50.0%, v2 5 at 50.0%")
 
 	want := fmt.Sprintf("Switched traffic: %s: 70.0%% to 50.0%%, %s: 30.0%% to 50.0%%", c.replicaSet("v1").Name, c.replicaSet("v2").Name)
-	if !slices.Contains(c.Events, core.Event{Reason: core.ReasonTrafficSwitched, Message: want}) {
+	if !slices.Contains(c.Events, event.Event{Reason: event.TrafficSwitched, Message: want}) {
 		t.Errorf("no event %q in %v", want, c.Events)
 	}
 	if history := c.Rollout().Status.History; history[len(history)-1].Cause != "step 1/2" {

@@ -6,8 +6,13 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/ballast-rollouts/ballast/core"
+	"github.com/ballast-rollouts/ballast/core/kinds"
+	"github.com/ballast-rollouts/ballast/core/snapshot"
+	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
@@ -37,30 +42,35 @@ func TestAChangeOfRouterMovesNoWeight(t *testing.T) {
 			rollout.Generation++
 			rollout.Spec.Ingress = nil
 			overlay(t, rollout, "strategy: {canary: {stableService: stable, canaryService: canary, trafficRouting: {smi: {}}}}")
-			container := &core.RolloutContainer{
-				Rollout: rollout, ReplicaSets: c.ReplicaSets(), Endpoints: map[string][]string{}, Named: map[core.Reference]k8s.Object{},
+			container := &snapshot.Snapshot{
+				Rollout: rollout, ReplicaSets: c.ReplicaSets(), Named: map[spec.Reference]k8s.Object{},
 			}
 			if container.Route.Split = test.found; test.leftover {
 				container.Route.Leftover, container.Route.LeftoverSplit = true, c.Plan().Split()
 			}
 			for image, fixed := range map[string]string{"v1": "stable", "v2": "canary"} {
-				own := c.Get(core.ServiceKind, c.replicaSet(image).Name).(*corev1.Service)
+				own := c.Get(kinds.Service, c.replicaSet(image).Name).(*corev1.Service)
 				container.Services = append(container.Services, own)
-				for _, pod := range c.pods(image) {
-					container.Endpoints[own.Name] = append(container.Endpoints[own.Name], pod.Name)
+				list := func(service string) {
+					slice := &discoveryv1.EndpointSlice{ObjectMeta: metav1.ObjectMeta{Labels: map[string]string{discoveryv1.LabelServiceName: service}}}
+					for _, pod := range c.pods(image) {
+						slice.Endpoints = append(slice.Endpoints, discoveryv1.Endpoint{TargetRef: &corev1.ObjectReference{Name: pod.Name}})
+					}
+					container.EndpointSlices = append(container.EndpointSlices, slice)
 				}
-				service := c.Get(core.ServiceKind, fixed).(*corev1.Service).DeepCopy()
+				list(own.Name)
+				service := c.Get(kinds.Service, fixed).(*corev1.Service).DeepCopy()
 				if test.selecting {
 					service.Spec.Selector[v1alpha1.HashLabel] = own.Spec.Selector[v1alpha1.HashLabel]
-					container.Endpoints[fixed] = container.Endpoints[own.Name]
+					list(fixed)
 				}
-				container.Named[core.Reference{Kind: core.ServiceKind, Name: fixed}] = service
+				container.Named[spec.Reference{Kind: kinds.Service, Name: fixed}] = service
 			}
 
 			decision := core.Decide(container, c.Now)
 			planned, reported := traffic.Split{}, traffic.Split{}
-			if decision.Plan != nil {
-				for _, backend := range decision.Plan.Backends {
+			if decision.Moves.Plan() != nil {
+				for _, backend := range decision.Moves.Plan().Backends {
 					planned[backend.Hash] = backend.Weight
 				}
 			}

@@ -6,7 +6,7 @@ import (
 
 	autoscalingv2 "k8s.io/api/autoscaling/v2"
 
-	"github.com/ballast-rollouts/ballast/core"
+	"github.com/ballast-rollouts/ballast/core/kinds"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
 
@@ -107,7 +107,7 @@ func TestAWeightThatTrafficLeavesBehindKeepsItsPods(t *testing.T) {
 
 func (c cluster) expectMinimum(image string, want int32) {
 	c.t.Helper()
-	if got := *c.Get(core.AutoscalerKind, c.replicaSet(image).Name).(*autoscalingv2.HorizontalPodAutoscaler).Spec.MinReplicas; got != want {
+	if got := *c.Get(kinds.Autoscaler, c.replicaSet(image).Name).(*autoscalingv2.HorizontalPodAutoscaler).Spec.MinReplicas; got != want {
 		c.t.Fatalf("the autoscaler of %s has a minimum of %d, want %d", image, got, want)
 	}
 }

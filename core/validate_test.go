@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ballast-rollouts/ballast/core"
+	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
 
@@ -24,6 +24,10 @@ func TestValidationNamesTheField(t *testing.T) {
 		{"spec.traffic", []string{withIngress, "traffic: [{revision: 1, weight: 0}]"}},
 		{"spec.autoscaler", []string{"autoscaler: {maxReplicas: 3}"}},
 		{"spec.minReadySeconds", []string{"minReadySeconds: 600"}},
+		{"spec.guard", []string{"guard: {}"}},
+		{"spec.guard", []string{withIngress, "guard: {}", "strategy: {blueGreen: {}}"}},
+		{"spec.configurationResources[0]", []string{"configurationResources: [{}]"}},
+		{canary + "steps[1]", []string{steps("{pause: {}}, {}")}},
 		{"spec.stickiness", []string{"stickiness: {enabled: true}"}},
 		{"spec.configurationResources[0].secretRef.name", []string{"configurationResources: [{secretRef: {name: ../other}}]"}},
 		{canary + "steps[0].setWeight", []string{steps("{setWeight: 101}")}},
@@ -45,7 +49,7 @@ func TestValidationNamesTheField(t *testing.T) {
 		{"spec.strategy.batches.rolloutStrategy", []string{withIngress, "strategy: {batches: {numBatches: 2, rolloutStrategy: DecreaseFirst}}"}},
 		{"spec.strategy.batches.rolloutBatches[0].replicas", []string{"strategy: {batches: {rolloutBatches: [{}, {}]}}"}},
 	} {
-		if errs := core.Validate(shop(t, test.spec...), core.Options{}); len(errs) != 1 || errs[0].Field != test.field {
+		if errs := spec.Validate(shop(t, test.spec...), spec.Options{}); len(errs) != 1 || errs[0].Field != test.field {
 			t.Errorf("want one error at %s, got %v", test.field, errs)
 		}
 	}
@@ -60,7 +64,7 @@ func TestAValueThatDoesNotDecodeSpoilsOnlyItsOwnRollout(t *testing.T) {
 		t.Fatal(err)
 	}
 	bad, good := &list.Items[0], &list.Items[1]
-	if errs := core.Validate(bad, core.Options{}); bad.Name != "bad" || bad.Status.StableRS != "kept" || !strings.Contains(errs.ToAggregate().Error(), "containerPort") {
+	if errs := spec.Validate(bad, spec.Options{}); bad.Name != "bad" || bad.Status.StableRS != "kept" || !strings.Contains(errs.ToAggregate().Error(), "containerPort") {
 		t.Errorf("the bad Rollout is %+v with %v", bad, errs)
 	}
 	if *good.Spec.Replicas != 3 || good.DecodeError != "" {

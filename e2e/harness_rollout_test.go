@@ -15,7 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/ptr"
 
-	"github.com/ballast-rollouts/ballast/core"
+	"github.com/ballast-rollouts/ballast/core/names"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
 
@@ -104,7 +104,7 @@ func (e *env) rolloutFromExample(file string, modifiers ...string) *rollout {
 // manifest returns the base Rollout under a name, with the host NAME.example.org.
 func (e *env) manifest(name string, modifiers ...string) string {
 	e.Helper()
-	content, err := e.modified(e.decode(fmt.Sprintf(baseRollout, name, core.LabelValue(name)))[0], modifiers).MarshalJSON()
+	content, err := e.modified(e.decode(fmt.Sprintf(baseRollout, name, names.LabelValue(name)))[0], modifiers).MarshalJSON()
 	e.must(err)
 	return string(content)
 }
@@ -116,7 +116,7 @@ func (e *env) applyRollout(documents string, modifiers ...string) *rollout {
 	for _, object := range e.decode(documents) {
 		if object.GetKind() == "Rollout" {
 			object = e.modified(object, modifiers)
-			r = &rollout{env: e, name: object.GetName(), host: core.LabelValue(object.GetName()) + "." + e.domain}
+			r = &rollout{env: e, name: object.GetName(), host: names.LabelValue(object.GetName()) + "." + e.domain}
 		}
 		e.must(e.applyObject(object))
 	}
@@ -287,7 +287,7 @@ func (r *rollout) hasSizes(want sizes) error {
 }
 
 func (r *rollout) children() metav1.ListOptions {
-	return metav1.ListOptions{LabelSelector: v1alpha1.RolloutLabel + "=" + core.LabelValue(r.name)}
+	return metav1.ListOptions{LabelSelector: v1alpha1.RolloutLabel + "=" + names.LabelValue(r.name)}
 }
 
 func (r *rollout) replicaSets() []appsv1.ReplicaSet {

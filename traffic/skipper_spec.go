@@ -2,6 +2,7 @@ package traffic
 
 import (
 	rgv1 "github.com/szuecs/routegroup-client/apis/zalando.org/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 )
 
@@ -14,6 +15,19 @@ type Metadata struct {
 	Labels map[string]string `json:"labels,omitempty"`
 	// Annotations to set.
 	Annotations map[string]string `json:"annotations,omitempty"`
+}
+
+// AddTo sets the labels and annotations on an object. A nil Metadata has none.
+func (m *Metadata) AddTo(meta *metav1.ObjectMeta) {
+	if m == nil {
+		return
+	}
+	for key, value := range m.Labels {
+		metav1.SetMetaDataLabel(meta, key, value)
+	}
+	for key, value := range m.Annotations {
+		metav1.SetMetaDataAnnotation(meta, key, value)
+	}
 }
 
 // IngressSpec describes the Ingress that Ballast owns, named after the Rollout.

@@ -13,7 +13,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/utils/ptr"
 
-	"github.com/ballast-rollouts/ballast/core"
+	"github.com/ballast-rollouts/ballast/core/kinds"
+	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
@@ -31,7 +32,7 @@ func (s *simulation) newCluster() {
 			Spec:       corev1.PodSpec{Containers: []corev1.Container{{Name: "app", Image: "v0", Ports: []corev1.ContainerPort{{ContainerPort: 8080}}}}},
 		},
 	}}
-	spec := &rollout.Spec
+	made := &rollout.Spec
 	strategy := pick(s.rand, "canary", "canary", "canary", "canary", "blueGreen", "batches")
 	router := pick(s.rand, "ingress", "ingress", "ingress", "ingress", "external", "services", "none")
 	if strategy != "canary" && router == "services" {
@@ -40,9 +41,9 @@ func (s *simulation) newCluster() {
 	s.shape = strategy + " by " + router
 	switch router {
 	case "ingress":
-		spec.Ingress = &traffic.IngressSpec{Hosts: []string{"shop.example.org"}, BackendPort: intstr.FromInt32(8080)}
+		made.Ingress = &traffic.IngressSpec{Hosts: []string{"shop.example.org"}, BackendPort: intstr.FromInt32(8080)}
 	case "external":
-		spec.ExternalIngress = &v1alpha1.ExternalIngress{BackendPort: intstr.FromInt32(8080)}
+		made.ExternalIngress = &v1alpha1.ExternalIngress{BackendPort: intstr.FromInt32(8080)}
 	}
 
 	var scaleDown v1alpha1.ScaleDown
@@ -50,42 +51,42 @@ func (s *simulation) newCluster() {
 		scaleDown.ScaleDownDelaySeconds = ptr.To(pick[int32](s.rand, 5, 12))
 		scaleDown.AbortScaleDownDelaySeconds = ptr.To(pick[int32](s.rand, 5, 12, 0))
 		if s.chance(0.15) {
-			spec.Autoscaler = &v1alpha1.Autoscaler{MinReplicas: ptr.To(pick[int32](s.rand, 1, 2)), MaxReplicas: pick[int32](s.rand, 4, 12)}
+			made.Autoscaler = &v1alpha1.Autoscaler{MinReplicas: ptr.To(pick[int32](s.rand, 1, 2)), MaxReplicas: pick[int32](s.rand, 4, 12)}
 		}
 	}
 	switch strategy {
 	case "canary":
-		spec.Strategy.Canary = s.newCanary(router, scaleDown, spec.Autoscaler != nil)
+		made.Strategy.Canary = s.newCanary(router, scaleDown, made.Autoscaler != nil)
 	case "blueGreen":
-		spec.Strategy.BlueGreen = &v1alpha1.BlueGreenStrategy{
+		made.Strategy.BlueGreen = &v1alpha1.BlueGreenStrategy{
 			ActiveService: "stable", PreviewService: pick(s.rand, "", "canary"), ScaleDown: scaleDown,
 			PreviewReplicaCount: pick(s.rand, nil, ptr.To[int32](1)), AutoPromotionEnabled: ptr.To(s.chance(0.5)), AutoPromotionSeconds: pick[int32](s.rand, 0, 5),
 		}
 	case "batches":
-		spec.Strategy.Batches = &v1alpha1.BatchesStrategy{
+		made.Strategy.Batches = &v1alpha1.BatchesStrategy{
 			NumBatches: ptr.To(pick[int32](s.rand, 1, 2, 4)), BatchPartition: pick(s.rand, nil, ptr.To[int32](0)), ScaleDown: scaleDown,
 			RolloutWebhooks: []v1alpha1.Webhook{{Type: pick(s.rand, v1alpha1.InitializeRollout, v1alpha1.FinalizeRollout), URL: "http://hook"}},
 		}
 		if router == "none" && s.chance(0.5) {
-			spec.Strategy.Batches.RolloutStrategy = v1alpha1.DecreaseFirst
+			made.Strategy.Batches.RolloutStrategy = v1alpha1.DecreaseFirst
 		}
 	}
-	if errs := core.Validate(rollout, core.Options{}); len(errs) > 0 {
+	if errs := spec.Validate(rollout, spec.Options{}); len(errs) > 0 {
 		s.newCluster()
 		return
 	}
 
-	s.Cluster = New(rollout, core.Options{ClusterDomains: pick(s.rand, nil, []string{"example.org"})})
+	s.Cluster = New(rollout, spec.Options{ClusterDomains: pick(s.rand, nil, []string{"example.org"})})
 	s.Verifies = router == "ingress" && s.chance(0.5)
 	s.SetLoad(pick[int32](s.rand, 0, 3, 8))
 	for _, name := range []string{"stable", "canary"} {
-		s.Put(core.ServiceKind, &corev1.Service{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: corev1.ServiceSpec{Selector: labels}})
+		s.Put(kinds.Service, &corev1.Service{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: corev1.ServiceSpec{Selector: labels}})
 	}
 	if router == "services" {
 		s.set(routeKind, "", &traffic.Plan{Backends: []traffic.Backend{{Service: "stable", Weight: traffic.Full}}})
 	}
 	s.deliverAll()
-	text, _ := json.Marshal(spec)
+	text, _ := json.Marshal(made)
 	s.log = append(s.log, func() string { return fmt.Sprintf("verifies: %t, %s", s.Verifies, text) })
 }
 
@@ -155,7 +156,7 @@ func (s *simulation) userAction() {
 		s.say("%s", what)
 		s.Edit(change)
 	}
-	spec := &s.Rollout().Spec
+	made := &s.Rollout().Spec
 	switch s.rand.IntN(16) {
 	case 0, 1:
 		s.newImage()
@@ -171,7 +172,7 @@ func (s *simulation) userAction() {
 		replicas := pick[int32](s.rand, 0, 1, 2, 3, 5, 5, 8, 8, 12)
 		edit(fmt.Sprint("scale to ", replicas), func(r *v1alpha1.Rollout) { r.Spec.Replicas = &replicas })
 	case 10:
-		edit(fmt.Sprint("paused: ", !spec.Paused), func(r *v1alpha1.Rollout) { r.Spec.Paused = !r.Spec.Paused })
+		edit(fmt.Sprint("paused: ", !made.Paused), func(r *v1alpha1.Rollout) { r.Spec.Paused = !r.Spec.Paused })
 	case 11:
 		s.changePlan()
 	case 12, 13:
@@ -192,7 +193,7 @@ func (s *simulation) changePlan() {
 	case strategy.Canary != nil:
 		strategy.Canary.Steps = s.newSteps(map[bool]string{true: "ingress", false: "none"}[updated.Spec.Ingress != nil])
 	}
-	if len(core.Validate(updated, s.Options)) == 0 {
+	if len(spec.Validate(updated, s.Options)) == 0 {
 		text, _ := json.Marshal(updated.Spec.Strategy)
 		s.say("strategy %s", text)
 		s.Edit(func(r *v1alpha1.Rollout) { r.Spec = updated.Spec })
@@ -200,7 +201,7 @@ func (s *simulation) changePlan() {
 }
 
 func (s *simulation) changeTraffic() {
-	if spec := s.Rollout().Spec; spec.Ingress == nil && spec.ExternalIngress == nil {
+	if made := s.Rollout().Spec; made.Ingress == nil && made.ExternalIngress == nil {
 		return
 	}
 	var targets []v1alpha1.TrafficTarget
@@ -233,7 +234,7 @@ func (s *simulation) fault() {
 		s.routerDownTill, s.routerStalled = s.Now.Add(time.Duration(s.rand.IntN(30))*tick), true
 	case kind == 8:
 		for _, r := range s.records {
-			if r.kind == core.ServiceKind && r.child && r.current != nil && s.chance(0.5) {
+			if r.kind == kinds.Service && r.child && r.current != nil && s.chance(0.5) {
 				s.say("someone deletes the Service %s", r.name)
 				s.damaged, s.vandalised = true, true
 				s.Delete(r.kind, r.name)

@@ -16,6 +16,11 @@ import (
 
 	"github.com/ballast-rollouts/ballast/core"
 	"github.com/ballast-rollouts/ballast/core/analysis"
+	"github.com/ballast-rollouts/ballast/core/event"
+	"github.com/ballast-rollouts/ballast/core/hook"
+	"github.com/ballast-rollouts/ballast/core/kinds"
+	"github.com/ballast-rollouts/ballast/core/snapshot"
+	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
@@ -24,7 +29,7 @@ import (
 // Cluster is the API server's objects, the controller's cache of them, and a router.
 type Cluster struct {
 	Now     time.Time
-	Options core.Options
+	Options spec.Options
 	// StartDelay is how long a new pod takes to get ready. By default it is at once.
 	StartDelay func() time.Duration
 	// HoldEndpoints keeps the Services' endpoints as they are.
@@ -36,7 +41,7 @@ type Cluster struct {
 	// Refuses, if set, picks the controller's writes that fail, as under a quota or an admission rule.
 	Refuses func(kind *k8s.Kind, creates bool) bool
 	// Events are those that the controller has recorded.
-	Events []core.Event
+	Events []event.Event
 
 	records []*record // in the order of their creation, so that runs repeat
 	serial  int
@@ -44,7 +49,7 @@ type Cluster struct {
 	load    int32
 	served  served
 	awaited *traffic.Plan
-	hook    *core.HookResult
+	hook    *hook.Result
 	verdict *traffic.Plan
 	// invalid is what is wrong with the generation that was validated last.
 	invalid   field.ErrorList
@@ -56,7 +61,7 @@ type Cluster struct {
 	// afterDecision, if set, hears of every decision.
 	afterDecision func(core.Decision)
 	// basis is what the decision behind the last change of the weights saw.
-	basis *core.RolloutContainer
+	basis *snapshot.Snapshot
 }
 
 // record is one object. Its values are never changed, only replaced; nil means that it does not exist.
@@ -77,11 +82,11 @@ var (
 )
 
 // New returns a cluster that holds just a Rollout.
-func New(rollout *v1alpha1.Rollout, options core.Options) *Cluster {
+func New(rollout *v1alpha1.Rollout, options spec.Options) *Cluster {
 	c := &Cluster{Now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC), Options: options, readyAt: map[string]time.Time{}}
 	rollout = rollout.DeepCopy()
 	rollout.Generation, rollout.UID, rollout.Status = 1, "rollout", v1alpha1.RolloutStatus{}
-	c.Put(core.RolloutKind, rollout)
+	c.Put(kinds.Rollout, rollout)
 	c.deliverAll()
 	return c
 }
@@ -108,22 +113,22 @@ func (c *Cluster) Edit(edit func(*v1alpha1.Rollout)) {
 	if !equality.Semantic.DeepEqual(&rollout.Spec, &c.Rollout().Spec) {
 		rollout.Generation++
 	}
-	c.Put(core.RolloutKind, rollout)
+	c.Put(kinds.Rollout, rollout)
 }
 
 // ReplicaSets returns the revisions' ReplicaSets, oldest first.
 func (c *Cluster) ReplicaSets() []*appsv1.ReplicaSet {
-	return all[*appsv1.ReplicaSet](c, core.ReplicaSetKind)
+	return all[*appsv1.ReplicaSet](c, kinds.ReplicaSet)
 }
 
 // Pods returns all pods, terminating ones included.
 func (c *Cluster) Pods() []*corev1.Pod {
-	return all[*corev1.Pod](c, core.PodKind)
+	return all[*corev1.Pod](c, kinds.Pod)
 }
 
 // AnalysisRuns returns the runs that the controller has started.
 func (c *Cluster) AnalysisRuns() []*v1alpha1.AnalysisRun {
-	return all[*v1alpha1.AnalysisRun](c, core.AnalysisRunKind)
+	return all[*v1alpha1.AnalysisRun](c, kinds.AnalysisRun)
 }
 
 // Plan returns what the route object says, or nil.

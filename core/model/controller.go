@@ -7,9 +7,16 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/ballast-rollouts/ballast/core"
+	"github.com/ballast-rollouts/ballast/core/hook"
+	"github.com/ballast-rollouts/ballast/core/kinds"
+	"github.com/ballast-rollouts/ballast/core/names"
+	"github.com/ballast-rollouts/ballast/core/snapshot"
+	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
@@ -39,7 +46,7 @@ type passState struct {
 // pass does what the real controller does in one: decide and write until nothing changes, then store the status.
 func (c *Cluster) pass() (decision core.Decision) {
 	var state passState
-	var container *core.RolloutContainer
+	var container *snapshot.Snapshot
 	for round := 1; ; round++ {
 		container = c.collect(&state)
 		if decision = core.Decide(container, c.Now); c.afterDecision != nil {
@@ -55,19 +62,19 @@ func (c *Cluster) pass() (decision core.Decision) {
 		}
 	}
 
-	if !decision.AwaitsRouter || !reflect.DeepEqual(state.written, decision.Plan) {
+	if !decision.AwaitsRouter || !reflect.DeepEqual(state.written, decision.Moves.Plan()) {
 		c.awaited, c.verdict = nil, nil
-	} else if !reflect.DeepEqual(c.awaited, decision.Plan) {
-		c.awaited, c.verdict = decision.Plan, nil
+	} else if !reflect.DeepEqual(c.awaited, decision.Moves.Plan()) {
+		c.awaited, c.verdict = decision.Moves.Plan(), nil
 	}
 	if call := decision.Hook; call != nil && (c.hook == nil || c.hook.ID != call.ID) {
-		c.hook = &core.HookResult{ID: call.ID}
+		c.hook = &hook.Result{ID: call.ID}
 		c.serial++
 	}
 	if !k8s.Equal(&container.Rollout.Status, &decision.Status) {
 		updated := *container.Rollout
 		updated.Status = decision.Status
-		if c.write(&state, core.RolloutKind, updated.Name, container.Rollout, &updated) {
+		if c.write(&state, kinds.Rollout, updated.Name, container.Rollout, &updated) {
 			c.Events = append(c.Events, decision.Events...)
 		}
 	}
@@ -78,14 +85,14 @@ func (c *Cluster) pass() (decision core.Decision) {
 	return decision
 }
 
-func (c *Cluster) collect(state *passState) *core.RolloutContainer {
+func (c *Cluster) collect(state *passState) *snapshot.Snapshot {
 	rollout := c.records[0].cached.(*v1alpha1.Rollout)
 	if c.validated != rollout.Generation {
-		c.validated, c.invalid = rollout.Generation, core.Validate(rollout, c.Options)
+		c.validated, c.invalid = rollout.Generation, spec.Validate(rollout, c.Options)
 	}
-	container := &core.RolloutContainer{
+	container := &snapshot.Snapshot{
 		Rollout: rollout, Options: c.Options, Invalid: c.invalid, Live: state.live, Hook: c.hook,
-		Endpoints: map[string][]string{}, Named: map[core.Reference]k8s.Object{}, AnalysisTemplates: c.Templates,
+		Named: map[spec.Reference]k8s.Object{}, AnalysisTemplates: c.Templates,
 	}
 	var pods []*corev1.Pod
 	plan := state.written
@@ -94,7 +101,11 @@ func (c *Cluster) collect(state *passState) *core.RolloutContainer {
 		case *traffic.Plan:
 			plan = value
 		case *[]string:
-			container.Endpoints[r.name] = *value
+			slice := &discoveryv1.EndpointSlice{ObjectMeta: metav1.ObjectMeta{Labels: map[string]string{discoveryv1.LabelServiceName: r.name}}}
+			for _, pod := range *value {
+				slice.Endpoints = append(slice.Endpoints, discoveryv1.Endpoint{TargetRef: &corev1.ObjectReference{Name: pod}})
+			}
+			container.EndpointSlices = append(container.EndpointSlices, slice)
 		case *corev1.Pod:
 			pods = append(pods, value)
 		case k8s.Object:
@@ -106,7 +117,7 @@ func (c *Cluster) collect(state *passState) *core.RolloutContainer {
 	}
 
 	route := &container.Route
-	route.Cause, route.Confirmed = state.cause, state.written
+	route.Cause, route.Confirmed, route.ConfirmedAt = state.cause, state.written, c.Now
 	if c.Verifies {
 		route.Confirmed = c.verdict
 	}
@@ -119,38 +130,38 @@ func (c *Cluster) collect(state *passState) *core.RolloutContainer {
 	return container
 }
 
-func collectObject(container *core.RolloutContainer, r *record, object k8s.Object) {
+func collectObject(container *snapshot.Snapshot, r *record, object k8s.Object) {
 	switch {
 	case !r.child:
-		container.Named[core.Reference{Kind: r.kind, Name: r.name}] = object
-	case r.kind == core.ReplicaSetKind:
+		container.Named[spec.Reference{Kind: r.kind, Name: r.name}] = object
+	case r.kind == kinds.ReplicaSet:
 		container.ReplicaSets = append(container.ReplicaSets, object.(*appsv1.ReplicaSet))
-	case r.kind == core.ServiceKind:
+	case r.kind == kinds.Service:
 		container.Services = append(container.Services, object.(*corev1.Service))
-	case r.kind == core.AutoscalerKind:
+	case r.kind == kinds.Autoscaler:
 		container.Autoscalers = append(container.Autoscalers, object.(*autoscalingv2.HorizontalPodAutoscaler))
-	case r.kind == core.ConfigMapKind:
+	case r.kind == kinds.ConfigMap:
 		container.ConfigMaps = append(container.ConfigMaps, object)
-	case r.kind == core.AnalysisRunKind:
+	case r.kind == kinds.AnalysisRun:
 		container.AnalysisRuns = append(container.AnalysisRuns, object.(*v1alpha1.AnalysisRun))
-	case r.kind == core.CredentialSetKind:
+	case r.kind == kinds.CredentialSet:
 		container.CredentialSets = append(container.CredentialSets, object)
 	}
 }
 
-func (c *Cluster) reconcile(state *passState, container *core.RolloutContainer, decision *core.Decision) (changed bool) {
-	if decision.Plan == nil || !reflect.DeepEqual(container.Route.Split, decision.Plan.Split()) {
+func (c *Cluster) reconcile(state *passState, container *snapshot.Snapshot, decision *core.Decision) (changed bool) {
+	if decision.Moves.Plan() == nil || !reflect.DeepEqual(container.Route.Split, decision.Moves.Plan().Split()) {
 		c.basis = container
 	}
 	state.failed, state.accepted = false, false
 	for _, change := range decision.Services {
 		changed = c.apply(state, container.Rollout, change) || changed
 	}
-	if plan := decision.Plan; plan != nil {
+	if plan := decision.Moves.Plan(); plan != nil {
 		news := !reflect.DeepEqual(state.written, plan)
 		changed = changed || (news && (decision.AwaitsRouter || container.Route.Split == nil))
 		if !reflect.DeepEqual(container.Route.Split, plan.Split()) {
-			state.cause = decision.Cause
+			state.cause = decision.Moves.Cause()
 		}
 		var existing any
 		if r := c.record(routeKind, ""); r != nil {
@@ -168,11 +179,11 @@ func (c *Cluster) reconcile(state *passState, container *core.RolloutContainer, 
 	for _, change := range decision.Changes {
 		changed = c.apply(state, container.Rollout, change) || changed
 	}
-	for _, pod := range decision.Evictions {
-		if current := get[*corev1.Pod](c, core.PodKind, pod.Name); current == pod && !state.crashed {
+	for _, pod := range decision.Moves.Evictions() {
+		if current := get[*corev1.Pod](c, kinds.Pod, pod.Name); current == pod && !state.crashed {
 			c.terminate(current)
 		}
-		c.record(core.PodKind, pod.Name).refresh()
+		c.record(kinds.Pod, pod.Name).refresh()
 		changed = true
 	}
 	return changed
@@ -180,7 +191,7 @@ func (c *Cluster) reconcile(state *passState, container *core.RolloutContainer, 
 
 // apply reports whether the change needed a write.
 func (c *Cluster) apply(state *passState, rollout *v1alpha1.Rollout, change k8s.Change) bool {
-	updated, differs, err := k8s.Resolve(core.Owner(rollout), change)
+	updated, differs, err := k8s.Resolve(names.Owner(rollout), change)
 	if err != nil || !differs {
 		return false
 	}

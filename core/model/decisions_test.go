@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/ballast-rollouts/ballast/core"
+	"github.com/ballast-rollouts/ballast/core/names"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
@@ -50,7 +51,7 @@ type recordedChange struct {
 func (s *simulation) canonical(decision core.Decision) recordedDecision {
 	resolve := func(changes []k8s.Change) (resolved []recordedChange) {
 		for _, change := range changes {
-			updated, differs, err := k8s.Resolve(core.Owner(s.Rollout()), change)
+			updated, differs, err := k8s.Resolve(names.Owner(s.Rollout()), change)
 			switch {
 			case err != nil:
 				panic(err)

@@ -13,7 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/utils/ptr"
 
-	"github.com/ballast-rollouts/ballast/core"
+	"github.com/ballast-rollouts/ballast/core/kinds"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
 )
@@ -56,7 +56,7 @@ func (c *Cluster) syncReplicaSets() {
 		if was := replicaSet.Status; was.ObservedGeneration != status.ObservedGeneration || was.Replicas != status.Replicas || was.ReadyReplicas != status.ReadyReplicas {
 			updated := *replicaSet
 			updated.Status = status
-			c.Put(core.ReplicaSetKind, &updated)
+			c.Put(kinds.ReplicaSet, &updated)
 		}
 	}
 }
@@ -71,7 +71,7 @@ func (c *Cluster) startPod(replicaSet *appsv1.ReplicaSet) {
 	if c.StartDelay != nil {
 		c.readyAt[pod.Name] = c.Now.Add(c.StartDelay())
 	}
-	c.Put(core.PodKind, pod)
+	c.Put(kinds.Pod, pod)
 }
 
 // terminate lets a pod serve for its preStop sleep, and not a moment longer.
@@ -82,7 +82,7 @@ func (c *Cluster) terminate(pod *corev1.Pod) {
 	}
 	updated.DeletionTimestamp = &metav1.Time{Time: end}
 	delete(c.readyAt, pod.Name)
-	c.Put(core.PodKind, &updated)
+	c.Put(kinds.Pod, &updated)
 }
 
 func isReady(pod *corev1.Pod) bool {
@@ -96,7 +96,7 @@ func (c *Cluster) SetReady(pod *corev1.Pod, ready bool) {
 		updated.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue, LastTransitionTime: metav1.NewTime(c.Now)}}
 	}
 	delete(c.readyAt, pod.Name)
-	c.Put(core.PodKind, &updated)
+	c.Put(kinds.Pod, &updated)
 }
 
 func (c *Cluster) syncPods() {
@@ -104,7 +104,7 @@ func (c *Cluster) syncPods() {
 		if at, starting := c.readyAt[pod.Name]; starting && !c.Now.Before(at) {
 			c.SetReady(pod, true)
 		} else if pod.DeletionTimestamp != nil && !c.Now.Before(pod.DeletionTimestamp.Time) {
-			c.set(core.PodKind, pod.Name, nil)
+			c.set(kinds.Pod, pod.Name, nil)
 		}
 	}
 }
@@ -118,7 +118,7 @@ func (c *Cluster) nextPodEvent() (next time.Time) {
 
 func (c *Cluster) syncEndpoints() {
 	pods := c.Pods()
-	for _, service := range all[*corev1.Service](c, core.ServiceKind) {
+	for _, service := range all[*corev1.Service](c, kinds.Service) {
 		var ready []string
 		selector := labels.ValidatedSetSelector(service.Spec.Selector)
 		for _, pod := range pods {
@@ -131,7 +131,7 @@ func (c *Cluster) syncEndpoints() {
 		}
 	}
 	for _, r := range c.records {
-		if r.kind == endpointsKind && r.current != nil && c.Get(core.ServiceKind, r.name) == nil {
+		if r.kind == endpointsKind && r.current != nil && c.Get(kinds.Service, r.name) == nil {
 			c.set(endpointsKind, r.name, nil)
 		}
 	}
@@ -148,8 +148,8 @@ func (c *Cluster) SetLoad(pods int32) {
 }
 
 func (c *Cluster) syncAutoscalers() {
-	for _, autoscaler := range all[*autoscalingv2.HorizontalPodAutoscaler](c, core.AutoscalerKind) {
-		replicaSet := get[*appsv1.ReplicaSet](c, core.ReplicaSetKind, autoscaler.Name)
+	for _, autoscaler := range all[*autoscalingv2.HorizontalPodAutoscaler](c, kinds.Autoscaler) {
+		replicaSet := get[*appsv1.ReplicaSet](c, kinds.ReplicaSet, autoscaler.Name)
 		if replicaSet == nil || *replicaSet.Spec.Replicas == 0 {
 			continue
 		}
@@ -161,7 +161,7 @@ func (c *Cluster) syncAutoscalers() {
 		if pods = min(max(pods, *autoscaler.Spec.MinReplicas), autoscaler.Spec.MaxReplicas); pods != *replicaSet.Spec.Replicas {
 			updated := *replicaSet
 			updated.Spec.Replicas, updated.Generation = &pods, replicaSet.Generation+1
-			c.Put(core.ReplicaSetKind, &updated)
+			c.Put(kinds.ReplicaSet, &updated)
 		}
 	}
 }

@@ -15,7 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/utils/ptr"
 
-	"github.com/ballast-rollouts/ballast/core"
+	"github.com/ballast-rollouts/ballast/core/kinds"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
@@ -118,15 +118,15 @@ func (p *promises) checkWrite(kind *k8s.Kind, before, after any) {
 	switch kind {
 	case routeKind:
 		p.checkPlan(after.(*traffic.Plan))
-	case core.ReplicaSetKind:
+	case kinds.ReplicaSet:
 		old, _ := before.(*appsv1.ReplicaSet)
 		updated, _ := after.(*appsv1.ReplicaSet)
 		p.checkReplicaSet(old, updated)
-	case core.ServiceKind:
+	case kinds.Service:
 		old, _ := before.(*corev1.Service)
 		updated, _ := after.(*corev1.Service)
 		p.checkService(old, updated)
-	case core.RolloutKind:
+	case kinds.Rollout:
 		checkStatus(before.(*v1alpha1.Rollout), after.(*v1alpha1.Rollout))
 	}
 	if weights := p.c.Weights(); !maps.Equal(weights, p.weights) {
@@ -143,7 +143,7 @@ func (p *promises) checkPlan(plan *traffic.Plan) {
 	}
 	require(sum == traffic.Full, "P3: the weights sum to %s", sum)
 	for _, service := range servicesOf(plan) {
-		require(p.vandalised || p.c.Get(core.ServiceKind, service) != nil, "P3: the route names %s, which does not exist", service)
+		require(p.vandalised || p.c.Get(kinds.Service, service) != nil, "P3: the route names %s, which does not exist", service)
 	}
 }
 
@@ -171,7 +171,7 @@ func (p *promises) seenReady(hash string) (available, serving int32) {
 	replicaSet := seen.ReplicaSets[at]
 	serving = replicaSet.Status.ReadyReplicas
 	if spec := p.spec(); spec.Strategy.BlueGreen == nil || spec.Ingress != nil || spec.ExternalIngress != nil {
-		if serving = int32(len(seen.Endpoints[name])); !slices.ContainsFunc(seen.Services, func(s *corev1.Service) bool { return s.Name == name }) {
+		if serving = int32(len(seen.Endpoints(name))); !slices.ContainsFunc(seen.Services, func(s *corev1.Service) bool { return s.Name == name }) {
 			serving = 0
 		}
 	}
@@ -186,7 +186,7 @@ func (p *promises) checkCapacity(weights traffic.Split) {
 		}
 	}
 	for hash, weight := range weights {
-		replicaSet := get[*appsv1.ReplicaSet](p.c, core.ReplicaSetKind, "shop-"+hash)
+		replicaSet := get[*appsv1.ReplicaSet](p.c, kinds.ReplicaSet, "shop-"+hash)
 		if weight <= p.weights[hash] || hash == "" || (p.replicas == 0 && p.spec().Autoscaler == nil) {
 			continue
 		}
@@ -261,7 +261,7 @@ func (p *promises) checkAvailability(old *appsv1.ReplicaSet, size int32) {
 	}
 	var ready int32
 	for _, seen := range p.c.basis.ReplicaSets {
-		if now := get[*appsv1.ReplicaSet](p.c, core.ReplicaSetKind, seen.Name); now != nil {
+		if now := get[*appsv1.ReplicaSet](p.c, kinds.ReplicaSet, seen.Name); now != nil {
 			ready += min(seen.Status.AvailableReplicas, *now.Spec.Replicas)
 		}
 	}
@@ -343,7 +343,7 @@ func (p *promises) checkMoment() {
 		}
 		require(exists && len(pods) > 0, "P3: the router sends %s to %s, which has no pods", p.c.served.split[service], service)
 		for _, pod := range pods {
-			require(p.c.Get(core.PodKind, pod) != nil, "P4: the router sends requests to %s, which is gone", pod)
+			require(p.c.Get(kinds.Pod, pod) != nil, "P4: the router sends requests to %s, which is gone", pod)
 		}
 	}
 }
@@ -392,7 +392,7 @@ func (p *promises) checkEnd() {
 			require(pods >= p.needed(replicaSet, weights[hash]), "P1: %s ends with %d pods for %s", hash, pods, weights[hash])
 		default:
 			history++
-			require(pods == 0 && p.c.Get(core.ServiceKind, replicaSet.Name) == nil && p.c.Get(core.AutoscalerKind, replicaSet.Name) == nil, "P2: %s is never removed", hash)
+			require(pods == 0 && p.c.Get(kinds.Service, replicaSet.Name) == nil && p.c.Get(kinds.Autoscaler, replicaSet.Name) == nil, "P2: %s is never removed", hash)
 		}
 	}
 	require(history <= int(*spec.RevisionHistoryLimit) || spec.Traffic != nil, "P2: %d old revisions are kept", history)

@@ -6,7 +6,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/ballast-rollouts/ballast/core"
+	"github.com/ballast-rollouts/ballast/core/kinds"
+	"github.com/ballast-rollouts/ballast/core/names"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
 )
@@ -41,7 +42,7 @@ func (c *Cluster) split() traffic.Split {
 
 // hashBehind returns the revision that a Service or subset selects.
 func (c *Cluster) hashBehind(name string) string {
-	if service := get[*corev1.Service](c, core.ServiceKind, name); service != nil {
+	if service := get[*corev1.Service](c, kinds.Service, name); service != nil {
 		return service.Spec.Selector[v1alpha1.HashLabel]
 	}
 	if plan := c.Plan(); plan != nil {
@@ -51,7 +52,7 @@ func (c *Cluster) hashBehind(name string) string {
 			}
 		}
 	}
-	if hash, own := strings.CutPrefix(name, core.LabelValue(c.Rollout().Name)+"-"); own {
+	if hash, own := strings.CutPrefix(name, names.LabelValue(c.Rollout().Name)+"-"); own {
 		return hash
 	}
 	return ""
@@ -69,7 +70,7 @@ func (c *Cluster) Weights() traffic.Split {
 func (c *Cluster) pollRouter() {
 	table := served{split: c.split(), weights: c.Weights(), endpoints: map[string][]string{}}
 	for service := range table.split {
-		if c.Get(core.ServiceKind, service) != nil {
+		if c.Get(kinds.Service, service) != nil {
 			table.endpoints[service] = c.endpoints(service)
 		}
 	}

@@ -11,7 +11,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/yaml"
 
-	"github.com/ballast-rollouts/ballast/core"
+	"github.com/ballast-rollouts/ballast/core/kinds"
+	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
@@ -61,10 +62,10 @@ func play(t *testing.T, pieces []string, script func(scenario)) {
 	t.Helper()
 	rollout := &v1alpha1.Rollout{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: "shop"}}
 	overlay(t, rollout, append([]string{scenarioSpec}, pieces...))
-	c := New(rollout, core.Options{})
+	c := New(rollout, spec.Options{})
 	c.Verifies = rollout.Spec.Ingress != nil
 	for _, name := range []string{"stable", "canary"} {
-		c.Put(core.ServiceKind, &corev1.Service{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: corev1.ServiceSpec{Selector: map[string]string{"app": "shop"}}})
+		c.Put(kinds.Service, &corev1.Service{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: corev1.ServiceSpec{Selector: map[string]string{"app": "shop"}}})
 	}
 	sim := &simulation{Cluster: c, promises: newPromises(c), began: c.Now}
 	c.afterWrite = func(kind *k8s.Kind, before, after any) {
@@ -303,7 +304,7 @@ func TestARestartMeetsAFailoverToTheRevisionThatItWouldEvictFrom(t *testing.T) {
 }
 
 func TestARestartMeetsAnAutoscaler(t *testing.T) {
-	spec := []string{withIngress, "autoscaler: {minReplicas: 1, maxReplicas: 4}", "strategy: {canary: {maxUnavailable: 1}}"}
+	pieces := []string{withIngress, "autoscaler: {minReplicas: 1, maxReplicas: 4}", "strategy: {canary: {maxUnavailable: 1}}"}
 	// The restart would evict the older of two pods, and the ReplicaSet would remove the newer.
 	restartAsLoadFalls := func(s scenario) {
 		s.setLoad(2)
@@ -314,7 +315,7 @@ func TestARestartMeetsAnAutoscaler(t *testing.T) {
 		s.run(theCache)
 	}
 	t.Run("that has just shrunk the revision", func(t *testing.T) {
-		play(t, spec, func(s scenario) {
+		play(t, pieces, func(s scenario) {
 			restartAsLoadFalls(s)
 			s.run(theAutoscalers, theReplicaSets, onePass)
 			s.expectReady("v1", 1)
@@ -324,9 +325,9 @@ func TestARestartMeetsAnAutoscaler(t *testing.T) {
 		})
 	})
 	t.Run("whose minimum is not raised yet", func(t *testing.T) {
-		play(t, spec, func(s scenario) {
+		play(t, pieces, func(s scenario) {
 			restartAsLoadFalls(s)
-			s.refuse(core.AutoscalerKind)
+			s.refuse(kinds.Autoscaler)
 			s.run(onePass)
 			s.expectReady("v1", 2)
 			s.refuse(nil)

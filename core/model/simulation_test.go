@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ballast-rollouts/ballast/core"
+	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
@@ -186,7 +186,7 @@ func (s *simulation) converge() {
 		if batches := r.Spec.Strategy.Batches; batches != nil {
 			batches.BatchPartition = nil
 		}
-		if len(core.Validate(r, s.Options)) > 0 {
+		if len(spec.Validate(r, s.Options)) > 0 {
 			r.Spec.Selector.MatchLabels["app"] = "shop"
 		}
 	})

@@ -3,6 +3,7 @@ package k8s
 
 import (
 	"context"
+	"encoding/json"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -72,4 +73,22 @@ func Patch[T Object](kind *Kind, existing T, edit func(T)) Change {
 type Field[T any] struct {
 	Value T
 	Path  *field.Path
+}
+
+// JSON returns the encoding of an API value, which always has one.
+func JSON(value any) string {
+	data, err := json.Marshal(value)
+	if err != nil {
+		panic(err)
+	}
+	return string(data)
+}
+
+// Typed returns objects as their Go type.
+func Typed[T Object](objects []Object) []T {
+	typed := make([]T, len(objects))
+	for i, object := range objects {
+		typed[i] = object.(T)
+	}
+	return typed
 }

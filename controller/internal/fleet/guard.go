@@ -10,7 +10,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/ballast-rollouts/ballast/core"
 	"github.com/ballast-rollouts/ballast/core/compare"
 )
 
@@ -35,12 +34,12 @@ type Guard struct {
 
 // watch is the evidence about one release.
 type watch struct {
-	core.GuardWatch
+	compare.Watch
 	uid      types.UID
 	evidence compare.Evidence
 	// coveredUntil is the end of the latest interval, of any Skipper.
 	coveredUntil time.Time
-	standing     core.GuardStanding
+	standing     compare.Standing
 }
 
 // NewGuard returns a Guard that calls wake when a Rollout's standing has changed.
@@ -49,7 +48,7 @@ func NewGuard(fleet *Fleet, wake func(types.NamespacedName)) *Guard {
 }
 
 // Watch starts, adjusts or, with nil, ends the comparison for a Rollout.
-func (g *Guard) Watch(rollout types.NamespacedName, uid types.UID, wish *core.GuardWatch) {
+func (g *Guard) Watch(rollout types.NamespacedName, uid types.UID, wish *compare.Watch) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if wish == nil {
@@ -58,15 +57,15 @@ func (g *Guard) Watch(rollout types.NamespacedName, uid types.UID, wish *core.Gu
 	}
 	w := g.watches[rollout]
 	if w == nil || w.uid != uid || w.Attempt != wish.Attempt {
-		w = &watch{uid: uid, evidence: compare.Resume(wish.Recorded), standing: wish.Standing(core.GuardReport{})}
+		w = &watch{uid: uid, evidence: compare.Resume(wish.Recorded), standing: wish.Standing(compare.Report{})}
 		g.watches[rollout] = w
 	}
-	w.GuardWatch = *wish
+	w.Watch = *wish
 	g.wakeOnNews(rollout, w)
 }
 
 // Report returns the evidence about a Rollout, or nil if it is not being watched.
-func (g *Guard) Report(rollout types.NamespacedName, uid types.UID) *core.GuardReport {
+func (g *Guard) Report(rollout types.NamespacedName, uid types.UID) *compare.Report {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	w := g.watches[rollout]
@@ -77,8 +76,8 @@ func (g *Guard) Report(rollout types.NamespacedName, uid types.UID) *core.GuardR
 	return &report
 }
 
-func (g *Guard) report(w *watch) core.GuardReport {
-	return core.GuardReport{Attempt: w.Attempt, Summary: w.evidence.Summary, Seeing: g.seeing, Problem: g.problem}
+func (g *Guard) report(w *watch) compare.Report {
+	return compare.Report{Attempt: w.Attempt, Summary: w.evidence.Summary, Seeing: g.seeing, Problem: g.problem}
 }
 
 func (g *Guard) wakeOnNews(rollout types.NamespacedName, w *watch) {

@@ -22,7 +22,6 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/wait"
 
-	"github.com/ballast-rollouts/ballast/core"
 	"github.com/ballast-rollouts/ballast/core/compare"
 )
 
@@ -102,8 +101,8 @@ func (f *fakeSkipper) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	_, _ = io.WriteString(w, "["+strings.Join(routes, ",")+"]")
 }
 
-func wish() *core.GuardWatch {
-	return &core.GuardWatch{Attempt: 1, Canary: "new", Stable: "old", Limits: compare.Limits{ErrorRatio: 1.5, ErrorRate: 0.005, LatencyRatio: 1.2}}
+func wish() *compare.Watch {
+	return &compare.Watch{Attempt: 1, Canary: "new", Stable: "old", Limits: compare.Limits{ErrorRatio: 1.5, ErrorRate: 0.005, LatencyRatio: 1.2}}
 }
 
 // scraping returns a guard that watches shop and cart, and a function that scrapes once.
@@ -216,7 +215,7 @@ func TestTheGuardFollowsSkippersOnlyWhileSomethingIsWatched(t *testing.T) {
 	running.Go(func() { g.Run(ctx) })
 	defer running.Wait()
 	defer stop()
-	until := func(what string, holds func(*core.GuardReport) bool) {
+	until := func(what string, holds func(*compare.Report) bool) {
 		t.Helper()
 		err := wait.PollUntilContextTimeout(ctx, time.Millisecond, time.Minute, true, func(context.Context) (bool, error) {
 			return holds(g.Report(shop, "uid")), nil
@@ -227,23 +226,23 @@ func TestTheGuardFollowsSkippersOnlyWhileSomethingIsWatched(t *testing.T) {
 	}
 
 	g.Watch(shop, "uid", wish())
-	until("the flag is named", func(r *core.GuardReport) bool { return !r.Seeing && strings.Contains(r.Problem, "--skipper-service") })
+	until("the flag is named", func(r *compare.Report) bool { return !r.Seeing && strings.Contains(r.Problem, "--skipper-service") })
 	urls.Store([]string{first.URL, second.URL})
-	until("both are scraped", func(r *core.GuardReport) bool {
+	until("both are scraped", func(r *compare.Report) bool {
 		return r.Seeing && first.scrapes.Load() > 0 && second.scrapes.Load() > 0
 	})
 	first.Close()
-	until("one is reported", func(r *core.GuardReport) bool { return r.Seeing && strings.Contains(r.Problem, "1 of 2") })
+	until("one is reported", func(r *compare.Report) bool { return r.Seeing && strings.Contains(r.Problem, "1 of 2") })
 	urls.Store([]string{second.URL})
-	until("it is forgotten", func(r *core.GuardReport) bool { return r.Seeing && r.Problem == "" })
-	until("the other one convicts", func(r *core.GuardReport) bool {
+	until("it is forgotten", func(r *compare.Report) bool { return r.Seeing && r.Problem == "" })
+	until("the other one convicts", func(r *compare.Report) bool {
 		second.answer(shop, 0, 200, 90)
 		second.answer(shop, 1, 500, 10)
 		return r.Scores.Worse()
 	})
 
 	g.Watch(shop, "uid", nil)
-	until("all scrapers have been stopped", func(*core.GuardReport) bool {
+	until("all scrapers have been stopped", func(*compare.Report) bool {
 		g.mu.Lock()
 		defer g.mu.Unlock()
 		return len(g.health) == 0

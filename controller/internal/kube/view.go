@@ -14,7 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/ballast-rollouts/ballast/core"
+	"github.com/ballast-rollouts/ballast/core/names"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
@@ -171,7 +171,7 @@ func (v *View) Labelled(kind *k8s.Kind) ([]k8s.Object, error) {
 }
 
 func (v *View) labelled(kind *k8s.Kind, needed bool) ([]k8s.Object, error) {
-	namespace, value := v.owner.GetNamespace(), core.LabelValue(v.owner.GetName())
+	namespace, value := v.owner.GetNamespace(), names.LabelValue(v.owner.GetName())
 	all := scope{kind: kind, namespace: v.reader.cluster.namespace, labels: v1alpha1.RolloutLabel}
 	return v.read(all, scope{kind: kind, namespace: namespace, labels: v1alpha1.RolloutLabel + "=" + value}, value, needed)
 }

@@ -17,7 +17,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/ballast-rollouts/ballast/core"
+	"github.com/ballast-rollouts/ballast/core/kinds"
+	"github.com/ballast-rollouts/ballast/core/names"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
@@ -40,7 +41,7 @@ func (e *NotOwnedError) Error() string {
 // Write creates, patches or deletes an object so that it is what the change asks for, or does nothing.
 // It fails with ErrStale instead of overwriting anything that it has not seen.
 func (v *View) Write(ctx context.Context, change k8s.Change) error {
-	updated, differs, err := k8s.Resolve(core.Owner(v.owner), change)
+	updated, differs, err := k8s.Resolve(names.Owner(v.owner), change)
 	switch {
 	case err != nil || !differs:
 		return err
@@ -118,7 +119,7 @@ func (v *View) create(ctx context.Context, kind *k8s.Kind, object k8s.Object) er
 	default:
 		// It may be out of the cache's sight because someone has removed its label.
 		labelled := existing.DeepCopyObject().(k8s.Object)
-		labelled.SetLabels(labels.Merge(labelled.GetLabels(), labels.Set{v1alpha1.RolloutLabel: core.LabelValue(v.owner.GetName())}))
+		labelled.SetLabels(labels.Merge(labelled.GetLabels(), labels.Set{v1alpha1.RolloutLabel: names.LabelValue(v.owner.GetName())}))
 		if !labels.Equals(labelled.GetLabels(), existing.GetLabels()) {
 			if err := v.patch(ctx, kind, existing, labelled); err != nil {
 				return err
@@ -198,7 +199,7 @@ func (v *View) Evict(ctx context.Context, pod *corev1.Pod) error {
 	if err != nil {
 		return err
 	}
-	ref := objectRef{core.PodKind, KeyOf(pod)}
+	ref := objectRef{kinds.Pod, KeyOf(pod)}
 	_, err = v.send(ctx, call{objectRef: ref, verb: http.MethodPost, action: "evict", subresource: "eviction", contentType: runtime.ContentTypeJSON, body: eviction})
 	if err == nil {
 		v.reader.unsure = append(v.reader.unsure, ref) // the reply does not show the pod
@@ -231,13 +232,4 @@ func (v *View) WriteStatus(ctx context.Context, updated k8s.Object, status any) 
 		v.learn(kind, updated)
 	}
 	return err
-}
-
-// Typed returns objects as their Go type.
-func Typed[T k8s.Object](objects []k8s.Object) []T {
-	typed := make([]T, len(objects))
-	for i, object := range objects {
-		typed[i] = object.(T)
-	}
-	return typed
 }

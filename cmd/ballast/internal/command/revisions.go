@@ -5,22 +5,19 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/ballast-rollouts/ballast/core"
+	"github.com/ballast-rollouts/ballast/core/names"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
 
 // Revision is one of a Rollout's ReplicaSets.
 type Revision struct {
-	Number     int64
-	Hash       string
-	Version    string
+	names.Revision
 	ReplicaSet *appsv1.ReplicaSet
 }
 
@@ -36,8 +33,9 @@ func (c *Cluster) Revisions(ctx context.Context, r *v1alpha1.Rollout) ([]Revisio
 		if !metav1.IsControlledBy(set, r) || set.Labels[v1alpha1.ExperimentLabel] != "" {
 			continue
 		}
-		number, _ := strconv.ParseInt(set.Annotations[v1alpha1.RevisionAnnotation], 10, 64) // 0 sorts as the oldest
-		revisions = append(revisions, Revision{number, set.Labels[v1alpha1.HashLabel], set.Spec.Template.Labels[v1alpha1.VersionLabel], set})
+		revision := Revision{names.RevisionOf(set), set}
+		revision.Hash, revision.Version = set.Labels[v1alpha1.HashLabel], set.Spec.Template.Labels[v1alpha1.VersionLabel]
+		revisions = append(revisions, revision)
 	}
 	slices.SortStableFunc(revisions, func(a, b Revision) int { return cmp.Compare(b.Number, a.Number) })
 	return revisions, nil
@@ -53,23 +51,13 @@ func (c *Cluster) Pods(ctx context.Context, r *v1alpha1.Rollout) ([]corev1.Pod, 
 }
 
 func childrenOf(r *v1alpha1.Rollout) metav1.ListOptions {
-	return metav1.ListOptions{LabelSelector: v1alpha1.RolloutLabel + "=" + core.LabelValue(r.Name)}
+	return metav1.ListOptions{LabelSelector: v1alpha1.RolloutLabel + "=" + names.LabelValue(r.Name)}
 }
 
 // find returns the revision that a name means in spec.traffic.
 func find(r *v1alpha1.Rollout, revisions []Revision, name string) (Revision, error) {
-	hash := cmp.Or(map[string]string{"stable": r.Status.StableRS, "latest": r.Status.CurrentPodHash}[name], name)
-	for _, matches := range []func(Revision) bool{
-		func(rev Revision) bool { return rev.Hash == hash || rev.ReplicaSet.Name == name },
-		func(rev Revision) bool { return strconv.FormatInt(rev.Number, 10) == name },
-		func(rev Revision) bool {
-			return slices.Contains(strings.Fields(rev.ReplicaSet.Annotations[core.EarlierNumbersAnnotation]), name)
-		},
-		func(rev Revision) bool { return rev.Version == name && name != "" },
-	} {
-		if i := slices.IndexFunc(revisions, matches); i >= 0 {
-			return revisions[i], nil
-		}
+	if found, ok := names.Lookup(revisions, name, r.Status.StableRS, r.Status.CurrentPodHash); ok {
+		return found, nil
 	}
 	var known []string
 	for _, rev := range revisions {

@@ -10,12 +10,12 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/ballast-rollouts/ballast/cmd/ballast/internal/manifest"
-	"github.com/ballast-rollouts/ballast/core"
+	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
 
 // anyController stands for a controller that allows everything: what its flags forbid, a file cannot show.
-var anyController = core.Options{ConfigMaps: true, Secrets: true, CredentialSets: true}
+var anyController = spec.Options{ConfigMaps: true, Secrets: true, CredentialSets: true}
 
 // Applies reports whether a document is in Ballast's API group.
 func Applies(document *manifest.Document) bool {
@@ -69,7 +69,7 @@ func controllerRules(kind string, object map[string]any) (*v1alpha1.Rollout, fie
 		if problems := decode(object, &rollout, &rollout.DecodeError); problems != nil {
 			return nil, problems
 		}
-		return &rollout, core.Validate(&rollout, anyController)
+		return &rollout, spec.Validate(&rollout, anyController)
 	case "AnalysisRun":
 		var run v1alpha1.AnalysisRun
 		if problems := decode(object, &run, &run.DecodeError); problems != nil {

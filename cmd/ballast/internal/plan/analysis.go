@@ -6,8 +6,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/intstr"
 
-	"github.com/ballast-rollouts/ballast/core"
 	"github.com/ballast-rollouts/ballast/core/analysis"
+	"github.com/ballast-rollouts/ballast/core/kinds"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
 
@@ -24,7 +24,7 @@ func (r *rehearsal) finishRuns() (finished bool, next time.Time) {
 		case run.Spec.Terminate || !r.cluster.Now.Before(due):
 			run = run.DeepCopy()
 			run.Status.Phase, finished = v1alpha1.AnalysisSuccessful, true
-			r.cluster.Put(core.AnalysisRunKind, run)
+			r.cluster.Put(kinds.AnalysisRun, run)
 		case next.IsZero() || due.Before(next):
 			next = due
 		}

@@ -12,55 +12,55 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/ballast-rollouts/ballast/cmd/ballast/internal/view"
-	"github.com/ballast-rollouts/ballast/core"
 	"github.com/ballast-rollouts/ballast/core/analysis"
+	"github.com/ballast-rollouts/ballast/core/kinds"
 	"github.com/ballast-rollouts/ballast/core/model"
+	"github.com/ballast-rollouts/ballast/core/names"
+	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
 
 // buildCluster makes a cluster with all that the Rollout names, and without what would keep its steps from running.
 func (r *rehearsal) buildCluster(rollout *v1alpha1.Rollout, templates []*v1alpha1.AnalysisTemplate) error {
 	rollout = rollout.DeepCopy()
-	spec := &rollout.Spec
+	s := &rollout.Spec
 	note := func(applies bool, text string) {
 		if applies {
 			r.plan.Notes = append(r.plan.Notes, text)
 		}
 	}
-	note(spec.Paused, "spec.paused holds the release until you resume it.")
-	note(spec.Traffic != nil, "spec.traffic holds the steps until you remove it.")
-	note(spec.Guard != nil, "The guard adds the time until both revisions have answered enough requests at each weight.")
-	spec.Paused, spec.Traffic, spec.Guard, spec.RestartAt, spec.ConfigurationResources = false, nil, nil, nil, nil
-	if spec.WorkloadRef != nil {
-		standInForWorkload(spec)
+	note(s.Paused, "spec.paused holds the release until you resume it.")
+	note(s.Traffic != nil, "spec.traffic holds the steps until you remove it.")
+	note(s.Guard != nil, "The guard adds the time until both revisions have answered enough requests at each weight.")
+	s.Paused, s.Traffic, s.Guard, s.RestartAt, s.ConfigurationResources = false, nil, nil, nil, nil
+	if s.WorkloadRef != nil {
+		standInForWorkload(s)
 	}
-	load := *spec.Replicas
-	if scaler := spec.Autoscaler; scaler != nil {
+	load := *s.Replicas
+	if scaler := s.Autoscaler; scaler != nil {
 		load = min(max(load, ptr.Deref(scaler.MinReplicas, 1)), scaler.MaxReplicas)
 		note(true, fmt.Sprintf("The autoscalers see a steady load that needs %s.", view.Count(load, "pod")))
 	}
 
 	// What decides only whether the release is aborted has no part in one that succeeds.
-	if canary := spec.Strategy.Canary; canary != nil {
+	if canary := s.Strategy.Canary; canary != nil {
 		canary.Analysis = nil
 	}
-	for _, step := range core.Outline(spec) {
-		if step.Analysis != nil {
-			step.Analysis.MetricOptions = v1alpha1.MetricOptions{}
-		}
+	for _, slot := range spec.AnalysisSlots(s) {
+		slot.Request.MetricOptions = v1alpha1.MetricOptions{}
 	}
 
-	r.cluster = model.New(rollout, core.Options{})
+	r.cluster = model.New(rollout, spec.Options{})
 	r.cluster.SetLoad(load)
-	r.cluster.StartDelay = func() time.Duration { return time.Duration(spec.MinReadySeconds) * time.Second }
-	for _, reference := range core.References(rollout, core.Options{}) { // only Services are left
-		r.cluster.Put(core.ServiceKind, &corev1.Service{
+	r.cluster.StartDelay = func() time.Duration { return time.Duration(s.MinReadySeconds) * time.Second }
+	for _, reference := range spec.References(s, spec.Options{}) { // only Services are left
+		r.cluster.Put(kinds.Service, &corev1.Service{
 			ObjectMeta: metav1.ObjectMeta{Name: reference.Value.Name},
-			Spec:       corev1.ServiceSpec{Selector: map[string]string{v1alpha1.RolloutLabel: core.LabelValue(rollout.Name)}},
+			Spec:       corev1.ServiceSpec{Selector: map[string]string{v1alpha1.RolloutLabel: names.LabelValue(rollout.Name)}},
 		})
 	}
 	r.cluster.Templates = analysis.Templates{}
-	return r.cluster.Templates.Load(core.AnalysisTemplateRefs(spec), func(ref v1alpha1.AnalysisTemplateRef) (*v1alpha1.AnalysisTemplate, error) {
+	return r.cluster.Templates.Load(spec.AnalysisTemplateRefs(s), func(ref v1alpha1.AnalysisTemplateRef) (*v1alpha1.AnalysisTemplate, error) {
 		if i := slices.IndexFunc(templates, func(t *v1alpha1.AnalysisTemplate) bool {
 			return t.Name == ref.TemplateName && ref.ClusterScope == (t.Kind == "ClusterAnalysisTemplate") &&
 				(t.Namespace == rollout.Namespace || t.Namespace == "" || rollout.Namespace == "")
@@ -75,25 +75,25 @@ func (r *rehearsal) buildCluster(rollout *v1alpha1.Rollout, templates []*v1alpha
 }
 
 // standInForWorkload gives the spec a template of its own. What is in it has no bearing on weights and sizes.
-func standInForWorkload(spec *v1alpha1.RolloutSpec) {
-	var names []intstr.IntOrString
-	if spec.Ingress != nil {
-		names = append(names, spec.Ingress.BackendPort)
+func standInForWorkload(s *v1alpha1.RolloutSpec) {
+	var ports []intstr.IntOrString
+	if s.Ingress != nil {
+		ports = append(ports, s.Ingress.BackendPort)
 	}
-	if spec.ExternalIngress != nil {
-		names = append(names, spec.ExternalIngress.BackendPort)
+	if s.ExternalIngress != nil {
+		ports = append(ports, s.ExternalIngress.BackendPort)
 	}
-	if spec.RouteGroup != nil {
-		names = append(names, intstr.FromInt32(spec.RouteGroup.BackendPort))
+	if s.RouteGroup != nil {
+		ports = append(ports, intstr.FromInt32(s.RouteGroup.BackendPort))
 	}
-	for _, port := range ptr.Deref(spec.Service, v1alpha1.ServiceSpec{}).Ports {
-		names = append(names, port.TargetPort)
+	for _, port := range ptr.Deref(s.Service, v1alpha1.ServiceSpec{}).Ports {
+		ports = append(ports, port.TargetPort)
 	}
 	container := corev1.Container{Name: "app", Image: "app", Ports: []corev1.ContainerPort{{ContainerPort: 65000}}}
-	for i, name := range names {
+	for i, name := range ports {
 		container.Ports = append(container.Ports, corev1.ContainerPort{Name: name.StrVal, ContainerPort: cmp.Or(name.IntVal, int32(65001+i))})
 	}
 	labels := map[string]string{"app": "workload"}
-	spec.WorkloadRef, spec.Selector = nil, &metav1.LabelSelector{MatchLabels: labels}
-	spec.Template = &corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: labels}, Spec: corev1.PodSpec{Containers: []corev1.Container{container}}}
+	s.WorkloadRef, s.Selector = nil, &metav1.LabelSelector{MatchLabels: labels}
+	s.Template = &corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: labels}, Spec: corev1.PodSpec{Containers: []corev1.Container{container}}}
 }

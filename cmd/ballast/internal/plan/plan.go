@@ -12,8 +12,8 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/ballast-rollouts/ballast/cmd/ballast/internal/view"
-	"github.com/ballast-rollouts/ballast/core"
 	"github.com/ballast-rollouts/ballast/core/model"
+	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
 )
@@ -64,7 +64,7 @@ func Release(ctx context.Context, rollout *v1alpha1.Rollout, templates []*v1alph
 		return nil, err
 	}
 	r.old, r.start, r.plan.PeakPods = r.status().StableRS, r.cluster.Now, 0
-	r.steps, r.outline = view.Steps(rollout), core.Outline(&r.cluster.Rollout().Spec)
+	r.steps, r.compiled = view.Steps(rollout), view.Compiled(r.cluster.Rollout())
 	r.record(0, "before", r.observe())
 
 	r.cluster.Edit(func(rollout *v1alpha1.Rollout) {
@@ -94,11 +94,11 @@ type rehearsal struct {
 	quiet   bool
 
 	// These are set once the first revision stands.
-	old     string
-	start   time.Time
-	steps   []view.Step // those that have yet to end
-	ended   int
-	outline []core.OutlineStep
+	old      string
+	start    time.Time
+	steps    []view.Step // those that have yet to end
+	ended    int
+	compiled []spec.Step
 }
 
 func (r *rehearsal) status() *v1alpha1.RolloutStatus { return &r.cluster.Rollout().Status }
@@ -146,13 +146,13 @@ func (r *rehearsal) helpAlong(next time.Time) bool {
 
 func (r *rehearsal) approve() bool {
 	at := int(ptr.Deref(r.status().CurrentStepIndex, 0))
-	if r.status().Phase != v1alpha1.Paused || at >= len(r.outline) || r.outline[at].Duration != nil {
+	if r.status().Phase != v1alpha1.Paused || at >= len(r.compiled) || r.compiled[at].Pause.Duration != nil {
 		return false
 	}
 	r.plan.Approvals++
 	r.cluster.Edit(func(rollout *v1alpha1.Rollout) {
-		if rollout.Status.PauseConditions = nil; r.outline[at].Gate {
-			rollout.Spec.Strategy.Batches.BatchPartition = &r.outline[at].Batch
+		if rollout.Status.PauseConditions = nil; r.compiled[at].Kind == spec.PartitionStep {
+			rollout.Spec.Strategy.Batches.BatchPartition = &r.compiled[at].Batch
 		}
 	})
 	return true
@@ -162,7 +162,7 @@ func (r *rehearsal) noteEndedSteps(before, after Stage) {
 	status := r.status()
 	for len(r.steps) > 0 && status.CurrentPodHash != r.old && r.steps[0].Index < int(ptr.Deref(status.CurrentStepIndex, 0)) {
 		step, stage := r.steps[0], after
-		if r.outline[step.Index].Pause {
+		if r.compiled[step.Index].Kind == spec.PauseStep {
 			stage = before // the pass that ends a pause has already begun the next step
 		}
 		r.steps, r.ended = r.steps[1:], r.ended+1

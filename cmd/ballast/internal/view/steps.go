@@ -7,7 +7,7 @@ import (
 
 	"k8s.io/utils/ptr"
 
-	"github.com/ballast-rollouts/ballast/core"
+	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
 
@@ -33,7 +33,7 @@ type Step struct {
 func Steps(r *v1alpha1.Rollout) []Step {
 	at := int(ptr.Deref(r.Status.CurrentStepIndex, 0))
 	var steps []Step
-	for i, step := range core.Outline(&r.Spec) {
+	for i, step := range Compiled(r) {
 		text := describe(r, i, step)
 		if text == "" {
 			continue
@@ -51,37 +51,42 @@ func Steps(r *v1alpha1.Rollout) []Step {
 	return steps
 }
 
+// Compiled returns the steps in which a Rollout's status.currentStepIndex counts.
+func Compiled(r *v1alpha1.Rollout) []spec.Step {
+	return spec.Steps(&r.Spec, ptr.Deref(r.Spec.Replicas, 1))
+}
+
 // describe returns "" for a step that the settings leave with nothing to do.
-func describe(r *v1alpha1.Rollout, index int, step core.OutlineStep) string {
+func describe(r *v1alpha1.Rollout, index int, step spec.Step) string {
 	strategy := r.Spec.Strategy
-	switch {
-	case step.Pause && step.Duration == nil:
+	switch duration := step.Pause.Duration; {
+	case step.Kind == spec.PauseStep && duration == nil:
 		return "pause until promoted"
-	case step.Pause && *step.Duration == 0 && strategy.BlueGreen != nil:
+	case step.Kind == spec.PauseStep && *duration == 0 && strategy.BlueGreen != nil:
 		return ""
-	case step.Pause:
-		return "pause " + Duration(*step.Duration)
-	case step.Analysis != nil:
-		var names []string
-		for _, template := range step.Analysis.Templates {
-			names = append(names, template.TemplateName)
+	case step.Kind == spec.PauseStep:
+		return "pause " + Duration(*duration)
+	case step.Kind == spec.AnalysisStep:
+		var templates []string
+		for _, template := range step.Analysis.Request.Templates {
+			templates = append(templates, template.TemplateName)
 		}
-		return "analysis " + strings.Join(names, ", ")
-	case step.Hook != nil:
+		return "analysis " + strings.Join(templates, ", ")
+	case step.Kind == spec.HookStep:
 		return fmt.Sprintf("call %s (%s)", step.Hook.Name, step.Hook.Type)
-	case step.Gate && step.Batch > ptr.Deref(strategy.Batches.BatchPartition, step.Batch):
+	case step.Kind == spec.PartitionStep && step.Batch > ptr.Deref(strategy.Batches.BatchPartition, step.Batch):
 		return fmt.Sprintf("wait for batchPartition %d", step.Batch)
-	case step.Gate:
+	case step.Kind == spec.PartitionStep:
 		return ""
-	case strategy.Batches != nil && step.Weight != nil && r.Spec.Autoscaler != nil:
+	case step.BatchSize != nil && r.Spec.Autoscaler != nil:
 		return fmt.Sprintf("batch %d", step.Batch+1)
-	case strategy.Batches != nil && step.Weight != nil:
-		return fmt.Sprintf("batch %d: up to %s", step.Batch+1, Count(step.Pods, "pod"))
-	case strategy.BlueGreen != nil && step.Weight != nil:
+	case step.BatchSize != nil:
+		return fmt.Sprintf("batch %d: up to %s", step.Batch+1, Count(step.BatchSize.Total, "pod"))
+	case strategy.BlueGreen != nil && step.Kind == spec.WeightStep:
 		return "switch all requests"
-	case strategy.BlueGreen != nil && index == 0:
+	case strategy.BlueGreen != nil && step.Kind == spec.ScaleStep:
 		return "start the preview"
-	case step.Weight != nil:
+	case step.Kind == spec.WeightStep:
 		return "set weight " + Percent(step.Weight.Percent())
 	case strategy.Canary != nil:
 		return describeCanaryOnly(strategy.Canary.Steps[index])
@@ -124,10 +129,10 @@ func describeCanaryOnly(step v1alpha1.CanaryStep) string {
 
 // PauseLeft returns the time until the current pause ends by itself, and false if there is no such pause.
 func PauseLeft(r *v1alpha1.Rollout, now time.Time) (time.Duration, bool) {
-	pauses, steps, at := r.Status.PauseConditions, core.Outline(&r.Spec), int(ptr.Deref(r.Status.CurrentStepIndex, 0))
-	if len(pauses) != 1 || r.Spec.Paused || len(r.Spec.Traffic) > 0 || at >= len(steps) || steps[at].Duration == nil ||
+	pauses, steps, at := r.Status.PauseConditions, Compiled(r), int(ptr.Deref(r.Status.CurrentStepIndex, 0))
+	if len(pauses) != 1 || r.Spec.Paused || len(r.Spec.Traffic) > 0 || at >= len(steps) || steps[at].Pause.Duration == nil ||
 		pauses[0].Reason != v1alpha1.CanaryPauseStep && pauses[0].Reason != v1alpha1.BlueGreenPause {
 		return 0, false
 	}
-	return max(pauses[0].StartTime.Add(*steps[at].Duration).Sub(now), 0).Round(time.Second), true
+	return max(pauses[0].StartTime.Add(*steps[at].Pause.Duration).Sub(now), 0).Round(time.Second), true
 }

@@ -1,0 +1,53 @@
+package compare
+
+// Watch asks for two Services of a Rollout to be compared.
+type Watch struct {
+	// Attempt is the status.attempt that the evidence belongs to.
+	Attempt        int32
+	Canary, Stable string
+	Limits         Limits
+	// Recorded is the evidence in status, to go on from if there is no other.
+	Recorded Summary
+	// CanaryNeeds and StableNeeds are the totals of requests at which the release may move on.
+	CanaryNeeds, StableNeeds int64
+}
+
+// Report is the evidence for a Watch, which is usually ahead of status.
+type Report struct {
+	Attempt int32
+	Summary
+	// Seeing is true while at least one Skipper can be read.
+	Seeing bool
+	// Problem says why some Skipper cannot be.
+	Problem string
+}
+
+// Standing is what a report comes to. Only when it changes is a decision needed at once.
+type Standing int
+
+// The first that applies is the standing.
+const (
+	Worse Standing = iota
+	Blind
+	WarmingUp
+	ShortOfRequests
+	Suspect
+	NoWorse
+)
+
+// Standing sums up a report.
+func (w *Watch) Standing(report Report) Standing {
+	switch {
+	case report.Scores.Worse():
+		return Worse
+	case !report.Seeing:
+		return Blind
+	case report.Seconds < w.Limits.WarmupSeconds:
+		return WarmingUp
+	case report.Canary.Requests < w.CanaryNeeds || report.Stable.Requests < w.StableNeeds:
+		return ShortOfRequests
+	case report.Scores.Suspect():
+		return Suspect
+	}
+	return NoWorse
+}

@@ -1,0 +1,135 @@
+package desired
+
+import (
+	"slices"
+
+	"k8s.io/utils/ptr"
+
+	"github.com/ballast-rollouts/ballast/core/internal/observe"
+	"github.com/ballast-rollouts/ballast/core/internal/release"
+	"github.com/ballast-rollouts/ballast/core/spec"
+	"github.com/ballast-rollouts/ballast/traffic"
+)
+
+// exposure is who is to get requests. Sizes follow from it.
+type exposure struct {
+	source  source
+	cause   string
+	weights map[*observe.Revision]traffic.Weight
+	routes  []traffic.ManagedRoute
+	// experiment has the temporary revisions of the current step.
+	experiment []member
+}
+
+// source says what sets the weights.
+type source int
+
+const (
+	allForOne source = iota
+	bySteps
+	byHand
+	// frozen is spec.traffic during a hold.
+	frozen
+)
+
+// member is one revision of an experiment.
+type member struct {
+	*observe.Revision
+	replicas *int32
+}
+
+func requested(o *observe.Observed, position *release.Position) exposure {
+	switch {
+	case position.Abort.Active:
+		return allFor(o.Stable, "abort")
+	case o.Spec.Traffic != nil:
+		return fromTraffic(o)
+	case o.Stable == nil:
+		return allFor(o.Latest, "first revision")
+	case o.Stable == o.Latest:
+		return allFor(o.Latest, "return to stable")
+	}
+	return fromSteps(o, position)
+}
+
+func allFor(r *observe.Revision, cause string) exposure {
+	return exposure{source: allForOne, cause: cause, weights: map[*observe.Revision]traffic.Weight{r: traffic.Full}}
+}
+
+func fromTraffic(o *observe.Observed) exposure {
+	shares := map[string]float64{}
+	for _, target := range o.Spec.Traffic {
+		if r := o.Lookup(target.Revision.String()); r != nil { // an unknown one is a hold
+			shares[r.Hash] += target.Weight / float64(len(o.Spec.Traffic)) // so that the sum stays finite
+		}
+	}
+	e := exposure{source: byHand, cause: "spec.traffic", weights: map[*observe.Revision]traffic.Weight{}}
+	for hash, weight := range traffic.Normalize(shares) {
+		e.weights[o.Revisions.ByHash(hash)] = weight
+	}
+	return e
+}
+
+// fromSteps gives the latest revision its step's weight, an experiment its own out of what is left, and stable the rest.
+func fromSteps(o *observe.Observed, position *release.Position) exposure {
+	sum := addUp(o, position.Step)
+	weight := max(sum.weight, min(traffic.FromPercent(position.HandoverWeight), traffic.Full))
+	e := exposure{source: bySteps, cause: sum.cause, routes: sum.routes, weights: map[*observe.Revision]traffic.Weight{o.Latest: weight}}
+	left := traffic.Full - weight
+	// Once the step is over nothing asks for its revisions, so they drain and go.
+	if step := position.CurrentStep(); step != nil && step.Kind == spec.ExperimentStep {
+		for _, template := range step.Experiment.Templates {
+			if r := o.ExperimentRevision(position.ExperimentID(template), template); r != nil {
+				e.experiment = append(e.experiment, member{r, template.Replicas})
+				e.weights[r] = min(left, spec.StepWeight(o.Spec.Strategy.Canary, ptr.Deref(template.Weight, 0)))
+				left -= e.weights[r]
+			}
+		}
+	}
+	e.weights[o.Stable] = left
+	return e
+}
+
+// stepSum is what the steps up to one of them come to: the last weight, the last scale, and the routes.
+type stepSum struct {
+	weight traffic.Weight
+	cause  string
+	batch  *spec.BatchSize
+	scale  spec.Scale
+	routes []traffic.ManagedRoute
+}
+
+func addUp(o *observe.Observed, index int) stepSum {
+	sum, lastWeight := stepSum{cause: "new revision"}, -1
+	for i, step := range o.Steps[:min(index+1, len(o.Steps))] {
+		if step.Kind == spec.WeightStep {
+			sum.weight, sum.batch, lastWeight = step.Weight, step.BatchSize, i
+		}
+		if step.Scale != nil {
+			sum.scale = *step.Scale
+		}
+		if step.Kind == spec.RouteStep {
+			sum.routes = withRoute(sum.routes, step.Route)
+		}
+	}
+	if index == len(o.Steps) {
+		return stepSum{weight: traffic.Full, cause: "promotion", batch: sum.batch}
+	}
+	if lastWeight >= 0 {
+		sum.cause = spec.DescribeStep(o.Spec.RolloutSpec, o.Steps, lastWeight)
+	}
+	return sum
+}
+
+// withRoute adds a route, replaces the one of that name, or removes it if it matches nothing.
+func withRoute(routes []traffic.ManagedRoute, route traffic.ManagedRoute) []traffic.ManagedRoute {
+	routes = slices.DeleteFunc(routes, func(earlier traffic.ManagedRoute) bool { return earlier.Name() == route.Name() })
+	if matchesSomething(route) {
+		routes = append(routes, route)
+	}
+	return routes
+}
+
+func matchesSomething(route traffic.ManagedRoute) bool {
+	return (route.Header != nil && len(route.Header.Match) > 0) || (route.Mirror != nil && len(route.Mirror.Match) > 0)
+}

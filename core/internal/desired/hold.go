@@ -1,0 +1,61 @@
+package desired
+
+import (
+	"github.com/ballast-rollouts/ballast/core/internal/observe"
+	"github.com/ballast-rollouts/ballast/core/internal/release"
+	"github.com/ballast-rollouts/ballast/core/spec"
+	"github.com/ballast-rollouts/ballast/traffic"
+)
+
+// held applies the holds, and nothing else does: new code keeps the requests that it has and gets no
+// others, by weight, experiment or route. An abort, a return to stable and a first revision go on.
+func (e exposure) held(o *observe.Observed, position *release.Position) exposure {
+	switch e.source {
+	case byHand:
+		return e.frozen(o)
+	case bySteps:
+		return e.capped(o, position)
+	}
+	return e
+}
+
+// frozen keeps the weights as they are. A Rollout that has none yet gets its first revision.
+func (e exposure) frozen(o *observe.Observed) exposure {
+	weights := map[*observe.Revision]traffic.Weight{}
+	for _, r := range o.Revisions {
+		if r.Weight > 0 {
+			weights[r] = r.Weight
+		}
+	}
+	if len(weights) == 0 {
+		return allFor(o.Latest, e.cause)
+	}
+	return exposure{source: frozen, cause: e.cause, weights: weights}
+}
+
+// capped stops the current step where it is. Held at 30% on the way to 50%, the canary stays at 30%.
+// That weight is stored, so that a canary which loses its pods during the hold gets it back.
+func (e exposure) capped(o *observe.Observed, position *release.Position) exposure {
+	weight := min(e.weights[o.Latest], max(traffic.FromPercent(*position.HeldWeight), 0))
+	capped := exposure{source: bySteps, cause: e.cause, routes: e.routes, weights: map[*observe.Revision]traffic.Weight{o.Latest: weight}}
+	left := traffic.Full - weight
+
+	started := position.ExperimentStartedAt != nil
+	for _, m := range e.experiment {
+		if !started && m.ReplicaSet == nil {
+			continue // without a router, its pods alone would get requests
+		}
+		capped.experiment = append(capped.experiment, m)
+		if capped.weights[m.Revision] = e.weights[m.Revision]; !started {
+			capped.weights[m.Revision] = min(m.Weight, e.weights[m.Revision])
+		}
+		left -= capped.weights[m.Revision]
+	}
+	capped.weights[o.Stable] = left
+
+	// Routers cannot tell which routes they have, so only those of finished steps count as there.
+	if step := position.CurrentStep(); step != nil && step.Kind == spec.RouteStep && matchesSomething(step.Route) {
+		capped.routes = addUp(o, position.Step-1).routes
+	}
+	return capped
+}

@@ -1,0 +1,80 @@
+package observe
+
+import (
+	"cmp"
+	"encoding/json"
+	"math"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/ballast-rollouts/ballast/core/names"
+	"github.com/ballast-rollouts/ballast/core/spec"
+	"github.com/ballast-rollouts/ballast/traffic"
+)
+
+// Prescaling is a raised autoscaler minimum. It is stored on the autoscaler, so that the minimum and its reason are one write.
+type Prescaling struct {
+	// Replicas is what Weight needed when all requests needed Demand pods.
+	Replicas int32          `json:"replicas"`
+	Weight   traffic.Weight `json:"weight,omitempty"`
+	Demand   int32          `json:"demand,omitempty"`
+	// RestartFrom is the size before a restart added its pods.
+	RestartFrom int32 `json:"restartFrom,omitempty"`
+	// Since is when the minimum stopped being needed.
+	Since *metav1.MicroTime `json:"since,omitempty"`
+}
+
+// Prescaling returns the revision's raised minimum, which is zero if it has none.
+func (r *Revision) Prescaling() Prescaling {
+	var stored Prescaling
+	if r.Autoscaler != nil && json.Unmarshal([]byte(r.Autoscaler.Annotations[names.PrescalingAnnotation]), &stored) != nil {
+		return Prescaling{}
+	}
+	return stored
+}
+
+// AutoscalerMinimum is the least pods that the revision's autoscaler, which must exist, leaves it now.
+func (r *Revision) AutoscalerMinimum() int32 {
+	return ptr.Deref(r.Autoscaler.Spec.MinReplicas, 1)
+}
+
+// estimateDemand finds how many pods all requests need. With an autoscaler that is judged from what
+// serves now. A revision may have more pods than it needs (its minimum, or a weight that has just left)
+// but its autoscaler lets it have no fewer, so the one with the fewest pods per weight is the measure:
+// 10 pods at 90% beside 10 at 10% make 12.
+func (o *Observed) estimateDemand() Demand {
+	d := Demand{Pods: ptr.Deref(o.Spec.Replicas, 1), Most: spec.MaxReplicas, minReadyPercent: ptr.Deref(o.Spec.MinReadyPercent, 100)}
+	if o.Spec.Autoscaler == nil {
+		return d
+	}
+	d.Most = o.Spec.Autoscaler.MaxReplicas
+	estimate, largest, serving := int32(math.MaxInt32), int32(0), int32(0)
+	for _, r := range o.Revisions {
+		if r.Weight > 0 {
+			serving += min(r.Replicas, spec.MaxReplicas)
+		}
+		if r.Weight == 0 || r.Replicas == 0 || (r.Autoscaler == nil && r != o.Stable) {
+			continue
+		}
+		pods, weight := min(r.Replicas, spec.MaxReplicas), r.Weight
+		if raised := r.Prescaling(); pods <= raised.Replicas {
+			// These pods were given for a weight, not earned by load. Counting them would compound.
+			pods, weight = cmp.Or(raised.RestartFrom, raised.Replicas), max(weight, raised.Weight)
+		}
+		estimate, largest = min(estimate, CeilDiv(pods*full, int32(weight))), max(largest, pods)
+	}
+	if largest == 0 { // nothing serves, or only revisions that have no autoscaler
+		d.Pods = min(max(cmp.Or(serving, d.Pods), spec.MinReplicas(o.Spec.Autoscaler)), d.Most)
+		return d
+	}
+	// Nor may rounding compound: while no revision has outgrown an earlier estimate, that one stands.
+	for _, r := range o.Revisions {
+		raised := r.Prescaling()
+		if r.Weight > 0 && r.Replicas <= max(raised.Replicas, spec.MinReplicas(o.Spec.Autoscaler)) && largest <= raised.Demand {
+			estimate = min(estimate, raised.Demand)
+		}
+	}
+	d.Pods = min(estimate, spec.MaxReplicas)
+	return d
+}

@@ -1,0 +1,118 @@
+package observe
+
+import (
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/ballast-rollouts/ballast/core/names"
+	"github.com/ballast-rollouts/ballast/core/spec"
+	"github.com/ballast-rollouts/ballast/core/v1alpha1"
+)
+
+// groupRevisions groups the children by revision. The ReplicaSet and the Service both carry the
+// revision's source, so either can be made again from the other.
+func (o *Observed) groupRevisions() {
+	for _, replicaSet := range o.ReplicaSets {
+		r := o.revisionOf(replicaSet)
+		r.ReplicaSet, r.Replicas = replicaSet, ptr.Deref(replicaSet.Spec.Replicas, 1)
+	}
+	for _, service := range o.Services {
+		o.revisionOf(service).Service = service
+	}
+	for _, autoscaler := range o.Autoscalers {
+		o.revisionOf(autoscaler).Autoscaler = autoscaler
+	}
+	for _, pod := range o.Pods {
+		if r := o.Revisions.ByHash(pod.Labels[v1alpha1.HashLabel]); r != nil {
+			r.Pods = append(r.Pods, pod)
+		}
+	}
+	for _, recorded := range o.Stored.Traffic {
+		if r := o.Revisions.ByHash(recorded.PodTemplateHash); r != nil {
+			r.Recorded = recorded
+		}
+	}
+	for _, r := range o.Revisions {
+		o.countPods(r)
+	}
+	o.Revisions = o.Revisions.With()
+}
+
+func (o *Observed) revisionOf(child metav1.Object) *Revision {
+	r := o.Revisions.ByHash(names.HashOf(child.GetName()))
+	if r == nil {
+		r = &Revision{}
+		o.Revisions = append(o.Revisions, r)
+	}
+	if annotations := child.GetAnnotations(); r.SourceJSON == "" {
+		r.Revision, r.SourceJSON, r.ExperimentID = names.RevisionOf(child), annotations[v1alpha1.SourceAnnotation], annotations[names.ExperimentIDAnnotation]
+	}
+	return r
+}
+
+func (o *Observed) countPods(r *Revision) {
+	if r.ReplicaSet == nil {
+		return
+	}
+	r.Endpoints = int32(len(o.Endpoints(r.Name)))
+	switch {
+	case !o.Routing.UsesServices():
+		r.Serving = r.ReplicaSet.Status.ReadyReplicas
+	case r.Service != nil:
+		r.Serving = r.Endpoints
+	}
+	r.Ready = min(r.Serving, r.ReplicaSet.Status.AvailableReplicas, r.Replicas)
+	if !o.RestartPending() {
+		return
+	}
+	// The counts above take a moment to show an eviction.
+	var available int32
+	for _, pod := range r.Pods {
+		if since := ReadySince(pod); since != nil && pod.DeletionTimestamp == nil {
+			if timer := o.Now.Timer(since.Time, spec.Seconds(nil, o.Spec.MinReadySeconds)); timer.Over || o.Spec.MinReadySeconds == 0 {
+				available++
+			} else {
+				o.Followup = o.Followup.And(timer.Followup)
+			}
+		}
+	}
+	r.Ready = min(r.Ready, available)
+}
+
+// KeptPods is a revision's size, reduced in proportion if spec.replicas has been lowered since: 3 pods that
+// were sized for 10 become 2 at 5. Scaling a Rollout down takes no weight from anyone, so it need not wait for a drain.
+func (o *Observed) KeptPods(r *Revision) int32 {
+	if sizedFor := r.SizedFor(); sizedFor > o.Demand.Pods && o.Spec.Autoscaler == nil {
+		return CeilDiv(min(r.Replicas, spec.MaxReplicas)*o.Demand.Pods, sizedFor)
+	}
+	return r.Replicas
+}
+
+// ReplicaFailure is why a ReplicaSet cannot create its pods, such as a quota or an admission rule.
+func (o *Observed) ReplicaFailure() string {
+	for _, r := range o.Revisions {
+		if r.ReplicaSet == nil || r.ReplicaSet.Status.Replicas >= r.Replicas {
+			continue
+		}
+		for _, condition := range r.ReplicaSet.Status.Conditions {
+			if condition.Type == appsv1.ReplicaSetReplicaFailure && condition.Status == corev1.ConditionTrue {
+				return condition.Message
+			}
+		}
+	}
+	return ""
+}
+
+// PodCounts adds up what the ReplicaSets report, those of experiments aside.
+func (o *Observed) PodCounts() (sum appsv1.ReplicaSetStatus) {
+	for _, r := range o.Revisions {
+		if r.ReplicaSet != nil && !r.Temporary() {
+			sum.Replicas += r.ReplicaSet.Status.Replicas
+			sum.ReadyReplicas += r.ReplicaSet.Status.ReadyReplicas
+			sum.AvailableReplicas += r.ReplicaSet.Status.AvailableReplicas
+		}
+	}
+	return sum
+}

@@ -1,0 +1,107 @@
+package observe
+
+import (
+	"fmt"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/ballast-rollouts/ballast/core/names"
+	"github.com/ballast-rollouts/ballast/core/spec"
+	"github.com/ballast-rollouts/ballast/core/v1alpha1"
+)
+
+// Hold is a reason for which a release stands still. Any hold has the same effect: a new template stays out, no step
+// ends, and the new code gets no more requests (see desired's hold.go). Scaling, failover and aborts go on.
+type Hold struct {
+	// Phase, Reason and Message are for status.
+	Phase           v1alpha1.Phase
+	Reason, Message string
+}
+
+// ReasonInvalidSpec is the reason of a hold that only an edit can end.
+const ReasonInvalidSpec = "InvalidSpec"
+
+// holds lists every hold.
+func holds(o *Observed, problems field.ErrorList) (holds []Hold) {
+	if len(problems) > 0 {
+		holds = append(holds, Hold{v1alpha1.Degraded, ReasonInvalidSpec, "invalid spec: " + problems.ToAggregate().Error()})
+	}
+	if o.Rollout.Spec.Paused {
+		holds = append(holds, Hold{v1alpha1.Paused, "RolloutPaused", "paused by spec.paused; resume to go on"})
+	}
+	return holds
+}
+
+// Held reports whether there is any hold.
+func (o *Observed) Held() bool {
+	return len(o.Holds) > 0
+}
+
+// The checks find what the spec asks for and the cluster cannot give. specChecks need no revision.
+var (
+	specChecks    = []func(*Observed) field.ErrorList{missingReferences, unusableConfiguration, unusableWorkload}
+	releaseChecks = []func(*Observed) field.ErrorList{unusableSelectors, unusableAnalyses, unknownRevisions}
+)
+
+func run(checks []func(*Observed) field.ErrorList, o *Observed) (problems field.ErrorList) {
+	for _, check := range checks {
+		problems = append(problems, check(o)...)
+	}
+	return problems
+}
+
+func missingReferences(o *Observed) (problems field.ErrorList) {
+	for _, reference := range spec.References(o.Spec.RolloutSpec, o.Options) {
+		if ref := reference.Value; o.Named[ref] == nil {
+			problems = append(problems, field.Invalid(reference.Path, ref.Name, fmt.Sprintf("there is no such %s: create it, or correct the name", ref.Kind.Name)))
+		}
+	}
+	return problems
+}
+
+func unusableWorkload(o *Observed) field.ErrorList {
+	if o.Workload == nil {
+		return nil
+	}
+	return o.Workload.problems
+}
+
+func unusableSelectors(o *Observed) (problems field.ErrorList) {
+	for _, d := range o.Destinations {
+		if d.Service == nil {
+			continue
+		}
+		if other := otherRollout(d.Service, o.Rollout); other != "" {
+			problems = append(problems, field.Invalid(d.Path, d.Name,
+				"the Rollout "+other+" sets this Service's selector: use another Service, or remove its annotation "+names.SteeredByAnnotation))
+		} else if o.Latest.Source() != nil && !o.CouldSelect(d, o.Latest) {
+			problems = append(problems, field.Invalid(d.Path, d.Name, "the Service's selector does not match the pods: give it labels that the template has"))
+		}
+	}
+	return problems
+}
+
+// unknownRevisions checks spec.traffic, unless an abort overrides it.
+func unknownRevisions(o *Observed) (problems field.ErrorList) {
+	if o.Stored.Abort && o.Stored.CurrentPodHash == o.Latest.Hash && o.Releasing() {
+		return nil
+	}
+	for i, target := range o.Spec.Traffic {
+		if name := target.Revision.String(); o.Lookup(name) == nil {
+			problems = append(problems, field.Invalid(field.NewPath("spec", "traffic").Index(i).Child("revision"), name,
+				"there is no such revision: use stable, latest, or a number, hash or version of "+listRevisions(o.Revisions)))
+		}
+	}
+	return problems
+}
+
+func listRevisions(revisions Revisions) string {
+	var list []string
+	for _, r := range revisions {
+		if !r.Temporary() {
+			list = append(list, strings.TrimSpace(fmt.Sprint(r.Number, " ", r.Hash, " ", r.Version)))
+		}
+	}
+	return strings.Join(list, ", ")
+}

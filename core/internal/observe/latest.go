@@ -1,0 +1,118 @@
+package observe
+
+import (
+	"slices"
+	"strconv"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+
+	"github.com/ballast-rollouts/ballast/core/names"
+	"github.com/ballast-rollouts/ballast/core/v1alpha1"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
+)
+
+// source returns what the spec asks to run, or nil if that cannot be used.
+func (o *Observed) source() *v1alpha1.RevisionSource {
+	template := o.Spec.Template
+	if o.Spec.WorkloadRef != nil {
+		if !o.Workload.Usable() {
+			return nil
+		}
+		template = o.Workload.Template
+	}
+	if template == nil {
+		return nil
+	}
+	source := &v1alpha1.RevisionSource{Template: *template}
+	for _, resource := range o.Spec.ConfigurationResources {
+		if resource.ConfigMap != nil {
+			source.ConfigMaps = append(source.ConfigMaps, *resource.ConfigMap)
+		}
+	}
+	return source
+}
+
+// findLatest picks the revision to release, and makes a new one if no revision has this source (P7).
+func (o *Observed) findLatest(source *v1alpha1.RevisionSource, held bool) {
+	o.CollisionCount = o.Stored.CollisionCount
+	if o.Latest = o.Revisions.ByHash(o.Stored.CurrentPodHash); source == nil || (o.Latest != nil && held) {
+		return
+	}
+	// Text is compared first only because it is quick. Another version of Ballast may encode differently.
+	encoded := k8s.JSON(source)
+	if o.Latest == nil || o.Latest.SourceJSON != encoded {
+		o.Latest = o.Revisions.Newest(func(r *Revision) bool {
+			return !r.Temporary() && (r.SourceJSON == encoded || equality.Semantic.DeepEqual(r.Source(), source))
+		})
+	}
+	for o.Latest == nil {
+		if o.Latest = o.newRevision(source, revisionHash(encoded, o.CollisionCount)); o.Latest == nil {
+			o.CollisionCount++
+		} else {
+			o.Revisions = append(o.Revisions, o.Latest)
+		}
+	}
+	o.Latest.source = source
+	o.numberLatest()
+}
+
+func revisionHash(source string, collisions int32) string {
+	if collisions > 0 {
+		source += strconv.Itoa(int(collisions))
+	}
+	return names.Hash(source)
+}
+
+// newRevision returns a revision without children, or nil if the hash is taken.
+func (o *Observed) newRevision(source *v1alpha1.RevisionSource, hash string) *Revision {
+	name := names.Child(o.Rollout.Name, hash)
+	if o.Revisions.ByHash(hash) != nil || slices.Contains(o.TakenNames, name) {
+		return nil
+	}
+	return &Revision{
+		Revision:   names.Revision{Name: name, Hash: hash, Version: source.Template.Labels[v1alpha1.VersionLabel]},
+		SourceJSON: k8s.JSON(source), source: source,
+	}
+}
+
+// numberLatest gives the latest revision the highest number. An old revision keeps its number until
+// status names it, because the rollback window is judged by that number.
+func (o *Observed) numberLatest() {
+	var highest int64
+	for _, r := range o.Revisions {
+		if r != o.Latest {
+			highest = max(highest, r.Number)
+		}
+	}
+	r := o.Latest
+	if r.Number > highest || (r.Number > 0 && o.Stored.CurrentPodHash != r.Hash) {
+		return
+	}
+	if r.Number > 0 {
+		const keep = 10
+		r.EarlierNumbers = append(r.EarlierNumbers[max(0, len(r.EarlierNumbers)-keep+1):], strconv.FormatInt(r.Number, 10))
+	}
+	r.Number = highest + 1
+	o.Revisions = o.Revisions.With()
+}
+
+// ExperimentRevision returns the temporary revision with an id, which is new if it has no child yet, or nil if there cannot be one.
+func (o *Observed) ExperimentRevision(id string, template v1alpha1.ExperimentTemplate) *Revision {
+	if r := o.Revisions.Newest(func(r *Revision) bool { return r.ExperimentID == id }); r != nil {
+		return r
+	}
+	base := o.Latest
+	if template.SpecRef == "stable" {
+		base = o.Stable
+	}
+	source := base.Source().DeepCopy()
+	if source == nil {
+		return nil
+	}
+	template.Metadata.AddTo(&source.Template.ObjectMeta)
+	r := o.newRevision(source, names.Hash(id))
+	if r != nil {
+		r.Experiment, r.ExperimentID = template.Name, id
+	}
+	return r
+}

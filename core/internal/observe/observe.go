@@ -1,0 +1,177 @@
+// Package observe is the first phase of a decision. It works out what there is: the revisions, their
+// pods and weights, which is stable and which the latest, and every hold. It chooses nothing.
+package observe
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/ballast-rollouts/ballast/core/event"
+	"github.com/ballast-rollouts/ballast/core/internal/wait"
+	"github.com/ballast-rollouts/ballast/core/names"
+	"github.com/ballast-rollouts/ballast/core/snapshot"
+	"github.com/ballast-rollouts/ballast/core/spec"
+	"github.com/ballast-rollouts/ballast/core/v1alpha1"
+	"github.com/ballast-rollouts/ballast/traffic"
+)
+
+// Observed is a Rollout as it is now. Later phases only read it.
+type Observed struct {
+	// Snapshot has only the children that are the Rollout's own, and its AnalysisRuns oldest first.
+	*snapshot.Snapshot
+	// Stored is the status as it was read.
+	Stored *v1alpha1.RolloutStatus
+	Spec   *spec.Accepted
+	Now    wait.Now
+	Holds  []Hold
+
+	Revisions Revisions
+	// Latest is the revision to release. It is nil if the spec cannot be acted on, and then only the fields above are set.
+	Latest *Revision
+	// Stable is nil before the first release has finished.
+	Stable *Revision
+	Roles  Roles
+	// CollisionCount is the one that gave Latest a free name.
+	CollisionCount int32
+
+	Routing      Routing
+	Destinations []*Destination
+	// Unrecorded says that the route has weights which status does not show yet.
+	Unrecorded bool
+
+	Demand   Demand
+	Steps    []spec.Step
+	Workload *Workload
+
+	Events   []event.Event
+	Followup wait.Followup
+}
+
+// Roles is status's record of which revision, and which of two ping-pong Services, is stable.
+// A hash stays in it while its revision has no child.
+type Roles struct {
+	Stable, PreviousStable string
+	StablePingPong         string
+}
+
+// Promote returns the roles once another revision is stable.
+func (r Roles) Promote(hash string, swapPingPong bool) Roles {
+	if swapPingPong {
+		r.StablePingPong = map[string]string{"ping": "pong", "pong": "ping"}[r.StablePingPong]
+	}
+	r.Stable, r.PreviousStable = hash, r.Stable
+	return r
+}
+
+// Rollout observes a Rollout that is not being deleted.
+func Rollout(s *snapshot.Snapshot, now time.Time) *Observed {
+	base := Observed{Snapshot: ownChildren(s), Stored: &s.Rollout.Status, Spec: spec.Accept(s.Rollout, s.Options, s.Invalid), Now: wait.Now{Time: now}}
+	problems := slices.Concat(s.Invalid, s.Problems)
+	if base.Spec == nil {
+		base.Holds = holds(&base, problems)
+		return &base
+	}
+	base.Workload = workloadOf(s, base.Spec.RolloutSpec)
+	problems = append(problems, run(specChecks, &base)...)
+
+	o := base.with(base.source(), len(holds(&base, problems)) > 0)
+	if o.Latest != nil {
+		// Only now can it show that a new template cannot be released. It then stays out, as in a pause,
+		// and what serves is not withdrawn for it. The way back to stable's template stays open.
+		found := run(releaseChecks, o)
+		if problems = append(problems, found...); len(found) > 0 && o.Latest != o.Stable && o.Latest.Hash != o.Stored.CurrentPodHash {
+			o = base.with(base.source(), true)
+		}
+	}
+	o.Holds = holds(o, problems)
+	return o
+}
+
+// with observes the revisions, given what the spec asks to run. While it is held, the latest revision stays the one in status.
+func (o Observed) with(source *v1alpha1.RevisionSource, held bool) *Observed {
+	o.Routing = newRouting(&o)
+	o.groupRevisions()
+	if o.findLatest(source, held); o.Latest == nil || !o.portsFit() {
+		o.Latest = nil
+		return &o
+	}
+	o.Roles = Roles{o.Stored.StableRS, o.Stored.PreviousStableRS, o.Stored.Canary.StablePingPong}
+	o.Stable = o.Revisions.ByHash(o.Roles.Stable)
+	o.findDestinations()
+	o.readWeights()
+	o.takeServingAsStable()
+	o.Demand = o.estimateDemand()
+	o.Routing.settle()
+	o.Steps = spec.Steps(o.Spec.RolloutSpec, o.Demand.Pods)
+	return &o
+}
+
+func ownChildren(s *snapshot.Snapshot) *snapshot.Snapshot {
+	own, rollout := *s, s.Rollout
+	own.ReplicaSets, own.Services = snapshot.Children(rollout, s.ReplicaSets), snapshot.Children(rollout, s.Services)
+	own.Autoscalers, own.AnalysisRuns = snapshot.Children(rollout, s.Autoscalers), snapshot.Children(rollout, s.AnalysisRuns)
+	own.ConfigMaps, own.CredentialSets = snapshot.Children(rollout, s.ConfigMaps), snapshot.Children(rollout, s.CredentialSets)
+	own.AnalysisRuns = slices.SortedFunc(slices.Values(own.AnalysisRuns), func(a, b *v1alpha1.AnalysisRun) int {
+		return cmp.Or(a.CreationTimestamp.Compare(b.CreationTimestamp.Time), cmp.Compare(a.Name, b.Name))
+	})
+	return &own
+}
+
+// portsFit checks the ports against the latest revision, since a spec that is only good for an abort has no template.
+func (o *Observed) portsFit() bool {
+	if len(o.Invalid) == 0 {
+		return true
+	}
+	source := o.Latest.Source()
+	return source != nil && len(spec.ValidatePorts(o.Spec.RolloutSpec, &source.Template)) == 0
+}
+
+// takeServingAsStable keeps a first revision that serves, but has not been confirmed yet, from being replaced without steps.
+func (o *Observed) takeServingAsStable() {
+	if o.Stable != nil {
+		return
+	}
+	if o.Stable = o.Revisions.Newest(func(r *Revision) bool { return r != o.Latest && r.Weight == traffic.Full && r.Ready > 0 }); o.Stable != nil {
+		o.Roles.Stable = o.Stable.Hash
+	}
+}
+
+// Releasing reports whether the latest revision has a stable one to take over from.
+func (o *Observed) Releasing() bool {
+	return o.Stable != nil && o.Stable != o.Latest
+}
+
+// StableOrFirst returns the stable revision or, before there is one, the latest.
+func (o *Observed) StableOrFirst() *Revision {
+	return cmp.Or(o.Stable, o.Latest)
+}
+
+// Lookup finds the revision that a name in spec.traffic means, or nil.
+func (o *Observed) Lookup(name string) *Revision {
+	r, _ := names.Lookup(o.Revisions, name, o.StableOrFirst().Hash, o.Latest.Hash)
+	return r
+}
+
+// Dead reports whether a request to a revision would find no pod. In a Rollout that is scaled to zero, that is as asked.
+func (o *Observed) Dead(r *Revision) bool {
+	return r.Serving == 0 && o.Demand.Pods > 0
+}
+
+// HasServices reports whether revisions get Services of their own.
+func (o *Observed) HasServices() bool {
+	return o.Routing.UsesServices() || o.Spec.Service != nil
+}
+
+// SpecChanged reports whether status is about an earlier generation of the spec.
+func (o *Observed) SpecChanged() bool {
+	return o.Stored.ObservedGeneration != o.Rollout.Generation
+}
+
+// StoredReason is the reason for the phase in the stored status.
+func StoredReason(stored *v1alpha1.RolloutStatus) string {
+	return cmp.Or(meta.FindStatusCondition(stored.Conditions, v1alpha1.ConditionProgressing), &metav1.Condition{}).Reason
+}

@@ -1,0 +1,104 @@
+package release
+
+import (
+	"cmp"
+
+	"k8s.io/utils/ptr"
+
+	"github.com/ballast-rollouts/ballast/core/event"
+	"github.com/ballast-rollouts/ballast/core/internal/observe"
+	"github.com/ballast-rollouts/ballast/core/spec"
+	"github.com/ballast-rollouts/ballast/core/v1alpha1"
+	"github.com/ballast-rollouts/ballast/traffic"
+)
+
+// obeyCommands takes in what the user has done since status was written: a new template, new steps,
+// an abort, a retry, a full promotion, or the end of spec.traffic. All of that is stored in the
+// Rollout, so a pass whose status is lost is followed by one that concludes the same.
+func (p *Position) obeyCommands() {
+	o := p.o
+	// A different hash counts only if the spec has changed: an upgrade may hash differently.
+	p.StepsHash = spec.StepsHash(o.Spec.RolloutSpec, o.Steps)
+	stepsChanged := o.SpecChanged() && p.StepsHash != o.Stored.CurrentStepHash
+	switch {
+	case p.Latest != o.Latest.Hash:
+		p.Latest, p.Abort.Active, p.PromoteFull = o.Latest.Hash, false, false
+		p.startSteps()
+		if mayRollBackAtOnce(o) {
+			p.GoToStep(len(o.Steps))
+		}
+		p.Tell(event.Normal("RolloutUpdated", "Releasing %s", o.Latest.Name))
+	case p.Abort.At != nil && !p.Abort.Active:
+		p.startSteps()
+		p.Tell(event.Normal("RolloutRetried", "Retrying the release of %s", o.Latest.Name))
+	case stepsChanged && !p.Abort.Active && o.Releasing():
+		p.startSteps()
+	}
+
+	if p.ManualTraffic && o.Spec.Traffic == nil {
+		p.handBackToSteps()
+	}
+	p.ManualTraffic = o.Spec.Traffic != nil
+
+	switch {
+	case !o.Releasing(): // there is nothing to compare with or to go back to
+		p.Abort, p.PromoteFull, p.HandoverWeight = Abort{}, false, 0
+		p.GoToStep(len(o.Steps))
+	case p.Abort.Active:
+		p.AbortFor(cmp.Or(p.Abort.Message, "by request"))
+	case p.PromoteFull && !o.Held():
+		p.GoToStep(len(o.Steps))
+	default:
+		p.GoToStep(min(p.Step, len(o.Steps)))
+	}
+
+	if !o.Held() || p.Abort.Active || !o.Releasing() {
+		p.HeldWeight = nil
+	} else if p.HeldWeight == nil {
+		p.HeldWeight = ptr.To(o.Latest.Weight.Percent())
+	}
+}
+
+func (p *Position) startSteps() {
+	p.Attempt++
+	p.Step, p.Pause, p.Abort = 0, Pause{}, Abort{}
+	p.HandoverWeight, p.HeldWeight, p.ExperimentStartedAt, p.Batches = 0, nil, nil, nil
+	if p.o.Spec.Strategy.Batches != nil && p.o.Releasing() {
+		p.Batches = &v1alpha1.BatchesStatus{}
+	}
+}
+
+// mayRollBackAtOnce reports whether the latest revision is an earlier one that need not prove itself
+// again. With a window of 2 and revision 7 stable, that is 5 and 6.
+func mayRollBackAtOnce(o *observe.Observed) bool {
+	if !o.Releasing() || o.Latest.Number > o.Stable.Number {
+		return false
+	}
+	if o.Spec.AllOrNothing && o.Latest.Hash == o.Roles.PreviousStable && o.Latest.Replicas > 0 {
+		return true // blue-green keeps the old pods for just this
+	}
+	var back int32
+	for _, r := range o.Revisions {
+		if o.Latest.Number <= r.Number && r.Number < o.Stable.Number {
+			back++
+		}
+	}
+	return o.Spec.RollbackWindow != nil && back <= o.Spec.RollbackWindow.Revisions
+}
+
+// handBackToSteps resumes at the step that was waiting or, if that would raise the weight, at the last one that
+// would not. With steps of 10% and 50%, a release that was at 50% and was set to 30% by hand goes on from the first.
+func (p *Position) handBackToSteps() {
+	p.HandoverWeight = p.o.Latest.Recorded.Weight
+	reached := 0
+	for i, step := range p.o.Steps[:min(p.Step+1, len(p.o.Steps))] {
+		if step.Kind != spec.WeightStep {
+			continue
+		}
+		if step.Weight > traffic.FromPercent(p.HandoverWeight) {
+			p.GoToStep(reached)
+			return
+		}
+		reached = i
+	}
+}

@@ -1,0 +1,111 @@
+// Package release is the second phase of a decision. It finds where the release stands, after what
+// people have done since status was written, and after the checks that run beside the steps.
+package release
+
+import (
+	"slices"
+
+	"k8s.io/utils/ptr"
+
+	"github.com/ballast-rollouts/ballast/core/compare"
+	"github.com/ballast-rollouts/ballast/core/event"
+	"github.com/ballast-rollouts/ballast/core/internal/observe"
+	"github.com/ballast-rollouts/ballast/core/internal/wait"
+	"github.com/ballast-rollouts/ballast/core/spec"
+	"github.com/ballast-rollouts/ballast/core/v1alpha1"
+)
+
+// Position is where a release stands. It is a value: progress goes on from a copy.
+type Position struct {
+	State
+	// Blocked, if set, keeps every step from ending: a check waits for a person, or has yet to start.
+	Blocked *wait.Wait
+	// GuardWait, if set, keeps the release at its weight: the guard cannot tell yet.
+	GuardWait *wait.Wait
+	// PauseStays says that something still needs the pause in State.
+	PauseStays bool
+
+	// Watch asks for evidence for the guard, and Starts for AnalysisRuns.
+	Watch    *compare.Watch
+	Starts   []RunStart
+	Events   []event.Event
+	Followup wait.Followup
+
+	o *observe.Observed
+}
+
+// Resume returns where the release stands now.
+func Resume(o *observe.Observed) Position {
+	p := Position{State: load(o.Stored, o.Roles), o: o}
+	p.obeyCommands()
+	p.heedChecks()
+	p.leaveFinishedPause()
+	return p
+}
+
+// Stepping reports whether the steps decide the weights.
+func (p *Position) Stepping() bool {
+	return p.o.Releasing() && !p.Abort.Active && p.o.Spec.Traffic == nil
+}
+
+// CurrentStep returns the step under way, or nil after the last.
+func (p *Position) CurrentStep() *spec.Step {
+	if p.Step == len(p.o.Steps) {
+		return nil
+	}
+	return &p.o.Steps[p.Step]
+}
+
+// Unrecorded reports whether status has yet to show the weights on the route, or an abort. Until it
+// does, no weight moves and no drain ends, so a lost status write can lose nothing.
+func (p *Position) Unrecorded() bool {
+	return p.o.Unrecorded || (p.Abort.Active && !p.o.Stored.Abort)
+}
+
+// Tell adds events.
+func (p *Position) Tell(events ...event.Event) {
+	p.Events = slices.Concat(p.Events, events)
+}
+
+// AbortFor aborts the release.
+func (p *Position) AbortFor(why string) {
+	if p.Abort.At == nil {
+		p.Abort.At = ptr.To(p.o.Now.Whole())
+		p.Tell(event.Warning("RolloutAborted", "Aborted the release of %s: %s", p.o.Latest.Name, why))
+	}
+	p.Abort.Active, p.Abort.Message, p.PromoteFull, p.HandoverWeight = true, why, false, 0
+	p.GoToStep(0)
+	p.Pause = Pause{}
+}
+
+// PauseFor shows a pause in status, in place of any other. One that is there already keeps its start, and its promote.
+func (p *Position) PauseFor(reason v1alpha1.PauseReason) {
+	p.PauseStays = true
+	if !p.Pause.Active || p.Pause.Reason != reason {
+		p.Pause = Pause{Active: true, Reason: reason, Conditions: []v1alpha1.PauseCondition{{Reason: reason, StartTime: p.o.Now.Micro()}}}
+		p.Tell(event.Normal("RolloutPaused", "Paused the release of %s (%s)", p.o.Latest.Name, reason))
+	}
+}
+
+// PauseTimer is the time of a pause step. It is never over for one without a duration, or one that has not begun.
+func (p *Position) PauseTimer(pause spec.Pause) wait.Timer {
+	switch conditions := p.Pause.Conditions; {
+	case pause.Duration == nil:
+	case *pause.Duration == 0:
+		return wait.Timer{Over: true}
+	case len(conditions) > 0 && conditions[0].Reason == pause.Reason:
+		return p.o.Now.Timer(conditions[0].StartTime.Time, *pause.Duration)
+	}
+	return wait.Timer{}
+}
+
+// leaveFinishedPause comes before anything is chosen, so that a promote reaches the router with no status write between.
+func (p *Position) leaveFinishedPause() {
+	step := p.CurrentStep()
+	if !p.Stepping() || p.o.Held() || p.Blocked != nil || step == nil || step.Kind != spec.PauseStep {
+		return
+	}
+	if p.Pause.Promoted(step.Pause.Reason) || (p.PauseTimer(step.Pause).Over && !p.GuardProlongsPause()) {
+		p.GoToStep(p.Step + 1)
+	}
+}

@@ -1,0 +1,133 @@
+// Package report is the last phase of a decision. It puts what the others have found into status and
+// events. It decides nothing, and claims nothing that has yet to be written.
+package report
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/ballast-rollouts/ballast/core/event"
+	"github.com/ballast-rollouts/ballast/core/internal/check"
+	"github.com/ballast-rollouts/ballast/core/internal/desired"
+	"github.com/ballast-rollouts/ballast/core/internal/observe"
+	"github.com/ballast-rollouts/ballast/core/internal/progress"
+	"github.com/ballast-rollouts/ballast/core/internal/safety"
+	"github.com/ballast-rollouts/ballast/core/v1alpha1"
+)
+
+// Report is the status to store, and the events to record once it is stored.
+type Report struct {
+	Status v1alpha1.RolloutStatus
+	Events []event.Event
+}
+
+// Of reports on a Rollout whose spec has been acted on.
+func Of(o *observe.Observed, d *desired.Desired, moves *safety.Moves, p *progress.Progress) Report {
+	r := Report{Status: p.Over(*o.Stored), Events: slices.Concat(o.Events, p.Events)}
+	r.observed(o)
+	s := &r.Status
+	s.CollisionCount, s.Canary.Idle, s.RouteMovedAt = o.CollisionCount, moves.IdleDestinations(), moves.RouteMovedAt()
+	if d.Restart.Done {
+		s.RestartedAt = o.Spec.RestartAt
+	}
+	r.workloadDrain(o, moves)
+	r.runs(o, p)
+	r.replicas(o)
+	r.traffic(o, d, moves)
+	r.trafficSwitch(o, moves)
+	r.setPhase(o.Rollout, o.Now, phaseOf(o, moves, p), o.Route.Caution)
+	r.availability(o, d, moves)
+	r.notSwitched(o, d, p)
+	return r
+}
+
+// Invalid reports on a spec that cannot be acted on. Everything that serves stays.
+func Invalid(o *observe.Observed) Report {
+	r := Report{Status: *o.Stored}
+	r.observed(o)
+	r.Status.WaitingForPodsSince = nil
+	r.setPhase(o.Rollout, o.Now, phase(o.Holds[0]), o.Route.Caution)
+	return r
+}
+
+// Deleting reports on a Rollout that is being deleted.
+func Deleting(d *observe.Deletion, handBack safety.HandBack) Report {
+	r := Report{Status: d.Rollout.Status}
+	if w := handBack.Wait(); w != nil {
+		r.setPhase(d.Rollout, d.Now, phase{v1alpha1.Progressing, "Deleting", w.Message}, "")
+	}
+	return r
+}
+
+func (r *Report) observed(o *observe.Observed) {
+	r.Status.ObservedGeneration = o.Rollout.Generation
+	if o.Workload != nil {
+		r.Status.WorkloadObservedGeneration = o.Workload.Object.GetGeneration()
+	}
+}
+
+func (r *Report) workloadDrain(o *observe.Observed, moves *safety.Moves) {
+	drain, begun := moves.WorkloadDrain()
+	if r.Status.WorkloadDrain = drain; begun {
+		w := o.Workload
+		r.Events = append(r.Events, event.Normal("ScalingWorkload", "Scaling the %s %s from %d to %d pods", w.Kind.Name, w.Object.GetName(), w.Replicas, drain.Replicas))
+	}
+}
+
+func (r *Report) replicas(o *observe.Observed) {
+	s, counts := &r.Status, o.PodCounts()
+	s.Replicas, s.ReadyReplicas, s.AvailableReplicas, s.UpdatedReplicas = counts.Replicas, counts.ReadyReplicas, counts.AvailableReplicas, 0
+	if o.Latest.ReplicaSet != nil {
+		s.UpdatedReplicas = o.Latest.ReplicaSet.Status.Replicas
+	}
+	// An autoscaler that is on target keeps the size it is told. Told of a release's extra pods, it would ask for more.
+	s.HPAReplicas = min(s.Replicas, o.Demand.Pods)
+
+	selector := o.Spec.Selector
+	if selector == nil && o.Workload.Usable() {
+		selector = o.Workload.Selector
+	}
+	if selector != nil {
+		s.Selector = metav1.FormatLabelSelector(selector)
+	}
+}
+
+// runs lists the AnalysisRuns of this attempt, and tells of each that has just ended by itself.
+func (r *Report) runs(o *observe.Observed, p *progress.Progress) {
+	entries := p.Waivers()
+	for _, run := range o.AnalysisRuns {
+		if !p.IsCurrentRun(run.Name) {
+			continue
+		}
+		named := func(entry v1alpha1.RolloutAnalysisRunStatus) bool { return entry.Name == run.Name }
+		if i := slices.IndexFunc(entries, named); i >= 0 {
+			entries[i].Message = run.Status.Message
+			continue
+		}
+		entry := v1alpha1.RolloutAnalysisRunStatus{
+			Name: run.Name, Type: v1alpha1.RunType(run.Labels[v1alpha1.RunTypeLabel]),
+			Status: cmp.Or(run.Status.Phase, v1alpha1.AnalysisPending), Message: run.Status.Message,
+		}
+		if step, err := strconv.ParseInt(run.Labels[v1alpha1.StepIndexLabel], 10, 32); err == nil {
+			entry.StepIndex = ptr.To(int32(step))
+		}
+		entries = append(entries, entry)
+
+		i := slices.IndexFunc(o.Stored.AnalysisRuns, named)
+		if !entry.Status.Completed() || run.Spec.Terminate || (i >= 0 && o.Stored.AnalysisRuns[i].Status == entry.Status) {
+			continue
+		}
+		if outcome := check.OfRun(run); outcome.Result == check.Passed {
+			r.Events = append(r.Events, event.Normal("AnalysisRunSuccessful", "AnalysisRun %s succeeded", run.Name))
+		} else {
+			r.Events = append(r.Events, event.Warning("AnalysisRun"+string(entry.Status), "%s", outcome.Message))
+		}
+	}
+	if r.Status.AnalysisRuns = nil; len(entries) > 0 {
+		r.Status.AnalysisRuns = entries
+	}
+}

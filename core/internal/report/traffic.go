@@ -1,0 +1,92 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ballast-rollouts/ballast/core/event"
+	"github.com/ballast-rollouts/ballast/core/internal/desired"
+	"github.com/ballast-rollouts/ballast/core/internal/observe"
+	"github.com/ballast-rollouts/ballast/core/internal/progress"
+	"github.com/ballast-rollouts/ballast/core/internal/safety"
+	"github.com/ballast-rollouts/ballast/core/spec"
+	"github.com/ballast-rollouts/ballast/core/v1alpha1"
+	"github.com/ballast-rollouts/ballast/traffic"
+)
+
+const historyLength = 20
+
+func (r *Report) traffic(o *observe.Observed, d *desired.Desired, moves *safety.Moves) {
+	r.Status.Traffic = nil
+	ports := spec.BackendPorts(o.Spec.RolloutSpec)
+	for _, m := range moves.Revisions() {
+		if !m.Live {
+			continue
+		}
+		revision, target := m.Revision, d.Of(m.Revision)
+		entry := v1alpha1.RevisionTraffic{
+			Revision: revision.Number, PodTemplateHash: revision.Hash, Version: revision.Version, Experiment: revision.Experiment,
+			DesiredWeight: target.Weight.Percent(), Weight: revision.Weight.Percent(),
+			Replicas: m.Replicas, ReadyReplicas: revision.Ready, NoTrafficSince: target.NoTrafficSince,
+		}
+		if m.Drain.Since != nil {
+			entry.Drain = &v1alpha1.Drain{Replicas: m.Drain.Replicas, Since: *m.Drain.Since}
+		}
+		if revision.Weight > 0 {
+			entry.ServiceName = revision.Via
+		}
+		if entry.ServiceName == "" && revision.Service != nil {
+			entry.ServiceName = revision.Name
+		}
+		if len(ports) > 0 && entry.ServiceName != "" {
+			entry.ServicePort = ports[0].Value
+		}
+		r.Status.Traffic = append(r.Status.Traffic, entry)
+	}
+}
+
+// trafficSwitch records a switch when it is seen on the route, so one is neither missed after a crash nor made up.
+func (r *Report) trafficSwitch(o *observe.Observed, moves *safety.Moves) {
+	changed := func(revision *observe.Revision) bool {
+		return revision.Weight != traffic.FromPercent(revision.Recorded.Weight)
+	}
+	serves := func(revision *observe.Revision) bool { return revision.Weight > 0 }
+	if o.Revisions.Newest(changed) == nil || o.Revisions.Newest(serves) == nil {
+		return
+	}
+	entry := v1alpha1.TrafficSwitch{Time: o.Now.Micro(), Cause: cmp.Or(o.Route.Cause, "found on the route")}
+	if !o.Routing.Weighted() {
+		entry.Cause = moves.Cause()
+	}
+	var parts []string
+	for _, revision := range o.Revisions {
+		if before, after := traffic.FromPercent(revision.Recorded.Weight), revision.Weight; before != 0 || after != 0 {
+			entry.Weights = append(entry.Weights, v1alpha1.WeightChange{Revision: revision.Number, PodTemplateHash: revision.Hash, Before: before.Percent(), After: after.Percent()})
+			parts = append(parts, fmt.Sprintf("%s: %s to %s", revision.Name, before, after))
+		}
+	}
+	history := o.Stored.History
+	r.Status.History = append(slices.Clip(history[max(0, len(history)-historyLength+1):]), entry)
+	// A first route moves no request from anywhere, and RolloutCompleted tells of it.
+	if len(parts) > 1 {
+		r.Events = append(r.Events, event.Normal(event.TrafficSwitched, "Switched traffic: %s", strings.Join(parts, ", ")))
+	}
+}
+
+// notSwitched tells once of each desired weight that has to wait, and of each new reason why the route cannot be written.
+func (r *Report) notSwitched(o *observe.Observed, d *desired.Desired, p *progress.Progress) {
+	short := func(revision *observe.Revision) bool { return revision.Weight < d.Of(revision).Weight }
+	isNew := func(revision *observe.Revision) bool {
+		return d.Of(revision).Weight.Percent() != revision.Recorded.DesiredWeight
+	}
+	const reason = "TrafficNotSwitched"
+	switch {
+	case !o.Routing.Weighted() || o.Stable == nil || d.Revisions.Newest(short) == nil:
+	case o.Failure != "" && r.Status.Message != o.Stored.Message:
+		r.Events = append(r.Events, event.Warning(reason, "Traffic not switched: %s", o.Failure))
+	case len(p.Waits) > 0 && d.Revisions.Newest(isNew) != nil:
+		r.Events = append(r.Events, event.Normal(reason, "Traffic not switched yet: %s", p.Waits[0].Message))
+	}
+}

@@ -1,0 +1,74 @@
+package safety
+
+import (
+	"cmp"
+
+	"k8s.io/utils/ptr"
+
+	"github.com/ballast-rollouts/ballast/core/internal/desired"
+	"github.com/ballast-rollouts/ballast/core/internal/observe"
+	"github.com/ballast-rollouts/ballast/core/internal/wait"
+	"github.com/ballast-rollouts/ballast/core/spec"
+	"github.com/ballast-rollouts/ballast/traffic"
+)
+
+func autoscaled(o *observe.Observed, target desired.Target) bool {
+	return o.Spec.Autoscaler != nil && !target.Explicit()
+}
+
+// protectedPods is how many pods the revision's autoscaler cannot take away during a switch.
+func protectedPods(o *observe.Observed, target desired.Target, r *observe.Revision) int32 {
+	switch {
+	case !autoscaled(o, target) || !spec.Prescales(o.Spec.Autoscaler):
+		return spec.MaxReplicas
+	case r.Autoscaler == nil || (target.Weight > r.Weight && target.Weight > r.Prescaling().Weight):
+		// Once weight moves, what serves no longer shows the demand, so the estimate must be stored first.
+		return 0
+	}
+	return r.AutoscalerMinimum()
+}
+
+// autoscale leaves a revision's size to its autoscaler. Ballast only raises it to the minimum that the
+// autoscaler has too, and takes it to zero, where the autoscaler is off. So the two never disagree.
+func (s *sizes) autoscale(m *Move, target desired.Target) {
+	if !autoscaled(s.o, target) || m.Replicas == 0 {
+		return
+	}
+	r := m.Revision
+	raised, timer := prescale(s.o, m, target)
+	m.Prescaling, s.followup = &raised, s.followup.And(timer)
+	least, reason := max(raised.Replicas, spec.MinReplicas(s.o.Spec.Autoscaler)), Autoscaled
+	if r.Autoscaler != nil && r.AutoscalerMinimum() < least { // it would undo a size that its minimum does not have yet
+		least, reason = r.AutoscalerMinimum(), AwaitsMinimum
+	}
+	m.resize(max(cmp.Or(r.Replicas, target.Replicas), least), reason)
+}
+
+// prescale raises the minimum to what a coming weight or a restart needs, and lets it go after the reset delay.
+// If all requests keep 20 pods busy, a revision on its way to 50% gets a minimum of 10.
+func prescale(o *observe.Observed, m *Move, target desired.Target) (observe.Prescaling, wait.Followup) {
+	raised, weight := m.Revision.Prescaling(), max(target.Weight, m.Weight)
+	raised.RestartFrom = 0
+	gaining := weight > m.Revision.Weight
+	if target.Sizing == desired.ForAllRequests {
+		weight, gaining = traffic.Full, true
+	}
+	var reset wait.Timer
+	switch {
+	case gaining && spec.Prescales(o.Spec.Autoscaler):
+		if needed := max(target.Replicas, o.Demand.Needs(weight)); needed > raised.Replicas || weight > raised.Weight {
+			raised = observe.Prescaling{Replicas: max(needed, raised.Replicas), Weight: weight, Demand: o.Demand.Pods}
+		}
+		raised.Since = nil
+	case raised.Replicas > 0 && target.Extra == 0:
+		raised.Since = cmp.Or(raised.Since, ptr.To(o.Now.Micro()))
+		if reset = o.Now.Timer(raised.Since.Time, spec.PrescalingResetDelay(o.Spec.Autoscaler)); reset.Over {
+			raised = observe.Prescaling{}
+		}
+	}
+	raised.Replicas = min(raised.Replicas, o.Demand.Most)
+	if target.Extra > 0 {
+		raised.Replicas, raised.RestartFrom, raised.Since = target.Replicas+target.Extra, target.Replicas, nil
+	}
+	return raised, reset.Followup
+}

@@ -1,0 +1,53 @@
+package safety
+
+import (
+	"slices"
+
+	"k8s.io/utils/ptr"
+
+	"github.com/ballast-rollouts/ballast/core/internal/observe"
+	"github.com/ballast-rollouts/ballast/core/internal/wait"
+	"github.com/ballast-rollouts/ballast/core/names"
+	"github.com/ballast-rollouts/ballast/core/spec"
+)
+
+// HandBack is the moves of a Rollout that is being deleted.
+type HandBack struct {
+	*Moves
+	wait *wait.Wait
+	done bool
+}
+
+// Wait is nil unless the workload's pods are being waited for.
+func (h HandBack) Wait() *wait.Wait { return h.wait }
+
+// Done says that the Rollout may go, and its pods with it.
+func (h HandBack) Done() bool { return h.done }
+
+// PlanHandBack gives the workload its pods back, then lets the user's Services select them, then lets
+// the Rollout go. After the progress deadline it waits for neither.
+func PlanHandBack(d *observe.Deletion) HandBack {
+	rollout, h := d.Rollout, HandBack{Moves: &Moves{}}
+	if !slices.Contains(rollout.Finalizers, names.HandBackFinalizer) {
+		return h
+	}
+	deadline := d.Now.Timer(rollout.DeletionTimestamp.Time, spec.ProgressDeadline(&rollout.Spec))
+	if w := d.Workload; w != nil {
+		pods := max(ptr.Deref(rollout.Spec.Replicas, 1), rollout.Status.HPAReplicas)
+		if w.Replicas < pods {
+			h.workload.scale = &Scale{w, pods}
+		}
+		if min(w.Replicas, w.Available) < pods && !deadline.Over {
+			h.wait = wait.For(wait.Pods, "deleting: waiting for the %s %s: %d of %d pods are available", w.Kind.Name, w.Object.GetName(), w.Available, pods)
+			h.followup = deadline.Followup
+			return h
+		}
+	}
+	for _, service := range d.Services {
+		h.selectors = append(h.selectors, Selector{Service: service})
+	}
+	if h.done = len(h.selectors) == 0 || deadline.Over; !h.done {
+		h.followup = deadline.Followup
+	}
+	return h
+}

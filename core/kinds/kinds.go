@@ -1,0 +1,40 @@
+// Package kinds lists the kinds of object that decisions read and write. Each router has its own.
+package kinds
+
+import (
+	appsv1 "k8s.io/api/apps/v1"
+	autoscalingv2 "k8s.io/api/autoscaling/v2"
+	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/ballast-rollouts/ballast/core/v1alpha1"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
+)
+
+// Ballast's own kinds.
+var (
+	Rollout                 = kind("Rollout", "rollouts", v1alpha1.GroupVersion, v1alpha1.AddToScheme)
+	AnalysisRun             = kind("AnalysisRun", "analysisruns", v1alpha1.GroupVersion, v1alpha1.AddToScheme)
+	AnalysisTemplate        = kind("AnalysisTemplate", "analysistemplates", v1alpha1.GroupVersion, v1alpha1.AddToScheme)
+	ClusterAnalysisTemplate = kind("ClusterAnalysisTemplate", "clusteranalysistemplates", v1alpha1.GroupVersion, v1alpha1.AddToScheme)
+)
+
+// The kinds of children, and of the user's objects that a spec may name.
+var (
+	ReplicaSet    = kind("ReplicaSet", "replicasets", appsv1.SchemeGroupVersion, appsv1.AddToScheme)
+	Deployment    = kind("Deployment", "deployments", appsv1.SchemeGroupVersion, appsv1.AddToScheme)
+	Service       = kind("Service", "services", corev1.SchemeGroupVersion, corev1.AddToScheme)
+	Pod           = kind("Pod", "pods", corev1.SchemeGroupVersion, corev1.AddToScheme)
+	PodTemplate   = kind("PodTemplate", "podtemplates", corev1.SchemeGroupVersion, corev1.AddToScheme)
+	ConfigMap     = kind("ConfigMap", "configmaps", corev1.SchemeGroupVersion, corev1.AddToScheme)
+	Secret        = kind("Secret", "secrets", corev1.SchemeGroupVersion, corev1.AddToScheme)
+	EndpointSlice = kind("EndpointSlice", "endpointslices", discoveryv1.SchemeGroupVersion, discoveryv1.AddToScheme)
+	Autoscaler    = kind("HorizontalPodAutoscaler", "horizontalpodautoscalers", autoscalingv2.SchemeGroupVersion, autoscalingv2.AddToScheme)
+	CredentialSet = kind("PlatformCredentialsSet", "platformcredentialssets", schema.GroupVersion{Group: "zalando.org", Version: "v1"}, nil)
+)
+
+func kind(name, resource string, version schema.GroupVersion, addToScheme func(*runtime.Scheme) error) *k8s.Kind {
+	return &k8s.Kind{Name: name, Resource: version.WithResource(resource), AddToScheme: addToScheme}
+}

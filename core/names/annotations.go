@@ -1,0 +1,22 @@
+package names
+
+import "github.com/ballast-rollouts/ballast/traffic/k8s"
+
+// These keys are part of the stored format, beside those in v1alpha1. docs/architecture.md says what each holds.
+const (
+	EarlierNumbersAnnotation = k8s.OwnPrefix + "earlier-revisions"
+	ExperimentIDAnnotation   = k8s.OwnPrefix + "experiment-id"
+	SizedForAnnotation       = k8s.OwnPrefix + "sized-for"
+	CredentialSetsAnnotation = k8s.OwnPrefix + "credential-sets"
+	RolesAnnotation          = k8s.OwnPrefix + "roles"
+	RoleKeysAnnotation       = k8s.OwnPrefix + "role-keys"
+	PrescalingAnnotation     = k8s.OwnPrefix + "prescaling"
+	SteeredByAnnotation      = k8s.OwnPrefix + "steered-by"
+	AbandonedAnnotation      = k8s.OwnPrefix + "abandoned"
+	RenderedAnnotation       = k8s.OwnPrefix + "rendered"
+
+	// HandBackFinalizer keeps a deleted Rollout, and so its pods, until the user's objects work without it.
+	HandBackFinalizer = k8s.OwnPrefix + "hand-back"
+	// ApplicationLabel names the application to which a Rollout's credential sets are issued.
+	ApplicationLabel = "application"
+)

@@ -1,0 +1,130 @@
+// Package snapshot is the input of a decision.
+package snapshot
+
+import (
+	"slices"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	autoscalingv2 "k8s.io/api/autoscaling/v2"
+	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
+
+	"github.com/ballast-rollouts/ballast/core/analysis"
+	"github.com/ballast-rollouts/ballast/core/compare"
+	"github.com/ballast-rollouts/ballast/core/hook"
+	"github.com/ballast-rollouts/ballast/core/names"
+	"github.com/ballast-rollouts/ballast/core/spec"
+	"github.com/ballast-rollouts/ballast/core/v1alpha1"
+	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
+)
+
+// Snapshot is everything that is known about one Rollout. A decision changes none of it.
+//
+// Any object in it may be out of date, but none is older than the controller's own last write to it.
+type Snapshot struct {
+	Rollout *v1alpha1.Rollout
+	Options spec.Options
+	// Invalid is what spec.Validate finds in this generation of the spec.
+	Invalid field.ErrorList
+	// Live says that the objects were read from the API server just now.
+	Live bool
+
+	// The objects that carry the Rollout's label, whoever owns them. Pods are only there if NeedsPods says so.
+	ReplicaSets    []*appsv1.ReplicaSet
+	Services       []*corev1.Service
+	Autoscalers    []*autoscalingv2.HorizontalPodAutoscaler
+	Pods           []*corev1.Pod
+	ConfigMaps     []k8s.Object
+	CredentialSets []k8s.Object
+	AnalysisRuns   []*v1alpha1.AnalysisRun
+	// EndpointSlices are those of the revisions' Services, and of the Services in Named.
+	EndpointSlices []*discoveryv1.EndpointSlice
+	// AnalysisTemplates holds those that the spec names, and those that they include.
+	AnalysisTemplates analysis.Templates
+	// Named holds those of the spec's references that exist.
+	Named map[spec.Reference]k8s.Object
+
+	Route Route
+	// Hook is the latest answer to a decision's hook call.
+	Hook *hook.Result
+	// Guard is the evidence for a decision's watch, or nil if there is none yet.
+	Guard *compare.Report
+
+	// Problems are things that the spec asks for and the cluster refuses or lacks. They hold the release.
+	Problems field.ErrorList
+	// Failure is why a write has just failed, or has not taken effect.
+	Failure string
+	// TakenNames are names of ReplicaSets that turned out to be someone else's.
+	TakenNames []string
+}
+
+// Route is what is known about the routers.
+type Route struct {
+	traffic.Observed
+	// Leftover is true while a kind of route object exists that the spec no longer has.
+	Leftover bool
+	// LeftoverSplit is the weights in that object, by the revisions' own Services.
+	LeftoverSplit traffic.Split
+	// Confirmed is a plan that has been written, and that every known router served at ConfirmedAt or later.
+	Confirmed   *traffic.Plan
+	ConfirmedAt time.Time
+	// Unconfirmed says why the last plan is not confirmed.
+	Unconfirmed string
+	// Caution is a doubt about the routes that holds nothing up. It ends the status message.
+	Caution string
+	// Cause says what asked for the observed weights, if they were written in this pass.
+	Cause string
+}
+
+// NeedsPods reports whether a decision depends on single pods. Most do not, and then no pod is cached.
+func (s *Snapshot) NeedsPods() bool {
+	rules := spec.RulesOf(s.Rollout, s.Options)
+	return rules.HasRoleMetadata() || rules.CapsPods() || s.RestartPending() ||
+		slices.ContainsFunc(s.ReplicaSets, func(set *appsv1.ReplicaSet) bool { return set.Annotations[names.RolesAnnotation] != "" })
+}
+
+// RestartPending reports whether spec.restartAt has yet to be carried out.
+func (s *Snapshot) RestartPending() bool {
+	at := s.Rollout.Spec.RestartAt
+	return at != nil && !at.Equal(s.Rollout.Status.RestartedAt)
+}
+
+// Endpoints lists the ready pods behind a Service, by name. It counts them as Skipper does: a pod
+// that is terminating in any slice is out, and readiness is presumed.
+func (s *Snapshot) Endpoints(service string) []string {
+	var ready, terminating []string
+	for _, slice := range s.EndpointSlices {
+		if slice.Labels[discoveryv1.LabelServiceName] != service {
+			continue
+		}
+		for _, endpoint := range slice.Endpoints {
+			switch {
+			case endpoint.TargetRef == nil:
+			case ptr.Deref(endpoint.Conditions.Terminating, false):
+				terminating = append(terminating, endpoint.TargetRef.Name)
+			case ptr.Deref(endpoint.Conditions.Ready, true):
+				ready = append(ready, endpoint.TargetRef.Name)
+			}
+		}
+	}
+	slices.Sort(ready) // a pod with two address families is in two slices
+	slices.Sort(terminating)
+	return slices.DeleteFunc(slices.Compact(ready), func(pod string) bool {
+		_, found := slices.BinarySearch(terminating, pod)
+		return found
+	})
+}
+
+// Children returns those of the objects with a Rollout's label that are the Rollout's own.
+func Children[T k8s.Object](rollout *v1alpha1.Rollout, labelled []T) []T {
+	foreign := func(object T) bool { return !metav1.IsControlledBy(object, rollout) }
+	if !slices.ContainsFunc(labelled, foreign) {
+		return labelled
+	}
+	return slices.DeleteFunc(slices.Clone(labelled), foreign)
+}

@@ -1,0 +1,22 @@
+package spec
+
+import (
+	"github.com/ballast-rollouts/ballast/core/v1alpha1"
+	"github.com/ballast-rollouts/ballast/traffic"
+)
+
+// Options are the operator's settings that decisions depend on.
+type Options struct {
+	// BackendWeightsKey renames the Ingress annotation that holds the weights.
+	BackendWeightsKey string
+	// SyncAnnotations are copied from a Rollout to its route objects.
+	SyncAnnotations []string
+	// ClusterDomains give each revision a host of its own.
+	ClusterDomains []string
+
+	// ConfigMaps, Secrets and CredentialSets allow those kinds of configurationResources.
+	ConfigMaps, Secrets, CredentialSets bool
+
+	// Plugin returns the router for a traffic-router plugin. It is nil where no plugin can run.
+	Plugin func(rollout *v1alpha1.Rollout, name string) traffic.Router
+}

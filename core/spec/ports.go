@@ -1,0 +1,89 @@
+package spec
+
+import (
+	"cmp"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/ballast-rollouts/ballast/core/v1alpha1"
+)
+
+// ServicePorts returns the ports of spec.service, or else one for each port that the containers declare.
+func ServicePorts(spec *v1alpha1.RolloutSpec, declared []corev1.ContainerPort) []corev1.ServicePort {
+	if spec.Service != nil && len(spec.Service.Ports) > 0 {
+		return slices.Clone(spec.Service.Ports)
+	}
+	var ports []corev1.ServicePort
+	for _, port := range declared {
+		protocol := cmp.Or(port.Protocol, corev1.ProtocolTCP)
+		if slices.ContainsFunc(ports, func(other corev1.ServicePort) bool {
+			return other.Port == port.ContainerPort && other.Protocol == protocol
+		}) {
+			continue
+		}
+		if IndexOfPort(ports, intstr.FromString(port.Name)) >= 0 {
+			port.Name = "" // two containers may use one name; a Service may not
+		}
+		ports = append(ports, corev1.ServicePort{Name: port.Name, Port: port.ContainerPort, Protocol: protocol})
+	}
+	return ports
+}
+
+// ContainerPorts returns the ports that a pod's containers and sidecars declare.
+func ContainerPorts(template *corev1.PodTemplateSpec) []corev1.ContainerPort {
+	var ports []corev1.ContainerPort
+	for _, container := range template.Spec.Containers {
+		ports = append(ports, container.Ports...)
+	}
+	for _, container := range template.Spec.InitContainers {
+		if container.RestartPolicy != nil { // a sidecar
+			ports = append(ports, container.Ports...)
+		}
+	}
+	return ports
+}
+
+// ListensOn gives pods that declare no ports the benefit of the doubt.
+func ListensOn(declared []corev1.ContainerPort, target intstr.IntOrString) bool {
+	return IndexOfContainerPort(declared, target) >= 0 || (len(declared) == 0 && target.Type == intstr.Int)
+}
+
+// IndexOfContainerPort finds a port by its number or name, or returns -1.
+func IndexOfContainerPort(ports []corev1.ContainerPort, name intstr.IntOrString) int {
+	return slices.IndexFunc(ports, func(port corev1.ContainerPort) bool { return isPort(name, port.Name, port.ContainerPort) })
+}
+
+// IndexOfPort does the same among a Service's ports.
+func IndexOfPort(ports []corev1.ServicePort, name intstr.IntOrString) int {
+	return slices.IndexFunc(ports, func(port corev1.ServicePort) bool { return isPort(name, port.Name, port.Port) })
+}
+
+func isPort(want intstr.IntOrString, name string, number int32) bool {
+	return want == intstr.FromInt32(number) || (name != "" && want == intstr.FromString(name))
+}
+
+// ValidatePorts refuses a backend port that would answer every request with 502.
+func ValidatePorts(spec *v1alpha1.RolloutSpec, template *corev1.PodTemplateSpec) field.ErrorList {
+	var errs field.ErrorList
+	declared := ContainerPorts(template)
+	ports := ServicePorts(spec, declared)
+	for _, backend := range BackendPorts(spec) {
+		port := backend.Value
+		undeclared := len(ports) == 0 && port.Type == intstr.Int && port.IntVal > 0 && port.IntVal < 1<<16
+		if IndexOfPort(ports, port) < 0 && !undeclared {
+			errs = append(errs, field.Invalid(backend.Path, port.String(), "use a port of spec.service.ports or, without those, of the containers"))
+		}
+	}
+	for i, port := range ports {
+		if port.TargetPort.Type == intstr.String && !ListensOn(declared, port.TargetPort) {
+			errs = append(errs, field.Invalid(specPath.Child("service", "ports").Index(i).Child("targetPort"), port.TargetPort.StrVal, "no container has a port of this name"))
+		}
+		if port.NodePort != 0 {
+			errs = append(errs, field.Forbidden(specPath.Child("service", "ports").Index(i).Child("nodePort"), "a revision's Service is of type ClusterIP: remove it"))
+		}
+	}
+	return errs
+}
