@@ -6,16 +6,13 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/cache"
 
 	"github.com/ballast-rollouts/ballast/controller/internal/analysis"
 	"github.com/ballast-rollouts/ballast/controller/internal/kube"
 	"github.com/ballast-rollouts/ballast/controller/internal/outbound"
-	rules "github.com/ballast-rollouts/ballast/core/analysis"
 	"github.com/ballast-rollouts/ballast/core/kinds"
-	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
@@ -49,36 +46,4 @@ func (c *controller) ownsRun(run *v1alpha1.AnalysisRun) bool {
 	}
 	rollout := c.rollouts.Get(types.NamespacedName{Namespace: run.Namespace, Name: owner.Name})
 	return rollout != nil && c.owns(rollout)
-}
-
-func (p *pass) collectAnalysis() error {
-	c := p.container
-	runs, err := p.view.Owned(kinds.AnalysisRun)
-	if err != nil {
-		return err
-	}
-	c.AnalysisRuns = k8s.Typed[*v1alpha1.AnalysisRun](runs)
-	for _, run := range c.AnalysisRuns {
-		if !run.Status.Phase.Completed() {
-			p.analyses.Changed(cache.MetaObjectToName(run)) // the Rollout may just have become this controller's
-		}
-	}
-
-	refs := spec.AnalysisTemplateRefs(&c.Rollout.Spec)
-	if len(refs) == 0 {
-		return nil
-	}
-	c.AnalysisTemplates = rules.Templates{}
-	return p.problem(field.NewPath("spec", "strategy"), c.AnalysisTemplates.Load(refs, p.template))
-}
-
-func (p *pass) template(ref v1alpha1.AnalysisTemplateRef) (*v1alpha1.AnalysisTemplate, error) {
-	if ref.ClusterScope {
-		object, err := p.view.ClusterNamed(kinds.ClusterAnalysisTemplate, ref.TemplateName)
-		template, _ := object.(*v1alpha1.ClusterAnalysisTemplate)
-		return (*v1alpha1.AnalysisTemplate)(template), err
-	}
-	object, err := p.view.Named(kinds.AnalysisTemplate, ref.TemplateName)
-	template, _ := object.(*v1alpha1.AnalysisTemplate)
-	return template, err
 }

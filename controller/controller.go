@@ -1,4 +1,4 @@
-// Package controller is the loop around core: it collects, has core decide, writes and reports.
+// Package controller runs passes over the Rollouts of a cluster, and the work that goes on between them.
 package controller
 
 import (
@@ -72,25 +72,14 @@ type controller struct {
 	// following is true while another replica leads.
 	following atomic.Bool
 
-	mu     sync.Mutex
-	memory map[types.NamespacedName]*memory
-}
-
-// memory is what the controller keeps about a Rollout between passes. Losing it only repeats work.
-type memory struct {
-	uid    types.UID
-	reader *kube.Reader
-	// validated is the last generation that passed validation.
-	validated int64
-	hook      *hookRun
-	// routesInDoubt lasts from a write to the routes until Skipper has been seen to serve them.
-	routesInDoubt bool
+	mu      sync.Mutex
+	tracked map[types.NamespacedName]*tracked
 }
 
 // Run runs the controller until ctx ends or, with leader election, the lease is lost.
 func Run(ctx context.Context, restConfig *rest.Config, config Config) error {
 	c := &controller{
-		Config: config, queue: newQueue(), memory: map[types.NamespacedName]*memory{},
+		Config: config, queue: newQueue(), tracked: map[types.NamespacedName]*tracked{},
 		outbound: outbound.New(outbound.Options{AllowLinkLocal: config.AllowLinkLocal}),
 	}
 	c.metrics = newMetrics(c.queue.Len)
@@ -165,7 +154,7 @@ const shutdownGrace = 10 * time.Second
 // watchAll waits out an API server that cannot be reached, but not a missing CRD or permission.
 func (c *controller) watchAll(ctx context.Context, kind *k8s.Kind, onChange func(before, after k8s.Object)) (cache *kube.Cache, err error) {
 	_ = wait.PollUntilContextCancel(ctx, time.Second, true, func(ctx context.Context) (bool, error) {
-		if cache, err = c.cluster.WatchAll(ctx, kind, onChange); !errors.Is(err, kube.ErrRead) {
+		if cache, err = c.cluster.WatchAll(ctx, kind, onChange); !errors.Is(err, k8s.ErrRead) {
 			return true, nil
 		}
 		c.Log.Warn("Waiting for the API server", "error", err)
@@ -206,27 +195,4 @@ func (c *controller) ownRollouts() []*v1alpha1.Rollout {
 		}
 	}
 	return own
-}
-
-// remember returns a Rollout's memory, which is new if the Rollout is. With nil it forgets the key.
-func (c *controller) remember(key types.NamespacedName, rollout k8s.Object) *memory {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	m := c.memory[key]
-	if m != nil && (rollout == nil || rollout.GetUID() != m.uid) {
-		m.reader.Close()
-		m.hook.stop()
-		c.confirmer.Forget(key)
-		c.guard.Watch(key, m.uid, nil)
-		c.plugins.Forget(key.Namespace, key.Name)
-		c.metrics.forget(key)
-		delete(c.memory, key)
-		m = nil
-	}
-	if m == nil && rollout != nil {
-		m = &memory{uid: rollout.GetUID(), reader: c.cluster.NewReader(func() { c.queue.Add(key) })}
-		m.routesInDoubt = rollout.(*v1alpha1.Rollout).Status.Phase != v1alpha1.Healthy // the last controller may have written them
-		c.memory[key] = m
-	}
-	return m
 }

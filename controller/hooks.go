@@ -43,24 +43,23 @@ func (r *hookRun) stop() {
 	}
 }
 
-// callHook makes call the Rollout's one running hook. A finished one is kept until the next begins,
+// CallHook makes call the Rollout's one running hook. A finished one is kept until the next begins,
 // so that a status write which fails does not repeat it.
-func (p *pass) callHook(call *hook.Call) {
-	m := p.memory
+func (t *tracked) CallHook(call *hook.Call) {
 	if call == nil {
-		if result := m.hook.result(); result == nil || result.Error != "" {
-			m.hook.stop()
-			m.hook = nil
+		if result := t.hook.result(); result == nil || result.Error != "" {
+			t.hook.stop()
+			t.hook = nil
 		}
 		return
 	}
-	if m.hook != nil && reflect.DeepEqual(m.hook.call, *call) {
+	if t.hook != nil && reflect.DeepEqual(t.hook.call, *call) {
 		return
 	}
-	m.hook.stop()
-	ctx, cancel := context.WithCancel(p.background)
-	run, client, key, queue := &hookRun{call: *call, cancel: cancel}, p.outbound, p.key, p.queue
-	m.hook = run
+	t.hook.stop()
+	ctx, cancel := context.WithCancel(t.c.background)
+	run, client, key, queue := &hookRun{call: *call, cancel: cancel}, t.c.outbound, t.key, t.c.queue
+	t.hook = run
 	go wait.UntilWithContext(ctx, func(ctx context.Context) {
 		result := &hook.Result{ID: call.ID}
 		if err := sendHook(ctx, client, key, call); err != nil {

@@ -7,8 +7,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/ballast-rollouts/ballast/controller/model"
 	"github.com/ballast-rollouts/ballast/core/kinds"
-	"github.com/ballast-rollouts/ballast/core/model"
 	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
@@ -29,7 +29,7 @@ func TestACanaryGetsNothingFromAStableServiceThatIsResetOrMisspelt(t *testing.T)
 		mishap(c)
 		for range 10 {
 			c.Turn()
-			if weight := c.Plan().Split()["canary"]; weight.Percent() != 1 {
+			if weight := c.Routes().Split["canary"]; weight.Percent() != 1 {
 				t.Fatalf("%s: the canary has %s", name, weight)
 			}
 		}

@@ -12,8 +12,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/yaml"
 
+	"github.com/ballast-rollouts/ballast/controller/model"
 	"github.com/ballast-rollouts/ballast/core/kinds"
-	"github.com/ballast-rollouts/ballast/core/model"
 	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
@@ -65,9 +65,21 @@ func running(t *testing.T, pieces ...string) cluster {
 	for _, name := range []string{"stable", "canary"} {
 		c.Put(kinds.Service, &corev1.Service{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: corev1.ServiceSpec{Selector: map[string]string{"app": "shop"}}})
 	}
+	c.PutUserObjects(map[string]string{"app": "shop"})
+	c.putTemplates()
 	c.Run(time.Hour)
 	c.expectPhase(v1alpha1.Healthy, "")
 	return c
+}
+
+func (c cluster) putTemplates() {
+	for name, fields := range map[string]string{"once": "count: 1", "endless": "interval: 5s", "needy": `count: "{{args.count}}"`} {
+		template := &v1alpha1.AnalysisTemplate{ObjectMeta: metav1.ObjectMeta{Name: name}}
+		if err := yaml.UnmarshalStrict([]byte(`metrics: [{name: `+name+`, provider: {web: {url: u}}, `+fields+`}]`), &template.Spec); err != nil {
+			c.t.Fatal(err)
+		}
+		c.Put(kinds.AnalysisTemplate, template)
+	}
 }
 
 func (c cluster) edit(edit func(*v1alpha1.Rollout)) {

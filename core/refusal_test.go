@@ -13,7 +13,7 @@ func TestARefusedReplicaSetLeavesNothingBehind(t *testing.T) {
 	c := running(t, withIngress, "autoscaler: {minReplicas: 4, maxReplicas: 10}")
 	c.Refuses = func(kind *k8s.Kind, creates bool) bool { return kind == kinds.ReplicaSet && creates }
 	c.release("v2")
-	c.expectPhase(v1alpha1.Progressing, "a write has failed")
+	c.expectPhase(v1alpha1.Progressing, "cannot create the ReplicaSet")
 	c.Refuses = nil
 	c.Run(time.Hour)
 	c.expect("v2 4 at 100.0%")

@@ -56,8 +56,8 @@ type awaited struct {
 	lastRead Verdict
 }
 
-// verdict is the last read, unless that is a confirmation which is too old to count.
-func (a *awaited) verdict() Verdict {
+// fresh is the last read, unless that is a confirmation which is too old to count.
+func (a *awaited) fresh() Verdict {
 	if a.lastRead.Confirmed != nil && a.lastRead.ReadAt.Before(a.notBefore) {
 		return Verdict{}
 	}
@@ -66,13 +66,13 @@ func (a *awaited) verdict() Verdict {
 
 // record stores the result of a read, and reports whether the verdict now says something else.
 func (a *awaited) record(problem error, readAt time.Time) (changed bool) {
-	before := a.verdict()
+	before := a.fresh()
 	if a.lastRead.Confirmed != nil {
 		a.since = readAt // a Skipper that has joined since gets its few polls too
 	}
 	a.lastRead = a.judge(problem, readAt)
 	a.lastRead.ReadAt = readAt
-	after := a.verdict()
+	after := a.fresh()
 	return after.Confirmed != before.Confirmed || after.Pending != before.Pending || after.Dropped != before.Dropped
 }
 
@@ -97,7 +97,7 @@ func NewConfirmer(fleet *Fleet, wake func(types.NamespacedName)) *Confirmer {
 // call for that plan, and not before notBefore.
 //
 // A plan that was confirmed by a read at 12:00:00 and is awaited with 12:00:30 is read again, at that
-// time or at once if it has passed. Until the answer is there its verdict is zero.
+// time or at once if it has passed. Until the answer is there, its verdict is the old one.
 func (c *Confirmer) Await(rollout types.NamespacedName, plan *traffic.Plan, notBefore time.Time, check Check) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -106,15 +106,12 @@ func (c *Confirmer) Await(rollout types.NamespacedName, plan *traffic.Plan, notB
 		a = &awaited{plan: plan, since: time.Now()}
 		c.waiting[rollout] = a
 	}
-	wasConfirmed := a.verdict().Confirmed != nil
 	a.check, a.notBefore = check, notBefore
-	if a.verdict().Confirmed == nil {
+	if a.fresh().Confirmed == nil {
 		select {
 		case c.asked <- struct{}{}:
 		default:
 		}
-	} else if !wasConfirmed {
-		c.wake(rollout) // an earlier notBefore lets the last read count, and no other will follow
 	}
 }
 
@@ -130,7 +127,7 @@ func (c *Confirmer) Verdict(rollout types.NamespacedName) Verdict {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if a := c.waiting[rollout]; a != nil {
-		return a.verdict()
+		return a.lastRead
 	}
 	return Verdict{}
 }
@@ -163,7 +160,7 @@ func (c *Confirmer) due(now time.Time) (due map[types.NamespacedName]*awaited, n
 	due = map[types.NamespacedName]*awaited{}
 	for rollout, a := range c.waiting {
 		switch {
-		case a.verdict().Confirmed != nil:
+		case a.fresh().Confirmed != nil:
 		case a.lastRead.Confirmed == nil || !now.Before(a.notBefore):
 			due[rollout] = a
 		case next.IsZero() || a.notBefore.Before(next):

@@ -56,32 +56,26 @@ func TestAConfirmationFromBeforeNotBeforeIsReadAgain(t *testing.T) {
 
 	notBefore := time.Now().Add(3 * pollInterval)
 	c.Await(shop, plan, notBefore, served)
-	if got := c.Verdict(shop); got != (Verdict{}) && got.ReadAt.Before(notBefore) {
-		t.Errorf("before the second read: got %+v, want no verdict", got)
+	if got := c.Verdict(shop); got != first && got.ReadAt.Before(notBefore) {
+		t.Errorf("before the second read: got %+v, want the first verdict", got)
 	}
 	second := nextVerdict()
 	if second.Confirmed != plan || second.ReadAt.Before(notBefore) || f.routeReads.Load() != 2 {
 		t.Errorf("got %+v after %d reads, want the plan from the second, not before %v", second, f.routeReads.Load(), notBefore)
-	}
-
-	c.Await(shop, plan, time.Now().Add(time.Hour), served)
-	c.Await(shop, plan, time.Time{}, served)
-	if got := nextVerdict(); got != second {
-		t.Errorf("with notBefore taken back: got %+v, want %+v", got, second)
 	}
 }
 
 func TestAReadUnderWayDoesNotMeetALaterNotBefore(t *testing.T) {
 	now := time.Now()
 	a := &awaited{plan: &traffic.Plan{}, since: now.Add(-time.Hour), notBefore: now}
-	if a.record(nil, now.Add(-time.Millisecond)) || a.verdict() != (Verdict{}) {
-		t.Errorf("got %+v, want no verdict and no wake", a.verdict())
+	if a.record(nil, now.Add(-time.Millisecond)) || a.fresh() != (Verdict{}) {
+		t.Errorf("got %+v, want no verdict and no wake", a.fresh())
 	}
-	if !a.record(skipper.ErrMissing, now) || a.verdict().Pending == "" {
-		t.Errorf("a route that is missing after a confirmation should get new patience, got %+v", a.verdict())
+	if !a.record(skipper.ErrMissing, now) || a.fresh().Pending == "" {
+		t.Errorf("a route that is missing after a confirmation should get new patience, got %+v", a.fresh())
 	}
-	if later := now.Add(time.Second); a.record(skipper.ErrMissing, later) || !a.verdict().ReadAt.Equal(later) {
-		t.Errorf("the same answer should move ReadAt and wake nobody, got %+v", a.verdict())
+	if later := now.Add(time.Second); a.record(skipper.ErrMissing, later) || !a.fresh().ReadAt.Equal(later) {
+		t.Errorf("the same answer should move ReadAt and wake nobody, got %+v", a.fresh())
 	}
 }
 

@@ -111,7 +111,7 @@ func (s *store) Add(object any) error { return s.Update(object) }
 
 func (s *store) Update(item any) error {
 	object := item.(k8s.Object)
-	slim(object)
+	Slim(object)
 	s.apply(object, object)
 	return nil
 }
@@ -195,8 +195,8 @@ func (s *store) Replace(items []any, version string) error {
 
 func (s *store) Resync() error { return nil }
 
-// slim drops what no decision reads. That is safe because updates are patches.
-func slim(object k8s.Object) {
+// Slim drops what no decision reads. That is safe because updates are patches.
+func Slim(object k8s.Object) {
 	object.SetManagedFields(nil)
 	switch object := object.(type) {
 	case *metav1.PartialObjectMetadata:

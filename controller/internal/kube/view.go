@@ -28,8 +28,8 @@ type Reader struct {
 	subscriptions []subscription
 	// unsure lists objects whose last write may or may not have happened.
 	unsure []objectRef
-	// futile remembers patches that changed nothing, because a webhook or an older server undoes them.
-	futile map[objectRef]string
+	// ineffective remembers patches that changed nothing, because a webhook or an older server undoes them.
+	ineffective map[objectRef]string
 }
 
 type subscription struct {
@@ -53,11 +53,11 @@ func (r *Reader) Close() {
 	for i := range r.subscriptions {
 		r.subscriptions[i].used = false
 	}
-	r.Sweep()
+	r.sweep()
 }
 
-// Sweep ends the interests that no read has renewed since the last Sweep. Call it after a complete pass.
-func (r *Reader) Sweep() {
+// sweep ends the interests that no read has renewed since the last sweep.
+func (r *Reader) sweep() {
 	r.subscriptions = slices.DeleteFunc(r.subscriptions, func(s subscription) bool {
 		if !s.used {
 			r.unsubscribe(s)
@@ -103,13 +103,9 @@ func (r *Reader) unsubscribe(s subscription) {
 	}
 }
 
-// View is one pass's access to the cluster, within the owner's namespace. It implements k8s.Store.
+// View is one pass's access to the cluster, within the Rollout's namespace. It implements pass.Cluster.
 type View struct {
-	// Live makes every read ask the API server first.
-	Live bool
-	// Writes counts the requests that have changed something.
-	Writes int
-
+	live   bool
 	ctx    context.Context
 	reader *Reader
 	owners *Cache
@@ -121,11 +117,11 @@ func (r *Reader) View(ctx context.Context, owners *Cache, owner k8s.Object) *Vie
 	return &View{ctx: ctx, reader: r, owners: owners, owner: owner}
 }
 
-// Owner returns the owner as it is cached now, or nil if it is gone. It first looks up every
+// Rollout returns the Rollout as it is cached now, or nil if it is gone. It first looks up every
 // object whose last write left it in doubt, so that what is read next is no older than any write.
-func (v *View) Owner() (k8s.Object, error) {
+func (v *View) Rollout() (*v1alpha1.Rollout, error) {
 	r := v.reader
-	if v.Live {
+	if v.live {
 		r.unsure = append(r.unsure, objectRef{v.owners.watch.kind, KeyOf(v.owner)})
 	}
 	for len(r.unsure) > 0 {
@@ -139,35 +135,27 @@ func (v *View) Owner() (k8s.Object, error) {
 		return nil, nil
 	}
 	v.owner = owner
-	return owner, nil
+	return owner.(*v1alpha1.Rollout), nil
 }
 
-// Owned returns the owner's children of a kind, by name.
-func (v *View) Owned(kind *k8s.Kind) ([]k8s.Object, error) {
-	return v.owned(kind, true)
+// ReadLive makes every later read ask the API server first.
+func (v *View) ReadLive() { v.live = true }
+
+// DoneReading ends the interests that this pass has not renewed.
+func (v *View) DoneReading() { v.reader.sweep() }
+
+// Labelled returns the objects that carry the Rollout's label, by name.
+func (v *View) Labelled(kind *k8s.Kind) ([]k8s.Object, error) {
+	return v.labelled(kind, true)
 }
 
-// OwnedIfAny is Owned for a kind that the cluster need not have.
-func (v *View) OwnedIfAny(kind *k8s.Kind) ([]k8s.Object, error) {
-	objects, err := v.owned(kind, false)
-	if unavailable := (*UnavailableError)(nil); errors.As(err, &unavailable) {
+// LabelledIfAny is Labelled for a kind that the cluster need not have.
+func (v *View) LabelledIfAny(kind *k8s.Kind) ([]k8s.Object, error) {
+	objects, err := v.labelled(kind, false)
+	if _, unavailable := errors.AsType[*UnavailableError](err); unavailable {
 		return nil, nil
 	}
 	return objects, err
-}
-
-func (v *View) owned(kind *k8s.Kind, needed bool) ([]k8s.Object, error) {
-	objects, err := v.labelled(kind, needed)
-	foreign := func(object k8s.Object) bool { return !metav1.IsControlledBy(object, v.owner) }
-	if slices.ContainsFunc(objects, foreign) {
-		objects = slices.DeleteFunc(slices.Clone(objects), foreign)
-	}
-	return objects, err
-}
-
-// Labelled returns the objects that carry the owner's label without being its children: pods and EndpointSlices.
-func (v *View) Labelled(kind *k8s.Kind) ([]k8s.Object, error) {
-	return v.labelled(kind, true)
 }
 
 func (v *View) labelled(kind *k8s.Kind, needed bool) ([]k8s.Object, error) {
@@ -209,7 +197,7 @@ func (v *View) read(watched, exact scope, groupName string, needed bool) ([]k8s.
 		return nil, err
 	}
 	cached := w.group(group)
-	if !v.Live {
+	if !v.live {
 		return cached, nil
 	}
 
@@ -278,7 +266,7 @@ func (v *View) watchesOf(ref objectRef) []*watch {
 }
 
 func (v *View) learn(kind *k8s.Kind, object k8s.Object) {
-	slim(object)
+	Slim(object)
 	for _, w := range v.watchesOf(objectRef{kind, KeyOf(object)}) {
 		if !w.shared() || object.GetLabels()[v1alpha1.RolloutLabel] != "" {
 			w.learn(object)

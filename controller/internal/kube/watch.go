@@ -61,9 +61,6 @@ func (e *UnavailableError) Error() string {
 	return fmt.Sprintf("this cluster does not serve %s in version %s: install the %s CRD", resource.GroupResource(), resource.Version, e.Kind.Name)
 }
 
-// ErrRead marks a read that failed for a reason that may pass.
-var ErrRead = errors.New("cannot read")
-
 // watchOf returns the running or failed watch of a scope. A failed one is tried again only if the
 // caller needs it, so that a kind which nobody uses costs one request. The cluster's lock is held.
 func (c *Cluster) watchOf(scope scope, needed bool) *watch {
@@ -141,7 +138,7 @@ func readError(kind *k8s.Kind, err error) error {
 	if apierrors.IsNotFound(err) || apierrors.IsForbidden(err) {
 		return &UnavailableError{kind, err}
 	}
-	return fmt.Errorf("%w %s: %w", ErrRead, kind.Resource.Resource, err)
+	return fmt.Errorf("%w %s: %w", k8s.ErrRead, kind.Resource.Resource, err)
 }
 
 func (c *Cluster) list(ctx context.Context, scope scope, options metav1.ListOptions) (runtime.Object, error) {
@@ -163,7 +160,7 @@ func (c *Cluster) list(ctx context.Context, scope scope, options metav1.ListOpti
 		return nil, err
 	}
 	return list, meta.EachListItem(list, func(item runtime.Object) error {
-		slim(item.(k8s.Object))
+		Slim(item.(k8s.Object))
 		return nil
 	})
 }

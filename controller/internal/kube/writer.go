@@ -3,7 +3,6 @@ package kube
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net/http"
 	"time"
@@ -24,34 +23,6 @@ import (
 )
 
 const requestTimeout = 15 * time.Second
-
-// ErrStale means that a write was decided on an outdated object. Deciding again is the remedy.
-var ErrStale = errors.New("the object has changed")
-
-// NotOwnedError says that a child's name is taken.
-type NotOwnedError struct {
-	Kind *k8s.Kind
-	Name string
-}
-
-func (e *NotOwnedError) Error() string {
-	return fmt.Sprintf("the %s %s exists and belongs to something else: delete it, or give the Rollout another name", e.Kind.Name, e.Name)
-}
-
-// Write creates, patches or deletes an object so that it is what the change asks for, or does nothing.
-// It fails with ErrStale instead of overwriting anything that it has not seen.
-func (v *View) Write(ctx context.Context, change k8s.Change) error {
-	updated, differs, err := k8s.Resolve(names.Owner(v.owner), change)
-	switch {
-	case err != nil || !differs:
-		return err
-	case change.Existing == nil:
-		return v.create(ctx, change.Kind, updated)
-	case updated == nil:
-		return v.delete(ctx, change.Kind, change.Existing)
-	}
-	return v.patch(ctx, change.Kind, change.Existing, updated)
-}
 
 // call is one request that changes an object.
 type call struct {
@@ -85,17 +56,17 @@ func (v *View) send(ctx context.Context, c call) (runtime.Object, error) {
 		reply, err = result.Get()
 	}
 	if err == nil {
-		v.Writes++
 		return reply, nil
 	}
 	v.reader.unsure = append(v.reader.unsure, c.objectRef)
 	if apierrors.IsConflict(err) || (apierrors.IsNotFound(err) && c.action != "create") {
-		err = ErrStale
+		err = k8s.ErrStale
 	}
 	return nil, fmt.Errorf("cannot %s the %s %s: %w", c.action, c.kind.Name, c.Name, err)
 }
 
-func (v *View) create(ctx context.Context, kind *k8s.Kind, object k8s.Object) error {
+// Create makes a child. If its name is taken, the error says by what.
+func (v *View) Create(ctx context.Context, kind *k8s.Kind, object k8s.Object) error {
 	ref := objectRef{kind, KeyOf(object)}
 	created, err := v.send(ctx, call{objectRef: ref, verb: http.MethodPost, action: "create", body: object})
 	if err == nil {
@@ -115,42 +86,41 @@ func (v *View) create(ctx context.Context, kind *k8s.Kind, object k8s.Object) er
 			owner.APIVersion == v1alpha1.GroupVersion.String() && owner.Name == v.owner.GetName() {
 			return fmt.Errorf("the %s %s of a deleted %s of this name has not gone yet", kind.Name, ref.Name, owner.Kind)
 		}
-		return &NotOwnedError{kind, ref.Name}
+		return &k8s.NotOwnedError{Kind: kind, Name: ref.Name}
 	default:
 		// It may be out of the cache's sight because someone has removed its label.
 		labelled := existing.DeepCopyObject().(k8s.Object)
 		labelled.SetLabels(labels.Merge(labelled.GetLabels(), labels.Set{v1alpha1.RolloutLabel: names.LabelValue(v.owner.GetName())}))
 		if !labels.Equals(labelled.GetLabels(), existing.GetLabels()) {
-			if err := v.patch(ctx, kind, existing, labelled); err != nil {
+			if _, err := v.Patch(ctx, kind, existing, labelled); err != nil {
 				return err
 			}
 		}
 	}
-	return fmt.Errorf("cannot create the %s %s: %w", kind.Name, ref.Name, ErrStale)
+	return fmt.Errorf("cannot create the %s %s: %w", kind.Name, ref.Name, k8s.ErrStale)
 }
 
-// patch sends only the difference, so fields that this program does not know or cache survive.
-func (v *View) patch(ctx context.Context, kind *k8s.Kind, existing, updated k8s.Object) error {
+// Patch sends only the difference, so fields that this program does not know or cache survive.
+func (v *View) Patch(ctx context.Context, kind *k8s.Kind, existing, updated k8s.Object) (changed bool, err error) {
 	patch, err := mergePatch(existing, updated)
 	ref := objectRef{kind, KeyOf(existing)}
-	if err != nil || v.reader.futile[ref] == string(patch) {
-		return err
+	if err != nil || v.reader.ineffective[ref] == string(patch) {
+		return false, err
 	}
-	delete(v.reader.futile, ref)
+	delete(v.reader.ineffective, ref)
 	reply, err := v.send(ctx, call{objectRef: ref, verb: http.MethodPatch, action: "update", contentType: string(types.MergePatchType), body: patch})
 	if err != nil {
-		return err
+		return false, err
 	}
 	patched := reply.(k8s.Object)
-	if patched.GetResourceVersion() == existing.GetResourceVersion() {
-		if v.reader.futile == nil {
-			v.reader.futile = map[objectRef]string{}
+	if changed = patched.GetResourceVersion() != existing.GetResourceVersion(); !changed {
+		if v.reader.ineffective == nil {
+			v.reader.ineffective = map[objectRef]string{}
 		}
-		v.reader.futile[ref] = string(patch)
-		v.Writes--
+		v.reader.ineffective[ref] = string(patch)
 	}
 	v.learn(kind, patched)
-	return nil
+	return changed, nil
 }
 
 // mergePatch includes the resource version, which makes the API server refuse it if the object has changed.
@@ -170,7 +140,8 @@ func mergePatch(existing, updated k8s.Object) ([]byte, error) {
 	return jsonpatch.MergeMergePatches(patch, fmt.Appendf(nil, `{"metadata":{"resourceVersion":%q}}`, existing.GetResourceVersion()))
 }
 
-func (v *View) delete(ctx context.Context, kind *k8s.Kind, existing k8s.Object) error {
+// Delete removes a child, unless another has taken its name.
+func (v *View) Delete(ctx context.Context, kind *k8s.Kind, existing k8s.Object) error {
 	ref, uid, background := objectRef{kind, KeyOf(existing)}, existing.GetUID(), metav1.DeletePropagationBackground
 	options, err := json.Marshal(metav1.DeleteOptions{Preconditions: &metav1.Preconditions{UID: &uid}, PropagationPolicy: &background})
 	if err != nil {
@@ -207,29 +178,30 @@ func (v *View) Evict(ctx context.Context, pod *corev1.Pod) error {
 	return err
 }
 
-// WriteStatus stores status, unless the owner has changed since it was read. updated is a copy of the
-// owner with that status; it goes into the cache. Neither the request nor the reply carries the spec.
-func (v *View) WriteStatus(ctx context.Context, updated k8s.Object, status any) error {
-	kind := v.owners.watch.kind
+// WriteStatus stores a Rollout's status, unless the Rollout has changed since it was read. updated then
+// goes into the cache. Neither the request nor the reply carries the spec.
+func (v *View) WriteStatus(ctx context.Context, updated *v1alpha1.Rollout) (changed bool, err error) {
+	kind, read := kinds.Rollout, updated.ResourceVersion
 	body, err := json.Marshal(struct {
 		metav1.TypeMeta
-		Metadata metav1.ObjectMeta `json:"metadata"`
-		Status   any               `json:"status"`
+		Metadata metav1.ObjectMeta       `json:"metadata"`
+		Status   *v1alpha1.RolloutStatus `json:"status"`
 	}{
-		metav1.TypeMeta{APIVersion: kind.Resource.GroupVersion().String(), Kind: kind.Name},
-		metav1.ObjectMeta{Namespace: updated.GetNamespace(), Name: updated.GetName(), UID: updated.GetUID(), ResourceVersion: updated.GetResourceVersion()},
-		status,
+		metav1.TypeMeta{APIVersion: v1alpha1.GroupVersion.String(), Kind: kind.Name},
+		metav1.ObjectMeta{Namespace: updated.Namespace, Name: updated.Name, UID: updated.UID, ResourceVersion: read},
+		&updated.Status,
 	})
 	if err != nil {
-		return err
+		return false, err
 	}
 	reply, err := v.send(ctx, call{
 		objectRef: objectRef{kind, KeyOf(updated)}, verb: http.MethodPut, action: "update the status of", subresource: "status",
 		contentType: runtime.ContentTypeJSON, body: body, metadataOnly: true,
 	})
-	if err == nil {
-		updated.SetResourceVersion(reply.(k8s.Object).GetResourceVersion())
-		v.learn(kind, updated)
+	if err != nil {
+		return false, err
 	}
-	return err
+	updated.ResourceVersion = reply.(k8s.Object).GetResourceVersion()
+	v.learn(kind, updated)
+	return updated.ResourceVersion != read, nil
 }

@@ -55,13 +55,15 @@ func (a actual) canaryHasTooMuch() bool {
 	return a.o.Routing.Weighted() && a.o.Latest.Weight > a.d.Of(a.o.Latest).Weight && !a.o.Dead(a.o.Stable)
 }
 
-func (a actual) everyWeight() *wait.Wait {
+// everyWeight names a revision that lacks pods before one that only waits for it.
+func (a actual) everyWeight() (first *wait.Wait) {
 	for _, r := range a.d.Revisions {
-		if w := a.hasWeight(r); w != nil {
+		w := a.hasWeight(r)
+		if first = cmp.Or(first, w); w != nil && w.On == wait.Pods {
 			return w
 		}
 	}
-	return nil
+	return first
 }
 
 func (a actual) hasPods(r *observe.Revision) *wait.Wait {

@@ -12,9 +12,9 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/ballast-rollouts/ballast/cmd/ballast/internal/view"
+	"github.com/ballast-rollouts/ballast/controller/model"
 	"github.com/ballast-rollouts/ballast/core/analysis"
 	"github.com/ballast-rollouts/ballast/core/kinds"
-	"github.com/ballast-rollouts/ballast/core/model"
 	"github.com/ballast-rollouts/ballast/core/names"
 	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
@@ -34,7 +34,7 @@ func (r *rehearsal) buildCluster(rollout *v1alpha1.Rollout, templates []*v1alpha
 	note(s.Guard != nil, "The guard adds the time until both revisions have answered enough requests at each weight.")
 	s.Paused, s.Traffic, s.Guard, s.RestartAt, s.ConfigurationResources = false, nil, nil, nil, nil
 	if s.WorkloadRef != nil {
-		standInForWorkload(s)
+		makeUpTemplate(s)
 	}
 	load := *s.Replicas
 	if scaler := s.Autoscaler; scaler != nil {
@@ -53,29 +53,29 @@ func (r *rehearsal) buildCluster(rollout *v1alpha1.Rollout, templates []*v1alpha
 	r.cluster = model.New(rollout, spec.Options{})
 	r.cluster.SetLoad(load)
 	r.cluster.StartDelay = func() time.Duration { return time.Duration(s.MinReadySeconds) * time.Second }
-	for _, reference := range spec.References(s, spec.Options{}) { // only Services are left
-		r.cluster.Put(kinds.Service, &corev1.Service{
-			ObjectMeta: metav1.ObjectMeta{Name: reference.Value.Name},
-			Spec:       corev1.ServiceSpec{Selector: map[string]string{v1alpha1.RolloutLabel: names.LabelValue(rollout.Name)}},
-		})
-	}
-	r.cluster.Templates = analysis.Templates{}
-	return r.cluster.Templates.Load(spec.AnalysisTemplateRefs(s), func(ref v1alpha1.AnalysisTemplateRef) (*v1alpha1.AnalysisTemplate, error) {
+	r.cluster.PutUserObjects(map[string]string{v1alpha1.RolloutLabel: names.LabelValue(rollout.Name)})
+	return analysis.Templates{}.Load(spec.AnalysisTemplateRefs(s), func(ref v1alpha1.AnalysisTemplateRef) (*v1alpha1.AnalysisTemplate, error) {
+		template := &v1alpha1.AnalysisTemplate{ObjectMeta: metav1.ObjectMeta{Name: ref.TemplateName}}
 		if i := slices.IndexFunc(templates, func(t *v1alpha1.AnalysisTemplate) bool {
-			return t.Name == ref.TemplateName && ref.ClusterScope == (t.Kind == "ClusterAnalysisTemplate") &&
+			return t.Name == ref.TemplateName && ref.ClusterScope == (t.Kind == kinds.ClusterAnalysisTemplate.Name) &&
 				(t.Namespace == rollout.Namespace || t.Namespace == "" || rollout.Namespace == "")
 		}); i >= 0 {
-			return templates[i], nil
+			template = templates[i].DeepCopy()
+		} else {
+			note(true, "The analysis template "+ref.TemplateName+" is not in the input, so its time is not counted.")
+			template.Spec.Metrics = []v1alpha1.Metric{{Name: fmt.Sprint(ref), Provider: v1alpha1.MetricProvider{Web: &v1alpha1.WebMetric{}}}}
 		}
-		note(true, "The analysis template "+ref.TemplateName+" is not in the input, so its time is not counted.")
-		return &v1alpha1.AnalysisTemplate{Spec: v1alpha1.AnalysisTemplateSpec{Metrics: []v1alpha1.Metric{{
-			Name: fmt.Sprint(ref), Provider: v1alpha1.MetricProvider{Web: &v1alpha1.WebMetric{}},
-		}}}}, nil
+		if ref.ClusterScope {
+			r.cluster.Put(kinds.ClusterAnalysisTemplate, (*v1alpha1.ClusterAnalysisTemplate)(template))
+		} else {
+			r.cluster.Put(kinds.AnalysisTemplate, template)
+		}
+		return template, nil
 	})
 }
 
-// standInForWorkload gives the spec a template of its own. What is in it has no bearing on weights and sizes.
-func standInForWorkload(s *v1alpha1.RolloutSpec) {
+// makeUpTemplate gives the spec a template of its own. What is in it has no bearing on weights and sizes.
+func makeUpTemplate(s *v1alpha1.RolloutSpec) {
 	var ports []intstr.IntOrString
 	if s.Ingress != nil {
 		ports = append(ports, s.Ingress.BackendPort)

@@ -1,4 +1,4 @@
-// Package plan foresees a release, by running the controller's decisions on an ideal cluster.
+// Package plan foresees a release, by running the controller's own pass on an ideal cluster.
 package plan
 
 import (
@@ -12,7 +12,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/ballast-rollouts/ballast/cmd/ballast/internal/view"
-	"github.com/ballast-rollouts/ballast/core/model"
+	"github.com/ballast-rollouts/ballast/controller/model"
 	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"

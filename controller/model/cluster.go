@@ -1,21 +1,19 @@
-// Package model is an in-memory cluster with one Rollout, for running core without Kubernetes.
+// Package model is an in-memory cluster with one Rollout, on which the controller's own pass and routers run.
 //
 // Nothing in it happens by itself. Settle runs every part until all is quiet, as an ideal cluster
 // would. The simulation runs the parts one by one instead, late and in any order.
 package model
 
 import (
-	"cmp"
 	"slices"
+	"strconv"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/ballast-rollouts/ballast/controller/internal/kube"
 	"github.com/ballast-rollouts/ballast/core"
-	"github.com/ballast-rollouts/ballast/core/analysis"
 	"github.com/ballast-rollouts/ballast/core/event"
 	"github.com/ballast-rollouts/ballast/core/hook"
 	"github.com/ballast-rollouts/ballast/core/kinds"
@@ -32,66 +30,64 @@ type Cluster struct {
 	Options spec.Options
 	// StartDelay is how long a new pod takes to get ready. By default it is at once.
 	StartDelay func() time.Duration
-	// HoldEndpoints keeps the Services' endpoints as they are.
-	HoldEndpoints bool
+	// HoldEndpoints keeps the Services' endpoints as they are, and HoldRouter the router's table.
+	HoldEndpoints, HoldRouter bool
 	// Verifies lets the controller ask the router, as with --skipper-url.
 	Verifies bool
-	// Templates are the analysis templates. Their runs stay pending until someone Puts a verdict.
-	Templates analysis.Templates
-	// Refuses, if set, picks the controller's writes that fail, as under a quota or an admission rule.
+	// Refuses, if set, picks the controller's writes that fail, as under a quota, an admission rule or a disruption budget.
 	Refuses func(kind *k8s.Kind, creates bool) bool
+	// HookFails, if set, picks the calls of hooks that fail.
+	HookFails func(*hook.Call) bool
+	// RequestsPerSecond is what the guard sees, and Failing says of an image whether it answers with errors.
+	RequestsPerSecond int64
+	Failing           func(image string) bool
 	// Events are those that the controller has recorded.
 	Events []event.Event
 
-	records []*record // in the order of their creation, so that runs repeat
+	// records are in the order of their creation, so that runs repeat.
+	records []*record
+	byKind  map[*k8s.Kind][]*record
+	// serial counts everything that happens.
 	serial  int
 	readyAt map[string]time.Time // of pods that are starting
 	load    int32
-	served  served
-	awaited *traffic.Plan
-	hook    *hook.Result
-	verdict *traffic.Plan
-	// invalid is what is wrong with the generation that was validated last.
-	invalid   field.ErrorList
-	validated int64
 
-	// fate, if set, says what becomes of each write. afterWrite hears of those that happen.
-	fate       func() fate
-	afterWrite func(kind *k8s.Kind, before, after any)
-	// afterDecision, if set, hears of every decision.
-	afterDecision func(core.Decision)
-	// basis is what the decision behind the last change of the weights saw.
-	basis *snapshot.Snapshot
+	routes     *Routes        // nil if it has to be read again
+	reader     traffic.Router // the last that found weights
+	plugin     *traffic.Plan
+	served     served
+	controller *controller
+
+	// fate, if set, says what becomes of each request of the controller's. afterWrite hears of the writes that happen.
+	fate       func(writes bool) fate
+	afterWrite func(kind *k8s.Kind, before, after k8s.Object)
+	trace      func(*snapshot.Snapshot, *core.Decision)
 }
 
 // record is one object. Its values are never changed, only replaced; nil means that it does not exist.
 type record struct {
 	kind    *k8s.Kind
 	name    string
-	child   bool
-	current any
+	current k8s.Object
 	// cached is what the controller sees, and pending what its watch has yet to bring.
-	cached  any
-	pending []any
+	cached  k8s.Object
+	pending []k8s.Object
 }
-
-// Two kinds whose values are plain: the route object holds a *traffic.Plan, and a Service's endpoints a *[]string of pods.
-var (
-	routeKind     = &k8s.Kind{Name: "Route"}
-	endpointsKind = &k8s.Kind{Name: "Endpoints"}
-)
 
 // New returns a cluster that holds just a Rollout.
 func New(rollout *v1alpha1.Rollout, options spec.Options) *Cluster {
-	c := &Cluster{Now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC), Options: options, readyAt: map[string]time.Time{}}
+	c := &Cluster{Now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC), Options: options, byKind: map[*k8s.Kind][]*record{}, readyAt: map[string]time.Time{}}
+	c.Options.Plugin = func(rollout *v1alpha1.Rollout, _ string) traffic.Router {
+		return plugin{c, spec.PluginSettings(rollout)}
+	}
 	rollout = rollout.DeepCopy()
 	rollout.Generation, rollout.UID, rollout.Status = 1, "rollout", v1alpha1.RolloutStatus{}
 	c.Put(kinds.Rollout, rollout)
-	c.deliverAll()
+	c.restartController()
 	return c
 }
 
-// Put stores an object of the user's, such as a Service that the spec names.
+// Put stores an object as a user would. The cluster keeps it, so it must not be changed afterwards.
 func (c *Cluster) Put(kind *k8s.Kind, object k8s.Object) {
 	c.set(kind, object.GetName(), object)
 }
@@ -101,7 +97,15 @@ func (c *Cluster) Delete(kind *k8s.Kind, name string) {
 	c.set(kind, name, nil)
 }
 
-// Rollout returns the stored Rollout, which must not be changed.
+// Get returns a stored object, or nil.
+func (c *Cluster) Get(kind *k8s.Kind, name string) k8s.Object {
+	if r := c.record(kind, name); r != nil {
+		return r.current
+	}
+	return nil
+}
+
+// Rollout returns the stored Rollout.
 func (c *Cluster) Rollout() *v1alpha1.Rollout {
 	return c.records[0].current.(*v1alpha1.Rollout)
 }
@@ -110,7 +114,7 @@ func (c *Cluster) Rollout() *v1alpha1.Rollout {
 func (c *Cluster) Edit(edit func(*v1alpha1.Rollout)) {
 	rollout := c.Rollout().DeepCopy()
 	edit(rollout)
-	if !equality.Semantic.DeepEqual(&rollout.Spec, &c.Rollout().Spec) {
+	if !k8s.Equal(&rollout.Spec, &c.Rollout().Spec) {
 		rollout.Generation++
 	}
 	c.Put(kinds.Rollout, rollout)
@@ -126,19 +130,9 @@ func (c *Cluster) Pods() []*corev1.Pod {
 	return all[*corev1.Pod](c, kinds.Pod)
 }
 
-// AnalysisRuns returns the runs that the controller has started.
+// AnalysisRuns returns the runs that the controller has started. They stay pending until someone Puts a result.
 func (c *Cluster) AnalysisRuns() []*v1alpha1.AnalysisRun {
 	return all[*v1alpha1.AnalysisRun](c, kinds.AnalysisRun)
-}
-
-// Plan returns what the route object says, or nil.
-func (c *Cluster) Plan() *traffic.Plan {
-	return get[*traffic.Plan](c, routeKind, "")
-}
-
-// Get returns a stored object, or nil.
-func (c *Cluster) Get(kind *k8s.Kind, name string) k8s.Object {
-	return get[k8s.Object](c, kind, name)
 }
 
 // Settle runs the cluster and the controller until nothing more happens without time passing.
@@ -155,11 +149,20 @@ func (c *Cluster) Settle() time.Time {
 // Turn runs every part once. If that has changed nothing, it returns what Settle does.
 func (c *Cluster) Turn() (quiet bool, next time.Time) {
 	serial := c.serial
-	c.syncAll()
+	c.syncAutoscalers()
+	c.syncReplicaSets()
+	c.syncPods()
+	if !c.HoldEndpoints {
+		c.syncEndpoints()
+	}
 	c.deliverAll()
-	decision := c.pass()
-	c.pollRouter()
-	return c.serial == serial, earliest(decision.WakeAt, c.nextPodEvent())
+	c.pass()
+	if !c.HoldRouter {
+		c.pollRouter()
+	}
+	c.answerHook()
+	c.scrape()
+	return c.serial == serial, earliest(c.controller.nextEvent(), c.nextPodEvent())
 }
 
 // Run lets time pass, settling at each moment at which something happens.
@@ -178,42 +181,52 @@ func earliest(a, b time.Time) time.Time {
 }
 
 func (c *Cluster) record(kind *k8s.Kind, name string) *record {
-	if i := slices.IndexFunc(c.records, func(r *record) bool { return r.kind == kind && r.name == name }); i >= 0 {
-		return c.records[i]
+	for _, r := range c.byKind[kind] {
+		if r.name == name {
+			return r
+		}
 	}
 	return nil
 }
 
-func (c *Cluster) set(kind *k8s.Kind, name string, value any) *record {
+func (c *Cluster) set(kind *k8s.Kind, name string, object k8s.Object) *record {
 	r := c.record(kind, name)
 	if r == nil {
 		r = &record{kind: kind, name: name}
-		c.records = append(c.records, r)
+		c.records, c.byKind[kind] = append(c.records, r), append(c.byKind[kind], r)
 	}
-	r.current, r.pending = value, append(r.pending, value)
-	c.serial++
+	if c.serial++; object != nil {
+		object.SetResourceVersion(strconv.Itoa(c.serial))
+	}
+	c.forgetRoutes(kind, r.current, object)
+	r.current, r.pending = object, append(r.pending, object)
 	return r
 }
 
-func get[T any](c *Cluster, kind *k8s.Kind, name string) T {
-	value, _ := cmp.Or(c.record(kind, name), &record{}).current.(T)
-	return value
+func get[T k8s.Object](c *Cluster, kind *k8s.Kind, name string) T {
+	object, _ := c.Get(kind, name).(T)
+	return object
 }
 
-func all[T any](c *Cluster, kind *k8s.Kind) []T {
-	var values []T
-	for _, r := range c.records {
-		if r.kind == kind && r.current != nil {
-			values = append(values, r.current.(T))
+func all[T k8s.Object](c *Cluster, kind *k8s.Kind) []T {
+	objects := make([]T, 0, len(c.byKind[kind]))
+	for _, r := range c.byKind[kind] {
+		if r.current != nil {
+			objects = append(objects, r.current.(T))
 		}
 	}
-	return values
+	return objects
 }
 
-// deliver brings the cache of one object some events nearer to the truth.
+// deliver brings the cache of one object some events nearer to the truth. It keeps as little of it as the real cache does.
 func (r *record) deliver(events int) {
-	if events = min(events, len(r.pending)); events > 0 {
-		r.cached, r.pending = r.pending[events-1], r.pending[events:]
+	if events = min(events, len(r.pending)); events == 0 {
+		return
+	}
+	r.cached, r.pending = r.pending[events-1], r.pending[events:]
+	if r.cached != nil && (r.kind == kinds.Pod || r.kind == kinds.AnalysisRun) {
+		r.cached = r.cached.DeepCopyObject().(k8s.Object)
+		kube.Slim(r.cached)
 	}
 }
 
@@ -222,8 +235,11 @@ func (r *record) refresh() {
 }
 
 func (c *Cluster) deliverAll() {
+	gone := func(r *record) bool { return r.current == nil }
 	for _, r := range c.records {
-		r.refresh()
+		if r.refresh(); gone(r) {
+			c.byKind[r.kind] = slices.DeleteFunc(c.byKind[r.kind], gone)
+		}
 	}
-	c.records = slices.DeleteFunc(c.records, func(r *record) bool { return r.current == nil })
+	c.records = slices.DeleteFunc(c.records, gone)
 }

@@ -9,8 +9,12 @@ import (
 	"path/filepath"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/ballast-rollouts/ballast/core"
 	"github.com/ballast-rollouts/ballast/core/names"
+	"github.com/ballast-rollouts/ballast/core/snapshot"
+	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
@@ -23,7 +27,8 @@ func (s *simulation) recordDecisions(seed uint64) (stop func()) {
 		panic(err)
 	}
 	out := bufio.NewWriter(file)
-	s.afterDecision = func(decision core.Decision) {
+	s.trace = func(seen *snapshot.Snapshot, decision *core.Decision) {
+		s.noteDecision(seen, decision)
 		if err := json.NewEncoder(out).Encode(s.canonical(decision)); err != nil {
 			panic(err)
 		}
@@ -38,7 +43,11 @@ func (s *simulation) recordDecisions(seed uint64) (stop func()) {
 
 type recordedDecision struct {
 	At time.Time
-	core.Decision
+	*core.Decision
+	Plan              *traffic.Plan
+	Cause             string
+	RemovesOldRoute   bool
+	Evictions         []*corev1.Pod
 	Services, Changes []recordedChange
 }
 
@@ -48,7 +57,7 @@ type recordedChange struct {
 	Object     k8s.Object
 }
 
-func (s *simulation) canonical(decision core.Decision) recordedDecision {
+func (s *simulation) canonical(decision *core.Decision) recordedDecision {
 	resolve := func(changes []k8s.Change) (resolved []recordedChange) {
 		for _, change := range changes {
 			updated, differs, err := k8s.Resolve(names.Owner(s.Rollout()), change)
@@ -63,5 +72,6 @@ func (s *simulation) canonical(decision core.Decision) recordedDecision {
 		}
 		return resolved
 	}
-	return recordedDecision{s.Now, decision, resolve(decision.Services), resolve(decision.Changes)}
+	moves := decision.Moves
+	return recordedDecision{s.Now, decision, moves.Plan(), moves.Cause(), moves.RemovesOldRoute(), moves.Evictions(), resolve(decision.Services), resolve(decision.Changes)}
 }

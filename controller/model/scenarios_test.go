@@ -14,7 +14,6 @@ import (
 	"github.com/ballast-rollouts/ballast/core/kinds"
 	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
-	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
@@ -45,11 +44,11 @@ var (
 	theAutoscalers = (*Cluster).syncAutoscalers
 	theRouter      = (*Cluster).pollRouter
 	theCache       = (*Cluster).deliverAll
-	onePass        = func(c *Cluster) { c.pass() }
+	onePass        = (*Cluster).pass
 
 	theCacheButEndpoints = func(c *Cluster) {
 		for _, r := range c.records {
-			if r.kind != endpointsKind {
+			if r.kind != kinds.EndpointSlice {
 				r.refresh()
 			}
 		}
@@ -64,14 +63,9 @@ func play(t *testing.T, pieces []string, script func(scenario)) {
 	overlay(t, rollout, append([]string{scenarioSpec}, pieces...))
 	c := New(rollout, spec.Options{})
 	c.Verifies = rollout.Spec.Ingress != nil
-	for _, name := range []string{"stable", "canary"} {
-		c.Put(kinds.Service, &corev1.Service{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: corev1.ServiceSpec{Selector: map[string]string{"app": "shop"}}})
-	}
-	sim := &simulation{Cluster: c, promises: newPromises(c), began: c.Now}
-	c.afterWrite = func(kind *k8s.Kind, before, after any) {
-		sim.note(func() string { return describe(kind, before, after) })
-		sim.checkWrite(kind, before, after)
-	}
+	c.PutUserObjects(podLabels)
+	sim := &simulation{Cluster: c}
+	sim.watch()
 	defer func() {
 		if value := recover(); value != nil {
 			if _, broken := value.(violation); !broken {
@@ -104,8 +98,7 @@ func (s scenario) apply(pieces ...string) {
 }
 
 func (s scenario) release(image string) {
-	s.sim.say("image %s", image)
-	s.sim.Edit(func(r *v1alpha1.Rollout) { r.Spec.Template.Spec.Containers[0].Image = image })
+	s.sim.setImage(image)
 }
 
 func (s scenario) restartPodsOlderThan(age time.Duration) {
@@ -129,7 +122,9 @@ func (s scenario) run(parts ...func(*Cluster)) {
 func (s scenario) settle() time.Time {
 	for range 1000 {
 		quiet, next := s.sim.Turn()
-		s.sim.damaged = s.sim.damaged && !quiet
+		if quiet {
+			s.sim.faultAt = time.Time{}
+		}
 		s.sim.checkMoment()
 		if quiet {
 			return next
@@ -158,7 +153,9 @@ func (s scenario) holdPods() {
 
 func (s scenario) setReady(image string, ready bool) {
 	s.sim.say("ready: %t for %s", ready, image)
-	s.sim.damaged = s.sim.damaged || !ready
+	if !ready {
+		s.sim.excuse()
+	}
 	for _, pod := range s.pods(image) {
 		s.sim.SetReady(pod, ready)
 	}
@@ -189,7 +186,7 @@ func (s scenario) expect(want string) {
 		if weight := s.sim.Weights()[hash]; weight > 0 {
 			routes = " at " + weight.String()
 		}
-		if plan := s.sim.Plan(); plan != nil && slices.ContainsFunc(plan.Routes, func(r traffic.ManagedRoute) bool { return r.To.Service == replicaSet.Name }) {
+		if slices.Contains(s.sim.Routes().Matched, replicaSet.Name) {
 			routes += " by header"
 		}
 		if size := *replicaSet.Spec.Replicas; size > 0 || routes != "" {
@@ -243,7 +240,7 @@ func TestStableDiesBehindTheCanaryNameAndTwoReleasesFollow(t *testing.T) {
 				s.settle()
 				s.expect("v1 1 at 100.0%, v2 1")
 
-				// Two names cannot reach the dead v2, its stand-in and a canary.
+				// Two names cannot reach the dead v2, v1 in its place and a canary.
 				for _, image := range []string{"v3", "v4"} {
 					s.release(image)
 					s.wait(5 * time.Minute)

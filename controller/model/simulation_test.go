@@ -11,7 +11,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ballast-rollouts/ballast/core/spec"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/ballast-rollouts/ballast/core/hook"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
@@ -21,20 +23,21 @@ var (
 	firstSeed = flag.Uint64("seed", 0, "the first history's seed; with -histories=1 -v its whole transcript is printed")
 )
 
-// TestPromisesHoldInRandomHistories runs core against slow pods, lagging endpoints and routers, stale
-// caches, failed writes, crashes and a restless user. A seed decides everything.
+// TestPromisesHoldInRandomHistories runs the controller's pass against slow pods, lagging endpoints and routers,
+// stale caches, failed requests, crashes and a restless user. A seed decides everything.
 func TestPromisesHoldInRandomHistories(t *testing.T) {
-	defer debug.SetGCPercent(debug.SetGCPercent(1000))
-	var next, failures, writes, switches atomic.Int64
+	defer debug.SetGCPercent(debug.SetGCPercent(2000))
+	var next, failures, writes, moments, excused atomic.Int64
 	t.Run("histories", func(t *testing.T) {
 		for range runtime.GOMAXPROCS(0) {
 			t.Run("worker", func(t *testing.T) {
 				t.Parallel()
-				for i := next.Add(1); i <= int64(*histories) && failures.Load() < 5; i = next.Add(1) {
+				for i := next.Add(1); i <= int64(*histories) && failures.Load() < 10; i = next.Add(1) {
 					seed := *firstSeed + uint64(i-1)
 					s, problem := simulate(seed)
 					writes.Add(int64(s.writes))
-					switches.Add(int64(len(s.Rollout().Status.History)))
+					moments.Add(int64(s.moments))
+					excused.Add(int64(s.excusedMoments))
 					if *histories == 1 {
 						t.Log("\n" + s.transcript())
 					}
@@ -46,7 +49,7 @@ func TestPromisesHoldInRandomHistories(t *testing.T) {
 			})
 		}
 	})
-	t.Logf("%d histories, %d writes checked, %d traffic switches in their status", *histories, writes.Load(), switches.Load())
+	t.Logf("%d histories, %d writes and %d moments checked, %d moments excused by a fault", *histories, writes.Load(), moments.Load(), excused.Load())
 }
 
 func TestASeedRepeatsItsHistory(t *testing.T) {
@@ -69,6 +72,7 @@ type simulation struct {
 	*Cluster
 	*promises
 	rand   *rand.Rand
+	router router
 	shape  string
 	began  time.Time
 	writes int
@@ -92,52 +96,67 @@ func simulate(seed uint64) (s *simulation, problem string) {
 		}
 	}()
 	s.newCluster()
+	s.watch()
 	if *decisionsDir != "" {
 		defer s.recordDecisions(seed)()
 	}
-	s.setUp()
 	s.runChaos()
 	s.converge()
+	if s.Rollout().Finalizers != nil {
+		s.deleteRollout()
+	}
 	return s, ""
 }
 
-func (s *simulation) setUp() {
+// watch checks the promises after every write from now on.
+func (s *simulation) watch() {
 	s.began, s.promises = s.Now, newPromises(s.Cluster)
-	s.trouble = pick(s.rand, 0, 0.05, 0.25)
-	s.afterWrite = func(kind *k8s.Kind, before, after any) {
+	s.trace = s.noteDecision
+	s.afterWrite = func(kind *k8s.Kind, before, after k8s.Object) {
 		s.writes++
-		s.note(func() string { return describe(kind, before, after) })
+		routes := s.routesIfWritten(kind)
+		s.note(func() string { return describe(kind, before, after, routes) })
 		s.checkWrite(kind, before, after)
 	}
-	if s.chance(0.8) {
-		s.Run(time.Minute)
-	}
+}
+
+func (s *simulation) startTrouble() {
+	s.trouble = pick(s.rand, 0, 0.05, 0.25)
 	slowest := pick(s.rand, 1, 4, 15)
 	s.StartDelay = func() time.Duration { return time.Duration(s.rand.IntN(slowest)) * tick }
-	s.fate = func() fate {
-		if s.chance(s.trouble) {
+	s.HookFails = func(*hook.Call) bool { return s.chance(2 * s.trouble) }
+	s.fate = func(writes bool) fate {
+		switch {
+		case writes && s.chance(s.trouble):
 			return pick(s.rand, fails, fails, losesReply, killsController)
+		case !writes && s.chance(s.trouble/5):
+			return fails
 		}
 		return succeeds
 	}
 }
 
 func (s *simulation) runChaos() {
+	if s.chance(0.8) {
+		s.Run(time.Minute)
+	}
+	s.startTrouble()
 	type part struct {
 		run  func()
 		late int
 	}
 	poll := func() {
-		if !s.Now.Before(s.routerDownTill) {
+		if s.Now.Before(s.routerDownTill) {
+			s.excuse()
+		} else {
 			s.pollRouter()
 		}
 	}
-	var wakeAt time.Time
 	var seen int
 	passIfWoken := func() {
-		if seen != s.serial || (!wakeAt.IsZero() && !s.Now.Before(wakeAt)) || s.chance(0.1) {
+		if p := s.controller; seen != s.serial || p.retry || (!p.wakeAt.IsZero() && !s.Now.Before(p.wakeAt)) || s.chance(0.05) {
+			s.pass()
 			seen = s.serial
-			wakeAt = s.pass().WakeAt
 		}
 	}
 	deliverSome := func() {
@@ -148,8 +167,13 @@ func (s *simulation) runChaos() {
 			}
 		}
 	}
+	background := func() {
+		s.answerHook()
+		s.scrape()
+		s.measure(0.3)
+	}
 	parts := []*part{
-		{run: s.syncReplicaSets}, {run: s.syncEndpoints}, {run: s.syncAutoscalers}, {run: poll},
+		{run: s.syncReplicaSets}, {run: s.syncEndpoints}, {run: s.syncAutoscalers}, {run: poll}, {run: background},
 		{run: deliverSome}, {run: passIfWoken}, {run: passIfWoken},
 	}
 	restlessness := pick(s.rand, 0.05, 0.15, 0.5)
@@ -179,15 +203,12 @@ func (s *simulation) runChaos() {
 
 // converge ends all trouble, approves whatever waits, and expects the cluster to end up as the spec says.
 func (s *simulation) converge() {
-	s.fate, s.StartDelay = nil, nil
-	s.say("trouble ends")
-	s.Edit(func(r *v1alpha1.Rollout) {
-		r.Spec.Paused = false
+	s.fate, s.StartDelay, s.HookFails = nil, nil, nil
+	s.putTemplates()
+	s.edit("trouble ends", func(r *v1alpha1.Rollout) {
+		r.Spec.Paused, r.Spec.Selector.MatchLabels["app"] = false, "shop"
 		if batches := r.Spec.Strategy.Batches; batches != nil {
 			batches.BatchPartition = nil
-		}
-		if len(spec.Validate(r, s.Options)) > 0 {
-			r.Spec.Selector.MatchLabels["app"] = "shop"
 		}
 	})
 	s.Settle()
@@ -197,14 +218,19 @@ func (s *simulation) converge() {
 			s.SetReady(pod, true)
 		}
 	}
-	for range 200 {
+	for range 300 {
 		next := s.Settle()
 		s.checkMoment()
+		serial := s.serial
+		s.measure(1)
 		switch status := s.Rollout().Status; {
+		case s.serial != serial:
 		case len(status.PauseConditions) > 0:
 			s.promote()
 		case strings.Contains(status.Message, "no such revision"):
 			s.Edit(func(r *v1alpha1.Rollout) { r.Spec.Traffic = nil })
+		case status.ManualTraffic && status.Guard != nil && status.Guard.Verdict == v1alpha1.GuardPassing && s.RequestsPerSecond > 0:
+			s.RequestsPerSecond = 0 // the guard watches a split that was set by hand for as long as requests come
 		case !next.IsZero():
 			s.Now = next
 		default:
@@ -215,27 +241,18 @@ func (s *simulation) converge() {
 	panic(violation("P6: no end in sight: " + s.Rollout().Status.Message))
 }
 
+// deleteRollout expects the user's objects to be handed back.
+func (s *simulation) deleteRollout() {
+	s.StartDelay = func() time.Duration { return 3 * tick }
+	s.edit("delete the Rollout", func(r *v1alpha1.Rollout) { r.DeletionTimestamp = &metav1.Time{Time: s.Now} })
+	s.Run(5 * tick)
+	require(len(s.Rollout().Finalizers) == 0, "P6: the deletion does not end: %s", s.Rollout().Status.Message)
+}
+
 func (s *simulation) chance(probability float64) bool {
-	return s.rand.Float64() < probability
+	return probability >= 1 || s.rand.Float64() < probability
 }
 
 func pick[T any](r *rand.Rand, choices ...T) T {
 	return choices[r.IntN(len(choices))]
-}
-
-func (s *simulation) note(line func() string) {
-	at := s.Now.Sub(s.began)
-	s.log = append(s.log, func() string { return fmt.Sprintf("%6s %s", at, line()) })
-}
-
-func (s *simulation) say(format string, args ...any) {
-	s.note(func() string { return "== " + fmt.Sprintf(format, args...) })
-}
-
-func (s *simulation) transcript() string {
-	lines := make([]string, len(s.log))
-	for i, line := range s.log {
-		lines[i] = line()
-	}
-	return strings.Join(lines, "\n")
 }

@@ -1,4 +1,4 @@
-package controller
+package pass
 
 import (
 	"maps"

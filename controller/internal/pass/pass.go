@@ -1,0 +1,79 @@
+// Package pass is the one loop around core: collect, decide, write, report. The controller runs it on a
+// cluster, and the simulation and `ballast plan` run it on the model.
+package pass
+
+import (
+	"context"
+	"errors"
+
+	"github.com/ballast-rollouts/ballast/core"
+	"github.com/ballast-rollouts/ballast/core/snapshot"
+	"github.com/ballast-rollouts/ballast/core/spec"
+	"github.com/ballast-rollouts/ballast/core/v1alpha1"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
+)
+
+// maxRounds bounds how often one pass decides again on its own writes before it reports.
+const maxRounds = 5
+
+// Pass is one visit to one Rollout.
+type Pass struct {
+	Cluster    Cluster
+	Background Background
+	Options    spec.Options
+	Memory     *Memory
+	// Trace, if set, sees every decision.
+	Trace func(*snapshot.Snapshot, *core.Decision)
+}
+
+// Run decides and writes until a decision needs no write, so that the status which it then stores
+// says what is, not what was meant. It returns true if there may be more to do at once.
+func (p Pass) Run(ctx context.Context) (again bool, err error) {
+	var (
+		seen     *view
+		decision core.Decision
+		last     outcome
+		live     bool
+	)
+	for round := 1; ; round++ {
+		if seen, err = p.collect(last, live); seen == nil {
+			return false, err
+		}
+		if decision = core.Decide(seen.Snapshot, p.Background.Now()); p.Trace != nil {
+			p.Trace(seen.Snapshot, &decision)
+		}
+		if decision.NeedsLiveView && !live {
+			live = true
+			p.Cluster.ReadLive()
+			continue
+		}
+		if again = round >= maxRounds; again || last.endsWriting() {
+			break
+		}
+		if last = p.write(ctx, seen, &decision, last); !last.changed {
+			break
+		}
+	}
+	p.Cluster.DoneReading()
+	p.awaitRouters(seen, &decision, last.routes)
+	p.Background.CallHook(decision.Hook)
+	p.Background.WatchGuard(decision.Guard)
+	if !decision.WakeAt.IsZero() {
+		p.Background.WakeAt(decision.WakeAt)
+	}
+	stored, err := p.report(ctx, seen.Rollout, &decision)
+	return err == nil && (again || stored), errors.Join(append(last.failures, err)...)
+}
+
+// report stores the status if it has changed, and only then tells of it.
+func (p Pass) report(ctx context.Context, rollout *v1alpha1.Rollout, decision *core.Decision) (stored bool, err error) {
+	if k8s.Equal(&rollout.Status, &decision.Status) {
+		return false, nil
+	}
+	updated := *rollout
+	updated.Status = decision.Status
+	if stored, err = p.Cluster.WriteStatus(ctx, &updated); stored {
+		p.Background.Record(rollout, decision.Events)
+	}
+	return stored, err
+}

@@ -1,0 +1,225 @@
+package pass
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/ballast-rollouts/ballast/controller/internal/fleet"
+	"github.com/ballast-rollouts/ballast/core"
+	"github.com/ballast-rollouts/ballast/core/names"
+	"github.com/ballast-rollouts/ballast/core/snapshot"
+	"github.com/ballast-rollouts/ballast/core/spec"
+	"github.com/ballast-rollouts/ballast/core/v1alpha1"
+	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/ingress"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
+	"github.com/ballast-rollouts/ballast/traffic/routegroup"
+	"github.com/ballast-rollouts/ballast/traffic/skipper"
+)
+
+// routers are those that the spec asks for, then those whose objects are left over from an earlier spec.
+type routers struct {
+	wanted   []traffic.Router
+	leftover []skipperRouter
+}
+
+type skipperRouter interface {
+	traffic.Router
+	Verify(*skipper.Table, traffic.Plan) error
+	Remove(context.Context, k8s.Store) error
+	Unfamiliar() string
+}
+
+// selfVerifying is a router that says itself whether a plan is in effect.
+type selfVerifying interface {
+	Verified(context.Context, k8s.Store, traffic.Plan) (bool, error)
+}
+
+func (r routers) all() []traffic.Router {
+	all := slices.Clone(r.wanted)
+	for _, router := range r.leftover {
+		all = append(all, router)
+	}
+	return all
+}
+
+// caution puts a predicate or filter that may be misspelt into a message, or returns "" if there is none.
+func (r routers) caution(format string) string {
+	for _, router := range r.wanted {
+		if router, ok := router.(skipperRouter); ok {
+			if name := router.Unfamiliar(); name != "" {
+				return fmt.Sprintf(format, name)
+			}
+		}
+	}
+	return ""
+}
+
+// written is what the routers have been given in this pass.
+type written struct {
+	// plan is nil unless all of them have accepted it, at the time at.
+	plan *traffic.Plan
+	at   time.Time
+	// verified is false while one that can tell has not confirmed it.
+	verified bool
+	// cause is why the weights were moved.
+	cause string
+}
+
+func (p Pass) collectRoutes(s *snapshot.Snapshot, given written) (r routers, err error) {
+	store := p.store(s.Rollout)
+	for _, router := range spec.Routers(s.Rollout, p.Options) {
+		r.wanted = append(r.wanted, router.Value)
+		observed, err := router.Value.Read(store)
+		if err := p.blameSpec(s, router.Path, err); err != nil {
+			return r, err
+		}
+		if s.Route.Split == nil {
+			s.Route.Observed = observed
+		}
+	}
+	if r.leftover, err = p.leftovers(store); err != nil {
+		return r, err
+	}
+	for _, router := range r.leftover {
+		observed, err := router.Read(store)
+		if err != nil {
+			return r, err
+		}
+		if s.Route.Leftover = true; s.Route.LeftoverSplit == nil {
+			s.Route.LeftoverSplit = observed.Split
+		}
+	}
+	if s.Route.Cause = given.cause; s.Route.Split == nil && given.plan != nil {
+		s.Route.Split = given.plan.Split() // a router that cannot be read back has at least accepted it
+	}
+	p.collectConfirmation(s, r, given)
+	return r, nil
+}
+
+func (p Pass) leftovers(store *store) (leftover []skipperRouter, err error) {
+	rollout := store.rollout
+	if rollout.Spec.RouteGroup == nil {
+		router, err := routegroup.FromStore(optionalKinds{store}, p.Options.RouteGroup(rollout))
+		if err != nil {
+			return nil, err
+		}
+		if router != nil {
+			leftover = append(leftover, router)
+		}
+	}
+	if rollout.Spec.Ingress == nil {
+		router, err := ingress.FromStore(optionalKinds{store}, p.Options.Ingress(rollout))
+		if err != nil {
+			return nil, err
+		}
+		if router != nil {
+			leftover = append(leftover, router)
+		}
+	}
+	return leftover, nil
+}
+
+func (p Pass) collectConfirmation(s *snapshot.Snapshot, r routers, given written) {
+	switch route := &s.Route; {
+	case p.asksSkippers(s.Rollout):
+		verdict := p.Background.SkippersSay()
+		route.Confirmed, route.ConfirmedAt, route.Unconfirmed = verdict.Confirmed, verdict.ReadAt, verdict.Pending
+		p.Memory.routesInDoubt = p.Memory.routesInDoubt && verdict.Confirmed == nil
+		if verdict.Dropped != "" {
+			s.Failure, route.Caution = verdict.Dropped, r.caution("%s is not one of Skipper's own")
+		}
+	case given.verified:
+		route.Confirmed, route.ConfirmedAt = given.plan, given.at
+	case given.plan != nil:
+		route.Unconfirmed = "the gateway or plugin has not confirmed the weights"
+	}
+	if !p.Background.KnowsSkippers() {
+		s.Route.Caution = r.caution("%s is not one of Skipper's own, and a Skipper without it drops the route: " +
+			"check its spelling, or let the controller verify routes with --skipper-service")
+	}
+}
+
+func (p Pass) asksSkippers(rollout *v1alpha1.Rollout) bool {
+	return p.Background.KnowsSkippers() && spec.UsesSkipper(&rollout.Spec)
+}
+
+// writeRoutes gives the plan to every router. It counts as written only if all accept it.
+func (p Pass) writeRoutes(ctx context.Context, store *store, seen *view, decision *core.Decision, last written) (written, error) {
+	plan, writes := decision.Moves.Plan(), store.writes
+	given := written{at: p.Background.Now(), verified: true, cause: last.cause}
+	if !maps.Equal(seen.Route.Split, plan.Split()) {
+		given.cause = decision.Moves.Cause()
+	}
+	var errs []error
+	for i, router := range seen.routers.all() {
+		its := *plan
+		if i >= len(seen.routers.wanted) {
+			its = throughOwnServices(its)
+		}
+		err := router.Write(ctx, store, its)
+		if verifier, ok := router.(selfVerifying); ok && err == nil && decision.AwaitsRouter {
+			given.verified, err = verifier.Verified(ctx, store, *plan)
+		} else if ok {
+			given.verified = false
+		}
+		errs = append(errs, err)
+	}
+	err := errors.Join(errs...)
+	if err != nil || store.writes > writes {
+		p.Background.ForgetSkippers()
+		p.Memory.routesInDoubt = true
+	}
+	if err == nil {
+		given.plan = plan
+	}
+	return given, err
+}
+
+// throughOwnServices returns a plan as Skipper's routers need it. The fixed names of the router that
+// replaces one of them may be subsets, or Services without its backend port.
+func throughOwnServices(plan traffic.Plan) traffic.Plan {
+	plan.Backends, plan.Routes = slices.Clone(plan.Backends), slices.Clone(plan.Routes)
+	plan.Stable, plan.Canary = traffic.Backend{}, traffic.Backend{}
+	for i, backend := range plan.Backends {
+		plan.Backends[i].Service = names.Child(plan.Name, backend.Hash)
+	}
+	for i, route := range plan.Routes {
+		plan.Routes[i].To.Service = names.Child(plan.Name, route.To.Hash)
+	}
+	return plan
+}
+
+// awaitRouters has the plan confirmed in the background while a decision waits for that. Skippers are
+// also asked after any write, since an edit during a pause can make them drop the route.
+func (p Pass) awaitRouters(seen *view, decision *core.Decision, given written) {
+	skippers := p.asksSkippers(seen.Rollout)
+	wanted := decision.AwaitsRouter || (p.Memory.routesInDoubt && skippers)
+	switch {
+	case !wanted || given.plan == nil || !reflect.DeepEqual(given.plan, decision.Moves.Plan()):
+		p.Background.ForgetSkippers()
+	case skippers:
+		p.Background.AskSkippers(given.plan, decision.ConfirmAfter, skipperCheck(seen, *given.plan))
+	case !given.verified || given.at.Before(decision.ConfirmAfter):
+		p.Background.WakeAt(p.Background.Now().Add(time.Second))
+	}
+}
+
+func skipperCheck(seen *view, plan traffic.Plan) fleet.Check {
+	routers := seen.routers.all()
+	// Skipper cannot show pods that there are not, as in a Rollout that is scaled to zero.
+	podless := slices.ContainsFunc(plan.Backends, func(b traffic.Backend) bool { return len(seen.Endpoints(b.Service)) == 0 })
+	return func(table *skipper.Table) error {
+		for _, router := range routers {
+			if err := router.(skipperRouter).Verify(table, plan); err != nil && (!podless || !errors.Is(err, skipper.ErrNoEndpoints)) {
+				return err
+			}
+		}
+		return nil
+	}
+}

@@ -1,0 +1,152 @@
+package pass
+
+import (
+	"context"
+	"errors"
+	"reflect"
+	"slices"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/ballast-rollouts/ballast/core"
+	"github.com/ballast-rollouts/ballast/core/kinds"
+	"github.com/ballast-rollouts/ballast/core/names"
+	"github.com/ballast-rollouts/ballast/core/snapshot"
+	"github.com/ballast-rollouts/ballast/core/v1alpha1"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
+)
+
+// maxPodRequests bounds the relabelling in one round, so that an abort does not wait for a thousand pods.
+const maxPodRequests = 10
+
+// outcome is what one round of writes has come to.
+type outcome struct {
+	// changed says that the next decision would see something else.
+	changed  bool
+	failures []error
+	routes   written
+	// accepted says that the routers have just taken a plan that the decision was waiting for.
+	accepted bool
+}
+
+// write carries a decision out. A write that fails stops no other: each is safe by itself.
+func (p Pass) write(ctx context.Context, seen *view, decision *core.Decision, last outcome) outcome {
+	store, next := p.store(seen.Rollout), outcome{routes: last.routes}
+	note := func(err error) {
+		if err != nil && !errors.Is(err, k8s.ErrStale) {
+			next.failures = append(next.failures, err)
+		}
+		next.changed = next.changed || err != nil
+	}
+	for _, change := range decision.Services {
+		note(store.Write(ctx, change))
+	}
+	if decision.Moves.Plan() != nil {
+		var err error
+		next.routes, err = p.writeRoutes(ctx, store, seen, decision, last.routes)
+		note(err)
+		// Without a request, too, a router's acceptance is news to a decision that waits for it.
+		news := !reflect.DeepEqual(last.routes.plan, next.routes.plan)
+		next.changed = next.changed || (news && (decision.AwaitsRouter || seen.Route.Split == nil))
+		next.accepted = news && next.routes.plan != nil && decision.AwaitsRouter
+	}
+	if decision.Moves.RemovesOldRoute() {
+		for _, router := range seen.routers.leftover {
+			note(router.Remove(ctx, store))
+		}
+	}
+	podRequests := 0
+	for _, change := range decision.Changes {
+		if change.Kind == kinds.Pod && podRequests == maxPodRequests {
+			continue
+		}
+		before := store.writes
+		err := store.Write(ctx, change)
+		if note(err); change.Kind == kinds.Pod && (err != nil || store.writes > before) {
+			podRequests++
+		}
+	}
+	for _, pod := range decision.Moves.Evictions() {
+		err := p.Cluster.Evict(ctx, pod)
+		if next.changed = true; err != nil {
+			note(err)
+			break
+		}
+	}
+	next.changed = next.changed || store.writes > 0
+	return next
+}
+
+// endsWriting is true after a failure, but not before what waited for the routers has had its turn: the refused write
+// may need the room that a finished drain makes. A refusal that changes the decision ends it all the same, since the
+// next pass starts without it and would only undo what is written.
+func (o outcome) endsWriting() bool {
+	return len(o.failures) > 0 && (!o.accepted || slices.ContainsFunc(o.failures, func(err error) bool {
+		_, taken := errors.AsType[*k8s.NotOwnedError](err)
+		return taken || apierrors.IsInvalid(err)
+	}))
+}
+
+// explain tells the next decision why writes have failed, so that status can say it.
+func (o outcome) explain(s *snapshot.Snapshot) {
+	for _, err := range o.failures {
+		notOwned, taken := errors.AsType[*k8s.NotOwnedError](err)
+		refusal, refused := errors.AsType[*apierrors.StatusError](err)
+		switch {
+		case taken && notOwned.Kind == kinds.ReplicaSet:
+			s.TakenNames = append(s.TakenNames, notOwned.Name)
+		case taken:
+			s.Problems = append(s.Problems, field.Invalid(field.NewPath("metadata", "name"), s.Rollout.Name, notOwned.Error()))
+		case refused && apierrors.IsInvalid(err):
+			// A child has the fields of the spec that it was made from, so the server's paths lead there.
+			s.Problems = append(s.Problems, field.Invalid(field.NewPath("spec"), field.OmitValueType{}, refusal.Error()))
+		case s.Failure == "":
+			s.Failure = err.Error()
+		}
+	}
+}
+
+// store is the one writer, for children and route objects alike. It implements k8s.Store.
+type store struct {
+	Cluster
+	rollout *v1alpha1.Rollout
+	owner   k8s.Owner
+	// writes counts the requests that have changed something.
+	writes int
+}
+
+func (p Pass) store(rollout *v1alpha1.Rollout) *store {
+	return &store{Cluster: p.Cluster, rollout: rollout, owner: names.Owner(rollout)}
+}
+
+func (s *store) Owned(kind *k8s.Kind) ([]k8s.Object, error) {
+	objects, err := s.Labelled(kind)
+	return snapshot.Children(s.rollout, objects), err
+}
+
+// Write creates, patches or deletes an object so that it is what the change asks for, or does nothing.
+func (s *store) Write(ctx context.Context, change k8s.Change) error {
+	updated, changed, err := k8s.Resolve(s.owner, change)
+	switch {
+	case err != nil || !changed:
+	case change.Existing == nil:
+		err = s.Create(ctx, change.Kind, updated)
+	case updated == nil:
+		err = s.Delete(ctx, change.Kind, change.Existing)
+	default:
+		changed, err = s.Patch(ctx, change.Kind, change.Existing, updated)
+	}
+	if changed && err == nil {
+		s.writes++
+	}
+	return err
+}
+
+// optionalKinds reads a kind that the cluster lacks as having no objects.
+type optionalKinds struct{ *store }
+
+func (o optionalKinds) Owned(kind *k8s.Kind) ([]k8s.Object, error) {
+	objects, err := o.LabelledIfAny(kind)
+	return snapshot.Children(o.rollout, objects), err
+}

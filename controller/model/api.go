@@ -1,0 +1,174 @@
+package model
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/ballast-rollouts/ballast/core/kinds"
+	"github.com/ballast-rollouts/ballast/core/names"
+	"github.com/ballast-rollouts/ballast/core/v1alpha1"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
+)
+
+// fate is what becomes of a request.
+type fate int
+
+const (
+	succeeds fate = iota
+	fails
+	// losesReply happens, but the controller takes it for failed.
+	losesReply
+	// killsController happens, and is the controller's last.
+	killsController
+)
+
+var (
+	errRefused = errors.New("the API server has refused it")
+	errKilled  = errors.New("the controller has been killed")
+)
+
+// api is the cluster as one pass sees it. It implements pass.Cluster.
+type api struct {
+	c      *Cluster
+	killed bool
+}
+
+func (a *api) Rollout() (*v1alpha1.Rollout, error) {
+	if a.killed || (a.c.fate != nil && a.c.fate(false) != succeeds) {
+		return nil, k8s.ErrRead
+	}
+	return a.c.records[0].cached.(*v1alpha1.Rollout), nil
+}
+
+func (a *api) Labelled(kind *k8s.Kind) ([]k8s.Object, error) {
+	return a.withLabel(kind, v1alpha1.RolloutLabel, names.LabelValue(a.c.records[0].name)), nil
+}
+
+func (a *api) LabelledIfAny(kind *k8s.Kind) ([]k8s.Object, error) { return a.Labelled(kind) }
+
+func (a *api) Selected(kind *k8s.Kind, set labels.Set) ([]k8s.Object, error) {
+	return a.cached(kind, func(object k8s.Object) bool {
+		return labels.ValidatedSetSelector(set).Matches(labels.Set(object.GetLabels()))
+	}), nil
+}
+
+func (a *api) withLabel(kind *k8s.Kind, key, value string) []k8s.Object {
+	return a.cached(kind, func(object k8s.Object) bool { return object.GetLabels()[key] == value })
+}
+
+func (a *api) cached(kind *k8s.Kind, matches func(k8s.Object) bool) (objects []k8s.Object) {
+	for _, r := range a.c.byKind[kind] {
+		if r.cached != nil && matches(r.cached) {
+			objects = append(objects, r.cached)
+		}
+	}
+	slices.SortFunc(objects, func(a, b k8s.Object) int { return strings.Compare(a.GetName(), b.GetName()) })
+	return objects
+}
+
+func (a *api) Named(kind *k8s.Kind, name string) (k8s.Object, error) {
+	if r := a.c.record(kind, name); r != nil {
+		return r.cached, nil
+	}
+	return nil, nil
+}
+
+func (a *api) ClusterNamed(kind *k8s.Kind, name string) (k8s.Object, error) {
+	return a.Named(kind, name)
+}
+
+func (a *api) ReadLive()    { a.c.deliverAll() }
+func (a *api) DoneReading() {}
+
+func (a *api) Create(_ context.Context, kind *k8s.Kind, object k8s.Object) error {
+	if existing := a.c.Get(kind, object.GetName()); existing != nil && !metav1.IsControlledBy(existing, a.c.Rollout()) {
+		return &k8s.NotOwnedError{Kind: kind, Name: object.GetName()}
+	}
+	object.SetUID(types.UID(strconv.Itoa(a.c.serial)))
+	object.SetCreationTimestamp(metav1.NewTime(a.c.Now.Truncate(time.Second)))
+	object.SetGeneration(1)
+	return a.write("create", kind, object.GetName(), func(current k8s.Object) bool { return current == nil }, object)
+}
+
+func (a *api) Patch(_ context.Context, kind *k8s.Kind, existing, updated k8s.Object) (bool, error) {
+	switch object := updated.(type) {
+	case *corev1.Pod: // the cache has only part of it
+		if current := get[*corev1.Pod](a.c, kind, object.Name); current != nil {
+			updated = &corev1.Pod{ObjectMeta: object.ObjectMeta, Spec: current.Spec, Status: current.Status}
+		}
+	case *appsv1.ReplicaSet:
+		if !reflect.DeepEqual(object.Spec, existing.(*appsv1.ReplicaSet).Spec) {
+			object.Generation++
+		}
+	case *appsv1.Deployment, *unstructured.Unstructured:
+		updated.SetGeneration(existing.GetGeneration() + 1)
+	}
+	err := a.write("update", kind, existing.GetName(), sameVersion(existing), updated)
+	return err == nil, err
+}
+
+func (a *api) Delete(_ context.Context, kind *k8s.Kind, existing k8s.Object) error {
+	return a.write("delete", kind, existing.GetName(), func(current k8s.Object) bool { return current != nil && current.GetUID() == existing.GetUID() }, nil)
+}
+
+func (a *api) Evict(_ context.Context, pod *corev1.Pod) error {
+	var terminating k8s.Object
+	if current := get[*corev1.Pod](a.c, kinds.Pod, pod.Name); current != nil {
+		terminating = a.c.terminating(current)
+	}
+	return a.write("evict", kinds.Pod, pod.Name, sameVersion(pod), terminating)
+}
+
+func (a *api) WriteStatus(_ context.Context, updated *v1alpha1.Rollout) (bool, error) {
+	err := a.write("update the status of", kinds.Rollout, updated.Name, sameVersion(updated), updated)
+	return err == nil, err
+}
+
+func sameVersion(read k8s.Object) func(k8s.Object) bool {
+	return func(current k8s.Object) bool {
+		return current != nil && current.GetResourceVersion() == read.GetResourceVersion()
+	}
+}
+
+// write stores an object, or with nil deletes it, if the precondition holds. Whatever happens, the cache then knows the object.
+func (a *api) write(verb string, kind *k8s.Kind, name string, precondition func(current k8s.Object) bool, object k8s.Object) error {
+	c := a.c
+	failed := func(err error) error { return fmt.Errorf("cannot %s the %s %s: %w", verb, kind.Name, name, err) }
+	if a.killed {
+		return errKilled
+	}
+	if r := c.record(kind, name); r != nil {
+		r.refresh()
+	}
+	before, outcome := c.Get(kind, name), succeeds
+	if !precondition(before) {
+		c.serial++
+		return failed(k8s.ErrStale)
+	}
+	if c.fate != nil {
+		outcome = c.fate(true)
+	}
+	if outcome == fails || (c.Refuses != nil && c.Refuses(kind, before == nil)) {
+		return failed(errRefused)
+	}
+	if c.set(kind, name, object).refresh(); c.afterWrite != nil {
+		c.afterWrite(kind, before, object)
+	}
+	if a.killed = outcome == killsController; outcome != succeeds {
+		return failed(context.DeadlineExceeded)
+	}
+	return nil
+}

@@ -1,0 +1,202 @@
+package model
+
+import (
+	"context"
+	"reflect"
+	"slices"
+	"strings"
+
+	rgv1 "github.com/szuecs/routegroup-client/apis/zalando.org/v1"
+	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/ballast-rollouts/ballast/core/kinds"
+	"github.com/ballast-rollouts/ballast/core/names"
+	"github.com/ballast-rollouts/ballast/core/spec"
+	"github.com/ballast-rollouts/ballast/core/v1alpha1"
+	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/ingress"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
+	"github.com/ballast-rollouts/ballast/traffic/routegroup"
+)
+
+// Routes is what the route objects say.
+type Routes struct {
+	traffic.Observed
+	// Matched are the Services to which Skipper's header and mirror routes lead. Named are all that its objects name.
+	Matched, Named []string
+}
+
+// served is the router's table: what it read at its last poll.
+type served struct {
+	Routes
+	weights traffic.Split // by hash
+	// endpoints has the pods of each weighted Service or subset that exists.
+	endpoints map[string][]string
+}
+
+func (s served) weightOf(service string) traffic.Weight { return s.Split[service] }
+
+// Routes returns what a router would read now, from wherever the spec has it written.
+func (c *Cluster) Routes() Routes {
+	if c.routes == nil {
+		c.routes = c.readRoutes()
+	}
+	return *c.routes
+}
+
+// forgetRoutes has them read again after any change that can concern them. Reading is most of the cost of checking a write.
+func (c *Cluster) forgetRoutes(kind *k8s.Kind, before, after k8s.Object) {
+	switch kind {
+	case kinds.Pod, kinds.ReplicaSet, kinds.EndpointSlice, kinds.Autoscaler, kinds.AnalysisRun:
+	case kinds.Rollout:
+		if before == nil || before.GetGeneration() != after.GetGeneration() || after.(*v1alpha1.Rollout).Spec.ExternalIngress != nil {
+			c.routes = nil
+		}
+	default:
+		c.routes = nil
+	}
+}
+
+func (c *Cluster) readRoutes() *Routes {
+	rollout, routes := c.Rollout(), &Routes{}
+	// While a Rollout has both of Skipper's kinds, the one that it is leaving has been serving.
+	readers := []traffic.Router{routegroup.New(nil, c.Options.RouteGroup(rollout)), ingress.New(nil, c.Options.Ingress(rollout))}
+	if rollout.Spec.RouteGroup != nil {
+		slices.Reverse(readers)
+	}
+	if !spec.UsesSkipper(&rollout.Spec) {
+		for _, router := range spec.Routers(rollout, c.Options) {
+			readers = append(readers, router.Value)
+		}
+	}
+	if c.reader != nil { // the user's object still serves when the spec has misspelt a name in it
+		readers = append(readers, c.reader)
+	}
+	for _, reader := range readers {
+		if routes.Observed, _ = reader.Read(stored{c: c}); routes.Split != nil {
+			c.reader = reader
+			break
+		}
+	}
+	switch blueGreen := rollout.Spec.Strategy.BlueGreen; {
+	case routes.Split != nil || spec.UsesSkipper(&rollout.Spec):
+	case rollout.Spec.ExternalIngress != nil:
+		routes.Split = traffic.Split{}
+		for _, revision := range rollout.Status.Traffic {
+			if revision.Weight > 0 {
+				routes.Split[revision.ServiceName] = traffic.FromPercent(revision.Weight)
+			}
+		}
+	case c.plugin != nil:
+		routes.Split = c.plugin.Split()
+	case blueGreen != nil && c.hashBehind(routes, blueGreen.ActiveService) != "":
+		routes.Split = traffic.Split{blueGreen.ActiveService: traffic.Full}
+	}
+	c.listSkipperServices(routes)
+	return routes
+}
+
+func (c *Cluster) listSkipperServices(routes *Routes) {
+	for _, object := range all[*networkingv1.Ingress](c, ingress.Kind) {
+		for _, path := range object.Spec.Rules[0].HTTP.Paths {
+			service := path.Backend.Service.Name
+			if routes.Named = append(routes.Named, service); strings.Contains(object.Name, "-header-") || strings.Contains(object.Name, "-mirror-") {
+				routes.Matched = append(routes.Matched, service)
+			}
+		}
+	}
+	for _, group := range all[*rgv1.RouteGroup](c, routegroup.Kind) {
+		for _, backend := range group.Spec.Backends {
+			if backend.ServiceName == "" {
+				continue
+			}
+			routes.Named = append(routes.Named, backend.ServiceName)
+			if slices.ContainsFunc(group.Spec.Routes, func(route rgv1.RouteGroupRouteSpec) bool {
+				return len(route.Backends) == 1 && route.Backends[0].BackendName == backend.Name &&
+					slices.ContainsFunc(route.Predicates, func(p string) bool { return strings.HasPrefix(p, "Header") || strings.HasPrefix(p, "Tee") })
+			}) {
+				routes.Matched = append(routes.Matched, backend.ServiceName)
+			}
+		}
+	}
+}
+
+// stored reads the objects themselves, not the controller's cache of them.
+type stored struct {
+	k8s.Store
+	c *Cluster
+}
+
+func (s stored) Owned(kind *k8s.Kind) ([]k8s.Object, error) { return all[k8s.Object](s.c, kind), nil }
+
+func (s stored) Named(kind *k8s.Kind, name string) (k8s.Object, error) {
+	return s.c.Get(kind, name), nil
+}
+
+// hashBehind returns the revision that a Service or subset selects.
+func (c *Cluster) hashBehind(routes *Routes, name string) string {
+	if hash, isSubset := routes.Subsets[name]; isSubset {
+		return hash
+	}
+	if service := get[*corev1.Service](c, kinds.Service, name); service != nil {
+		return service.Spec.Selector[v1alpha1.HashLabel]
+	}
+	if names.IsChild(c.Rollout().Name, name) {
+		return names.HashOf(name)
+	}
+	return ""
+}
+
+// Weights returns the weights by hash that a router would read now.
+func (c *Cluster) Weights() traffic.Split {
+	routes, weights := c.Routes(), traffic.Split{}
+	for service, weight := range routes.Split {
+		weights[c.hashBehind(&routes, service)] += weight
+	}
+	return weights
+}
+
+// table is what a router would serve after a poll.
+func (c *Cluster) table() served {
+	table := served{Routes: c.Routes(), weights: c.Weights(), endpoints: map[string][]string{}}
+	for name := range table.Split {
+		service := name
+		if hash, isSubset := table.Subsets[name]; isSubset {
+			service = names.Child(c.Rollout().Name, hash)
+		}
+		if c.Get(kinds.Service, service) != nil {
+			table.endpoints[name] = c.endpoints(service)
+		}
+	}
+	return table
+}
+
+func (c *Cluster) pollRouter() {
+	if table := c.table(); !reflect.DeepEqual(table, c.served) {
+		c.served = table
+		c.serial++
+	}
+	c.controller.confirm()
+}
+
+// plugin is a traffic-router plugin that takes any plan, and cannot be read back.
+type plugin struct {
+	c        *Cluster
+	settings traffic.PluginSettings
+}
+
+func (p plugin) Validate(_ *field.Path, needs traffic.Needs) field.ErrorList {
+	return p.settings.Validate(needs)
+}
+
+func (plugin) Read(k8s.Store) (traffic.Observed, error) { return traffic.Observed{}, nil }
+
+func (p plugin) Write(_ context.Context, _ k8s.Store, plan traffic.Plan) error {
+	if c := p.c; !reflect.DeepEqual(c.plugin, &plan) {
+		c.plugin, c.routes = &plan, nil
+		c.serial++
+	}
+	return nil
+}

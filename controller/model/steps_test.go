@@ -1,0 +1,117 @@
+package model
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/ballast-rollouts/ballast/core"
+	"github.com/ballast-rollouts/ballast/core/kinds"
+	"github.com/ballast-rollouts/ballast/core/snapshot"
+	"github.com/ballast-rollouts/ballast/core/spec"
+	"github.com/ballast-rollouts/ballast/core/v1alpha1"
+	"github.com/ballast-rollouts/ballast/traffic"
+)
+
+func (p *promises) checkRollout(before, after *v1alpha1.Rollout) {
+	if len(after.Finalizers) < len(before.Finalizers) && after.DeletionTimestamp != nil {
+		p.checkHandBack(after)
+	}
+	old, updated := before.Status, after.Status
+	if updated.Abort && !old.Abort && strings.HasPrefix(updated.AbortMessage, "no progress") {
+		require(!strings.Contains(updated.AbortMessage, "restarting") && len(old.PauseConditions) == 0, "P6: aborted for %s", updated.AbortMessage)
+	}
+	if updated.Guard != nil && updated.Guard.Verdict == v1alpha1.GuardFailed && (old.Guard == nil || old.Guard.Verdict != v1alpha1.GuardFailed) {
+		require(updated.Abort, "P6: the guard has failed, and the release goes on")
+	}
+	if old.Attempt != updated.Attempt || old.PromoteFull || updated.Abort || old.ManualTraffic || updated.ManualTraffic ||
+		old.StableRS == "" || old.StableRS == old.CurrentPodHash || old.CurrentStepIndex == nil {
+		return
+	}
+	from, to := int(*old.CurrentStepIndex), int(*updated.CurrentStepIndex)
+	require(to >= from, "P6: the release goes back from step %d to %d", from, to)
+	promoted := old.ControllerPause && len(old.PauseConditions) == 0
+	for i, step := range spec.Steps(&after.Spec, 1) {
+		if from <= i && i < to {
+			p.checkPassed(i, step, promoted && i == from, &updated)
+		}
+	}
+	if promoted && (old.PauseReason == v1alpha1.CanaryPauseStep || old.PauseReason == v1alpha1.BlueGreenPause) && (!updated.ControllerPause || updated.PauseReason == old.PauseReason) {
+		require(to > from || (updated.ControllerPause && len(updated.PauseConditions) == 0), "P6: the promote at step %d is lost", from)
+	}
+	if to > from || updated.StableRS == updated.CurrentPodHash {
+		require(!isHeld(&updated), "P6: the release goes on while it is held: %s", updated.Message)
+		for _, run := range p.seen.AnalysisRuns {
+			current := strings.HasPrefix(run.Name, fmt.Sprintf("shop-%s-%d-background", updated.CurrentPodHash, updated.Attempt))
+			require(!current || run.Spec.Terminate || run.Status.Phase != v1alpha1.AnalysisFailed, "P6: the release goes on after %s has failed", run.Name)
+		}
+	}
+}
+
+// checkPassed needs the evidence for which a step waits.
+func (p *promises) checkPassed(index int, step spec.Step, promoted bool, status *v1alpha1.RolloutStatus) {
+	switch step.Kind {
+	case spec.PauseStep:
+		require(step.Pause.Duration != nil || promoted, "P6: step %d is passed without a promote", index)
+	case spec.AnalysisStep:
+		suffix := map[v1alpha1.RunType]string{v1alpha1.StepRun: fmt.Sprint("step-", index), v1alpha1.PrePromotionRun: "pre", v1alpha1.PostPromotionRun: "post"}
+		run := get[*v1alpha1.AnalysisRun](p.c, kinds.AnalysisRun, fmt.Sprintf("shop-%s-%d-%s", status.CurrentPodHash, status.Attempt, suffix[step.Analysis.Kind]))
+		require(run != nil && !run.Spec.Terminate && (run.Status.Phase == v1alpha1.AnalysisSuccessful || (run.Status.Phase == v1alpha1.AnalysisInconclusive && promoted)),
+			"P6: step %d is passed without a successful run", index)
+	case spec.HookStep:
+		result := p.seen.Hook
+		require(result != nil && result.Error == "" && strings.HasSuffix(result.ID, fmt.Sprint("/", index)), "P6: step %d is passed without its hook", index)
+	case spec.PartitionStep:
+		require(step.Batch <= ptr.Deref(p.spec().Strategy.Batches.BatchPartition, step.Batch), "P6: batch %d begins beyond the partition", step.Batch)
+	case spec.WeightStep:
+		if guard := p.spec().Guard; guard != nil && p.weights[status.CurrentPodHash] > 0 && p.weights[status.StableRS] > 0 {
+			excused := status.Guard.Verdict == v1alpha1.GuardNoData && (status.Guard.Stage.Waived || guard.OnNoData == v1alpha1.OnNoDataContinue)
+			require(status.Guard.Verdict == v1alpha1.GuardPassing || excused, "P6: step %d is passed while the guard is %s", index, status.Guard.Verdict)
+		}
+	}
+}
+
+func isHeld(status *v1alpha1.RolloutStatus) bool {
+	return strings.HasPrefix(status.Message, "invalid spec") || strings.HasPrefix(status.Message, "paused by spec.paused")
+}
+
+// checkHold expects a held release to give the new code nothing: no weight, experiment or route that it had not been granted.
+// After a failover, weight goes wherever there are pods, and comes back.
+func (p *promises) checkHold(seen *snapshot.Snapshot, decision *core.Decision) {
+	plan, stored := decision.Moves.Plan(), &seen.Rollout.Status
+	if !isHeld(&decision.Status) || plan == nil || stored.StableRS == "" || p.excused() || decision.Moves.Cause() == "failover" {
+		return
+	}
+	weights := p.c.Weights()
+	for _, backend := range plan.Backends {
+		granted := weights[backend.Hash]
+		switch backend.Hash {
+		case decision.Status.StableRS:
+			continue
+		case stored.CurrentPodHash:
+			granted = max(granted, traffic.FromPercent(ptr.Deref(stored.PausedWeight, 0)))
+		}
+		for _, recorded := range stored.Traffic {
+			if recorded.PodTemplateHash == backend.Hash && recorded.Experiment != "" && stored.ExperimentStartedAt != nil {
+				granted = max(granted, traffic.FromPercent(recorded.DesiredWeight))
+			}
+		}
+		require(backend.Weight <= granted, "P9: %s rises from %s to %s during a hold", backend.Hash, weights[backend.Hash], backend.Weight)
+	}
+	if len(plan.Routes) > 0 {
+		finished := seen.Rollout.Spec.Strategy.Canary.Steps[:*decision.Status.CurrentStepIndex]
+		require(slices.ContainsFunc(finished, func(step v1alpha1.CanaryStep) bool { return step.SetHeaderRoute != nil }), "P9: a header route is added during a hold")
+	}
+}
+
+func (p *promises) checkHandBack(rollout *v1alpha1.Rollout) {
+	if workload := p.c.workload(); workload != nil && rollout.Spec.WorkloadRef.ScaleDown != v1alpha1.ScaleDownNever {
+		require(workload.Status.AvailableReplicas >= *rollout.Spec.Replicas, "P2: the Rollout goes while the Deployment has %d pods", workload.Status.AvailableReplicas)
+	}
+	for _, service := range all[*corev1.Service](p.c, kinds.Service) {
+		require(isChild(service) || service.Spec.Selector[v1alpha1.HashLabel] == "", "P3: the Rollout goes while %s selects one of its revisions", service.Name)
+	}
+}
