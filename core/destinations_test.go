@@ -75,7 +75,7 @@ func TestStableTakesOverFromAReplacedCanaryWithinTheSurge(t *testing.T) {
 	c.expect("v1 2 at 20.0%, v3 8 at 80.0%")
 }
 
-func TestAReleaseGoesOnFromTheRevisionThatStandsInForADeadStable(t *testing.T) {
+func TestAReleaseGoesOnFromTheRevisionThatServesForADeadStable(t *testing.T) {
 	for _, names := range []string{"stableService: stable, canaryService: canary", "pingPong: {pingService: stable, pongService: canary}"} {
 		t.Run(names, func(t *testing.T) {
 			c := running(t, steps("{setWeight: 50}, {pause: {}}", names, "trafficRouting: {smi: {}}"))

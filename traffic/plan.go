@@ -2,7 +2,7 @@ package traffic
 
 import "fmt"
 
-// Plan is how one Rollout's requests are to be routed. The same wish always gives an equal Plan.
+// Plan is how one Rollout's requests are to be routed. The same moves always give an equal Plan.
 type Plan struct {
 	Namespace string
 	// Name is the Rollout's name: any DNS subdomain, up to 253 characters.

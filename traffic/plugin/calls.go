@@ -14,24 +14,24 @@ var errUnverified = errors.New("it does not see the weights in effect yet")
 
 // told is what a plugin has been told about one Rollout. The zero value knows nothing.
 type told struct {
-	// process has carried out all of wish. It is nil after a failure.
+	// process has carried out all of desired. It is nil after a failure.
 	process  *process
-	wish     wish
+	desired  desired
 	verified bool
 	// routes may be in the router. Unless routesKnown, so may any that the spec names.
 	routes      []traffic.ManagedRoute
 	routesKnown bool
 }
 
-func (t told) has(w wish) bool {
-	return t.process != nil && t.wish.equal(w)
+func (t told) has(w desired) bool {
+	return t.process != nil && t.desired.equal(w)
 }
 
-// tell makes the calls that lead to a wish. Routes go before the hashes change and come after, so none
+// tell makes the calls that lead to what is desired. Routes go before the hashes change and come after, so none
 // ever leads to a revision that it was not meant for.
-func (t *told) tell(p *process, w wish) error {
+func (t *told) tell(p *process, w desired) error {
 	rollout := t.rolloutFor(w)
-	inPlace := t.process == p && t.wish.sameTarget(w)
+	inPlace := t.process == p && t.desired.sameTarget(w)
 	t.process, t.verified = nil, false
 
 	// Plugins differ in whether setting a route again replaces it, so any change but an addition starts afresh.
@@ -48,7 +48,7 @@ func (t *told) tell(p *process, w wish) error {
 	if err := p.do("SetWeight", weightArgs{rollout, w.weights.Canary.Weight, w.weights.Additional}); err != nil {
 		return err
 	}
-	t.wish = w
+	t.desired = w
 
 	earlier := t.routes
 	t.routes = w.routes
@@ -69,7 +69,7 @@ func (t *told) tell(p *process, w wish) error {
 	return nil
 }
 
-func (t *told) verify(p *process, w wish) error {
+func (t *told) verify(p *process, w desired) error {
 	args := weightArgs{t.rolloutFor(w), w.weights.Canary.Weight, w.weights.Additional}
 	var reply verifyReply
 	if err := p.call("VerifyWeight", args, &reply); err != nil {
@@ -90,7 +90,7 @@ func (t *told) verify(p *process, w wish) error {
 
 // rolloutFor describes the Rollout as Argo Rollouts would. Its status has the weights that were set before,
 // from which plugins learn which additional destinations to remove.
-func (t told) rolloutFor(w wish) rollout {
+func (t told) rolloutFor(w desired) rollout {
 	settings := w.settings
 	r := rollout{
 		TypeMeta: metav1.TypeMeta{APIVersion: "ballast.dev/v1alpha1", Kind: "Rollout"},
@@ -116,8 +116,8 @@ func (t told) rolloutFor(w wish) rollout {
 	}
 
 	r.Status.StableRS, r.Status.CurrentPodHash = w.weights.Stable.PodTemplateHash, w.weights.Canary.PodTemplateHash
-	r.Status.Canary.Weights = t.wish.weights
-	if t.wish.name == "" {
+	r.Status.Canary.Weights = t.desired.weights
+	if t.desired.name == "" {
 		r.Status.Canary.Weights = w.weights
 	}
 	if len(w.weights.Additional) > 0 {

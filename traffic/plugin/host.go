@@ -94,8 +94,8 @@ func (h *Host) Forget(namespace, name string) {
 	delete(h.sessions, types.NamespacedName{Namespace: namespace, Name: name})
 }
 
-// converse returns nil once the plugin's running process has carried out a wish, and verified it if that is asked.
-func (h *Host) converse(ctx context.Context, plugin *plugin, w wish, verify bool) error {
+// converse returns nil once the plugin's running process has carried out what is desired, and verified it if that is asked.
+func (h *Host) converse(ctx context.Context, plugin *plugin, w desired, verify bool) error {
 	h.mu.Lock()
 	s := h.session(plugin, w.settings)
 	if s.told.has(w) && s.told.process.alive() && (s.told.verified || !verify) {
@@ -156,7 +156,7 @@ func (h *Host) session(plugin *plugin, settings traffic.PluginSettings) *session
 	return s
 }
 
-func (h *Host) run(s *session, told told, w wish, verify bool) {
+func (h *Host) run(s *session, told told, w desired, verify bool) {
 	began := time.Now()
 	process, err := h.process(s.plugin)
 	if err == nil && (told.process != process || !told.has(w)) {

@@ -59,26 +59,26 @@ func (r router) converse(ctx context.Context, plan traffic.Plan, verify bool) er
 	if plugin == nil {
 		return r.unknown()
 	}
-	if err := r.host.converse(ctx, plugin, r.wishFor(plan), verify); err != nil {
+	if err := r.host.converse(ctx, plugin, r.desiredFor(plan), verify); err != nil {
 		return fmt.Errorf("plugin %s: %w", r.name, err)
 	}
 	return nil
 }
 
-// wish is a plan in the plugin's terms.
-type wish struct {
+// desired is a plan in the plugin's terms.
+type desired struct {
 	name     string
 	settings traffic.PluginSettings
 	weights  weights
 	routes   []traffic.ManagedRoute
 }
 
-func (r router) wishFor(plan traffic.Plan) wish {
+func (r router) desiredFor(plan traffic.Plan) desired {
 	// A plugin can route only to its canary, so if the new revision is behind the stable name, the names swap.
 	if len(plan.Routes) > 0 && plan.Routes[0].To.Service == plan.Stable.Service {
 		plan.Stable, plan.Canary = plan.Canary, plan.Stable
 	}
-	w := wish{name: r.name, settings: r.settings}
+	w := desired{name: r.name, settings: r.settings}
 	units := r.settings.Units(plan.Split())
 	destinationOf := func(backend traffic.Backend) destination {
 		return destination{Weight: units[backend.Service], ServiceName: backend.Service, PodTemplateHash: backend.Hash}
@@ -100,10 +100,10 @@ func (r router) wishFor(plan traffic.Plan) wish {
 }
 
 // sameTarget leaves out labels and annotations, which change for reasons of their own.
-func (w wish) sameTarget(other wish) bool {
+func (w desired) sameTarget(other desired) bool {
 	return slices.Equal(w.settings.Config, other.settings.Config) && w.settings.MaxWeight == other.settings.MaxWeight
 }
 
-func (w wish) equal(other wish) bool {
+func (w desired) equal(other desired) bool {
 	return w.sameTarget(other) && reflect.DeepEqual(w.weights, other.weights) && reflect.DeepEqual(w.routes, other.routes)
 }

@@ -48,19 +48,19 @@ func NewGuard(fleet *Fleet, wake func(types.NamespacedName)) *Guard {
 }
 
 // Watch starts, adjusts or, with nil, ends the comparison for a Rollout.
-func (g *Guard) Watch(rollout types.NamespacedName, uid types.UID, wish *compare.Watch) {
+func (g *Guard) Watch(rollout types.NamespacedName, uid types.UID, asked *compare.Watch) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if wish == nil {
+	if asked == nil {
 		delete(g.watches, rollout)
 		return
 	}
 	w := g.watches[rollout]
-	if w == nil || w.uid != uid || w.Attempt != wish.Attempt {
-		w = &watch{uid: uid, evidence: compare.Resume(wish.Recorded), standing: wish.Standing(compare.Report{})}
+	if w == nil || w.uid != uid || w.Attempt != asked.Attempt {
+		w = &watch{uid: uid, evidence: compare.Resume(asked.Recorded), standing: asked.Standing(compare.Report{})}
 		g.watches[rollout] = w
 	}
-	w.Watch = *wish
+	w.Watch = *asked
 	g.wakeOnNews(rollout, w)
 }
 

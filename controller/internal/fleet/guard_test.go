@@ -101,15 +101,15 @@ func (f *fakeSkipper) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	_, _ = io.WriteString(w, "["+strings.Join(routes, ",")+"]")
 }
 
-func wish() *compare.Watch {
+func comparison() *compare.Watch {
 	return &compare.Watch{Attempt: 1, Canary: "new", Stable: "old", Limits: compare.Limits{ErrorRatio: 1.5, ErrorRate: 0.005, LatencyRatio: 1.2}}
 }
 
 // scraping returns a guard that watches shop and cart, and a function that scrapes once.
 func scraping(t *testing.T, f *fakeSkipper) (*Guard, func()) {
 	g := NewGuard(newFleet(f.URL), func(types.NamespacedName) {})
-	g.Watch(shop, "uid", wish())
-	g.Watch(cart, "uid", wish())
+	g.Watch(shop, "uid", comparison())
+	g.Watch(cart, "uid", comparison())
 	s := &scraper{guard: g, url: f.URL}
 	scrape := func() {
 		t.Helper()
@@ -186,7 +186,7 @@ func TestErrorsStayWithTheRevisionThatARouteIDMeantAtTheTime(t *testing.T) {
 func TestEvidenceGoesOnFromStatusAndEndsWithItsAttempt(t *testing.T) {
 	f := newFakeSkipper(t)
 	g, scrape := scraping(t, f)
-	resumed := wish()
+	resumed := comparison()
 	resumed.Attempt, resumed.Recorded = 2, compare.Summary{Canary: compare.Totals{Requests: 40, Errors: 4}, Stable: compare.Totals{Requests: 60}, Seconds: 9}
 	g.Watch(shop, "uid", resumed)
 	f.answer(shop, 0, 200, 1)
@@ -198,7 +198,7 @@ func TestEvidenceGoesOnFromStatusAndEndsWithItsAttempt(t *testing.T) {
 	if g.Report(shop, "recreated") != nil {
 		t.Error("a new Rollout of the same name got the old one's evidence")
 	}
-	g.Watch(shop, "uid", wish())
+	g.Watch(shop, "uid", comparison())
 	expectCounts(t, g, shop, 0, 0, 0)
 }
 
@@ -225,7 +225,7 @@ func TestTheGuardFollowsSkippersOnlyWhileSomethingIsWatched(t *testing.T) {
 		}
 	}
 
-	g.Watch(shop, "uid", wish())
+	g.Watch(shop, "uid", comparison())
 	until("the flag is named", func(r *compare.Report) bool { return !r.Seeing && strings.Contains(r.Problem, "--skipper-service") })
 	urls.Store([]string{first.URL, second.URL})
 	until("both are scraped", func(r *compare.Report) bool {
@@ -262,7 +262,7 @@ func TestAPanicCostsOneScrapeAndShowsAsItsError(t *testing.T) {
 	})
 	g := NewGuard(fleet, func(types.NamespacedName) {})
 	g.interval = time.Millisecond
-	g.Watch(shop, "uid", wish())
+	g.Watch(shop, "uid", comparison())
 	runInBackground(t, g.Run)
 	eventually(t, "the panic is reported", func() bool { return strings.Contains(g.Report(shop, "uid").Problem, "panic: boom") })
 	broken.Store(false)

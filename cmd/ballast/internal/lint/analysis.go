@@ -41,7 +41,7 @@ func templateRules(spec *v1alpha1.AnalysisTemplateSpec) (problems field.ErrorLis
 
 var argumentUse = regexp.MustCompile(`{{\s*args\.([^\s{}]+)\s*}}`)
 
-// openArguments returns a stand-in for each argument that a metric uses and the template has no value for.
+// openArguments returns a placeholder for each argument that a metric uses and the template has no value for.
 func openArguments(metric v1alpha1.Metric, args []v1alpha1.Argument) (open []v1alpha1.Argument) {
 	text, _ := json.Marshal(metric) // it has just been decoded
 	for _, use := range argumentUse.FindAllStringSubmatch(string(text), -1) {
