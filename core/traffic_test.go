@@ -151,6 +151,19 @@ func TestPrescalingGrowsARevisionBeforeTrafficReturnsAndThenLetsGo(t *testing.T)
 	c.expect("v1 20 at 100.0%")
 }
 
+func TestAMinimumFromAQuietHourIsNoMeasureOfTheLoad(t *testing.T) {
+	c := running(t, withIngress, "replicas: 2", "autoscaler: {maxReplicas: 30}", steps("{setWeight: 90}, {pause: {}}"))
+	c.release("v2")
+	c.promote() // raises v2's minimum to 2, for the next 10 minutes
+	c.SetLoad(20)
+	c.Run(time.Minute)
+	c.release("v3")
+	c.expect("v2 2 at 10.0%, v3 18 at 90.0%")
+	c.holdPods()
+	c.abort()
+	c.expect("v2 20 at 10.0%, v3 18 at 90.0%")
+}
+
 func TestAnExplicitlySizedCanaryWithAllRequestsIsTheMeasureForAnAbort(t *testing.T) {
 	c := running(t, withIngress, "autoscaler: {maxReplicas: 30}", steps("{setCanaryScale: {replicas: 20}}, {setWeight: 100}, {pause: {}}"))
 	c.SetLoad(20)

@@ -39,6 +39,27 @@ func (p *promises) needed(replicaSet *appsv1.ReplicaSet, weight traffic.Weight) 
 	return pods
 }
 
+// neededForLoad is the pods that prescaling must have provided for a weight. It is 0 while autoscalers may not
+// have caught up with the load: before they first have, and for as long as a fault lasts.
+func (p *promises) neededForLoad(replicaSet *appsv1.ReplicaSet, weight traffic.Weight) int32 {
+	autoscaler := p.spec().Autoscaler
+	if autoscaler == nil || !p.carriesLoad || p.c.Get(kinds.Autoscaler, replicaSet.Name) == nil {
+		return 0
+	}
+	return int32(math.Ceil(float64(min(p.c.load, autoscaler.MaxReplicas)) * float64(weight-1) / float64(traffic.Full)))
+}
+
+// noteLoad notes when one revision has all requests and the pods for them.
+func (p *promises) noteLoad() {
+	autoscaler := p.spec().Autoscaler
+	if p.carriesLoad = p.carriesLoad && !p.excused(); autoscaler == nil || p.carriesLoad || p.excused() || p.seen == nil {
+		return
+	}
+	p.carriesLoad = slices.ContainsFunc(p.seen.ReplicaSets, func(set *appsv1.ReplicaSet) bool {
+		return p.weights[set.Labels[v1alpha1.HashLabel]] == traffic.Full && *set.Spec.Replicas >= min(p.c.load, autoscaler.MaxReplicas)
+	})
+}
+
 // seenReady is how many pods the controller saw ready, in the ReplicaSet and in the endpoints, when it moved the weights.
 func (p *promises) seenReady(hash string) (available, serving int32) {
 	seen, name := p.basis, "shop-"+hash
@@ -69,7 +90,7 @@ func (p *promises) checkCapacity(weights traffic.Split) {
 			continue
 		}
 		require(replicaSet != nil, "P1: %s gets %s and has no ReplicaSet", hash, weight)
-		needed := p.needed(replicaSet, weight)
+		needed := max(p.needed(replicaSet, weight), p.neededForLoad(replicaSet, weight))
 		if failover {
 			needed = 1
 		}

@@ -36,6 +36,7 @@ type promises struct {
 	// scaledAt is when spec.replicas, as the controller sees it, last changed.
 	scaledAt    time.Time
 	replicas    int32
+	carriesLoad bool          // the autoscalers have sized the revisions for the load
 	serving     bool          // the router has seen a revision's pods
 	weights     traffic.Split // on the route
 	carried     []carried
@@ -236,6 +237,7 @@ func (p *promises) excused() bool {
 // checkMoment asks whether a request sent now would be answered.
 func (p *promises) checkMoment() {
 	p.observe()
+	p.noteLoad()
 	if p.excused() && p.c.Now.Sub(p.faultAt) >= recoveryTime && p.recovered() {
 		p.faultAt = time.Time{}
 	}

@@ -58,7 +58,7 @@ func (o *Observed) estimateDemand() Demand {
 			continue
 		}
 		pods, weight := min(r.Replicas, spec.MaxReplicas), r.Weight
-		if raised := r.Prescaling(); pods <= raised.Replicas {
+		if raised := o.currentPrescaling(r); pods <= raised.Replicas {
 			// These pods were given for a weight, not earned by load. Counting them would compound.
 			pods, weight = cmp.Or(raised.RestartFrom, raised.Replicas), max(weight, raised.Weight)
 		}
@@ -70,11 +70,24 @@ func (o *Observed) estimateDemand() Demand {
 	}
 	// Nor may rounding compound: while no revision has outgrown an earlier estimate, that one stands.
 	for _, r := range o.Revisions {
-		raised := r.Prescaling()
+		raised := o.currentPrescaling(r)
 		if r.Weight > 0 && r.Replicas <= max(raised.Replicas, spec.MinReplicas(o.Spec.Autoscaler)) && largest <= raised.Demand {
 			estimate = min(estimate, raised.Demand)
 		}
 	}
 	d.Pods = min(estimate, spec.MaxReplicas)
 	return d
+}
+
+// currentPrescaling leaves out what a minimum was raised for, once the load has outgrown that. A minimum of 2 for
+// 100% from a quiet hour says nothing about the demand when another revision has since needed 8.
+func (o *Observed) currentPrescaling(r *Revision) Prescaling {
+	raised := r.Prescaling()
+	outgrown := func(other *Revision) bool {
+		return other != r && other.Weight > 0 && max(other.Replicas, other.Prescaling().Demand) > raised.Demand
+	}
+	if raised.Since != nil && r.Weight < raised.Weight && o.Revisions.Newest(outgrown) != nil {
+		raised.Weight, raised.Demand = 0, 0
+	}
+	return raised
 }
