@@ -70,6 +70,31 @@ func TestAHoldKeepsWhatTheNewCodeAlreadyHas(t *testing.T) {
 	}
 }
 
+func TestRemovingTrafficDuringAHoldBringsNoRouteOrExperimentBack(t *testing.T) {
+	for _, first := range []string{headerStep, experimentStep} {
+		c := running(t, withIngress, steps(first+", {pause: {}}"))
+		c.release("v2")
+		c.apply("traffic: [{revision: stable, weight: 100}]")
+		c.apply("paused: true")
+		c.apply("traffic: null")
+		if c.Run(time.Hour); c.exposed() {
+			t.Errorf("%s: during the hold the routes are %+v", first, c.Routes())
+		}
+		c.apply("paused: false")
+		if c.Run(time.Minute); !c.exposed() {
+			t.Errorf("%s: after the hold the routes are %+v", first, c.Routes())
+		}
+	}
+}
+
+func TestAnArgumentThatReadsTheReleasesStatusKeepsNoTemplateOut(t *testing.T) {
+	c := running(t, withIngress, steps(`{analysis: {templates: [{templateName: needy}], args: [{name: count, valueFrom: {fieldRef: {fieldPath: "status.traffic[1].revision"}}}]}}`))
+	c.release("v2")
+	if len(c.ReplicaSets()) != 2 {
+		t.Errorf("the release has not begun: %s", c.Rollout().Status.Message)
+	}
+}
+
 func TestAMissingTemplateLeavesTheWayBackToStableOpen(t *testing.T) {
 	c := running(t, withIngress, steps("{setWeight: 25}, "+analysisStep))
 	c.release("v2")

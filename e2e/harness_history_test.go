@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/watch"
+	"k8s.io/utils/ptr"
 
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/e2e/sandbox"
@@ -94,7 +95,8 @@ func (r *rollout) expectPods(atMost int, serving sizes) (stop func()) {
 			if !ok {
 				return
 			}
-			if pods[pod.Name] = pod; event.Type == watch.Deleted {
+			// The kubelet ends a stopped pod with a grace period of 0. The API server stores that, and deletes it a moment later.
+			if pods[pod.Name] = pod; event.Type == watch.Deleted || ptr.Equal(pod.DeletionGracePeriodSeconds, ptr.To[int64](0)) {
 				delete(pods, pod.Name)
 			}
 			if err := checkPods(pods, atMost, serving); err != nil {

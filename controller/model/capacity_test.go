@@ -52,7 +52,7 @@ func (p *promises) neededForLoad(replicaSet *appsv1.ReplicaSet, weight traffic.W
 // noteLoad notes when one revision has all requests and the pods for them.
 func (p *promises) noteLoad() {
 	autoscaler := p.spec().Autoscaler
-	if p.carriesLoad = p.carriesLoad && !p.excused(); autoscaler == nil || p.carriesLoad || p.excused() || p.seen == nil {
+	if p.carriesLoad = p.carriesLoad && !p.excused(); autoscaler == nil || p.carriesLoad || p.excused() || p.seen == nil || p.seen.RestartPending() {
 		return
 	}
 	p.carriesLoad = slices.ContainsFunc(p.seen.ReplicaSets, func(set *appsv1.ReplicaSet) bool {

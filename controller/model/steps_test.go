@@ -95,7 +95,7 @@ func (p *promises) checkHold(seen *snapshot.Snapshot, decision *core.Decision) {
 			granted = max(granted, traffic.FromPercent(ptr.Deref(stored.PausedWeight, 0)))
 		}
 		for _, recorded := range stored.Traffic {
-			if recorded.PodTemplateHash == backend.Hash && recorded.Experiment != "" && stored.ExperimentStartedAt != nil {
+			if recorded.PodTemplateHash == backend.Hash && recorded.Experiment != "" && stored.ExperimentStartedAt != nil && !stored.ManualTraffic {
 				granted = max(granted, traffic.FromPercent(recorded.DesiredWeight))
 			}
 		}
@@ -103,7 +103,7 @@ func (p *promises) checkHold(seen *snapshot.Snapshot, decision *core.Decision) {
 	}
 	if len(plan.Routes) > 0 {
 		finished := seen.Rollout.Spec.Strategy.Canary.Steps[:*decision.Status.CurrentStepIndex]
-		require(slices.ContainsFunc(finished, func(step v1alpha1.CanaryStep) bool { return step.SetHeaderRoute != nil }), "P9: a header route is added during a hold")
+		require(!stored.ManualTraffic && slices.ContainsFunc(finished, func(step v1alpha1.CanaryStep) bool { return step.SetHeaderRoute != nil }), "P9: a header route is added during a hold")
 	}
 }
 

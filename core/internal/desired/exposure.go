@@ -42,7 +42,7 @@ func requested(o *observe.Observed, position *release.Position) exposure {
 	switch {
 	case position.Abort.Active:
 		return allFor(o.Stable, "abort")
-	case o.Spec.Traffic != nil:
+	case position.ManualTraffic:
 		return fromTraffic(o)
 	case o.Stable == nil:
 		return allFor(o.Latest, "first revision")
@@ -124,12 +124,8 @@ func addUp(o *observe.Observed, index int) stepSum {
 // withRoute adds a route, replaces the one of that name, or removes it if it matches nothing.
 func withRoute(routes []traffic.ManagedRoute, route traffic.ManagedRoute) []traffic.ManagedRoute {
 	routes = slices.DeleteFunc(routes, func(earlier traffic.ManagedRoute) bool { return earlier.Name() == route.Name() })
-	if matchesSomething(route) {
+	if (route.Header != nil && len(route.Header.Match) > 0) || (route.Mirror != nil && len(route.Mirror.Match) > 0) {
 		routes = append(routes, route)
 	}
 	return routes
-}
-
-func matchesSomething(route traffic.ManagedRoute) bool {
-	return (route.Header != nil && len(route.Header.Match) > 0) || (route.Mirror != nil && len(route.Mirror.Match) > 0)
 }

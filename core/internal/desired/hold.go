@@ -1,14 +1,16 @@
 package desired
 
 import (
+	"slices"
+
 	"github.com/ballast-rollouts/ballast/core/internal/observe"
 	"github.com/ballast-rollouts/ballast/core/internal/release"
 	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/traffic"
 )
 
-// held applies the holds, and nothing else does: new code keeps the requests that it has and gets no
-// others, by weight, experiment or route. An abort, a return to stable and a first revision go on.
+// held is the one place where holds limit requests: new code keeps those that it has and gets no others,
+// by weight, experiment or route. An abort, a return to stable and a first revision go on.
 func (e exposure) held(o *observe.Observed, position *release.Position) exposure {
 	switch e.source {
 	case byHand:
@@ -53,9 +55,9 @@ func (e exposure) capped(o *observe.Observed, position *release.Position) exposu
 	}
 	capped.weights[o.Stable] = left
 
-	// Routers cannot tell which routes they have, so only those of finished steps count as there.
-	if step := position.CurrentStep(); step != nil && step.Kind == spec.RouteStep && matchesSomething(step.Route) {
-		capped.routes = addUp(o, position.Step-1).routes
+	// Routers cannot tell which routes they have, so the one that the current step sets does not count as there.
+	if step := position.CurrentStep(); step != nil && step.Kind == spec.RouteStep {
+		capped.routes = slices.DeleteFunc(slices.Clone(e.routes), func(route traffic.ManagedRoute) bool { return route.Name() == step.Route.Name() })
 	}
 	return capped
 }

@@ -3,6 +3,7 @@ package observe
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -16,11 +17,10 @@ import (
 func unusableAnalyses(o *Observed) (problems field.ErrorList) {
 	notStarted := func(v1alpha1.ExperimentTemplate) *Revision { return o.Latest }
 	for _, slot := range spec.AnalysisSlots(o.Spec.RolloutSpec) {
-		var err error
-		if o.Releasing() {
+		run, err := o.AnalysisTemplates.Compose(slot.Request)
+		// Status has nothing about a release that has yet to begin, so arguments that read it are checked a pass later.
+		if err == nil && o.Releasing() && (o.Stored.CurrentPodHash == o.Latest.Hash || !slices.ContainsFunc(run.Args, readsStatus)) {
 			_, err = o.ComposeRun(slot, o.Stored, notStarted)
-		} else {
-			_, err = o.AnalysisTemplates.Compose(slot.Request)
 		}
 		if err != nil {
 			problems = append(problems, field.Invalid(slot.Path, field.OmitValueType{}, err.Error()))
@@ -32,6 +32,10 @@ func unusableAnalyses(o *Observed) (problems field.ErrorList) {
 		}
 	}
 	return problems
+}
+
+func readsStatus(arg v1alpha1.Argument) bool {
+	return arg.ValueFrom != nil && arg.ValueFrom.FieldRef != nil && strings.HasPrefix(arg.ValueFrom.FieldRef.FieldPath, "status.")
 }
 
 // unusedDryRuns needs each of an experiment's rules to concern at least one of its analyses.

@@ -58,8 +58,8 @@ type Roles struct {
 	StablePingPong         string
 }
 
-// Promote returns the roles once another revision is stable.
-func (r Roles) Promote(hash string, swapPingPong bool) Roles {
+// WithStable returns the roles once another revision is stable.
+func (r Roles) WithStable(hash string, swapPingPong bool) Roles {
 	if swapPingPong {
 		r.StablePingPong = map[string]string{"ping": "pong", "pong": "ping"}[r.StablePingPong]
 	}

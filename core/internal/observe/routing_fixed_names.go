@@ -196,5 +196,5 @@ func (m fixedNames) restorePreviousStable() {
 		}
 	}
 	o.Events = append(o.Events, event.Warning("StableReplaced", "%s is stable again: it serves in place of %s, which had lost its pods", previous.Name, o.Stable.Name))
-	o.Roles, o.Stable = o.Roles.Promote(previous.Hash, swap), previous
+	o.Roles, o.Stable = o.Roles.WithStable(previous.Hash, swap), previous
 }

@@ -25,7 +25,7 @@ func (e *engine) runExperiment(experiment *v1alpha1.Experiment) *wait.Wait {
 	var required, passed int
 	var unstarted *wait.Wait
 	for _, slot := range spec.ExperimentSlots(experiment, e.Step) {
-		outcome := e.HeedRun(slot, v1alpha1.InconclusiveExperiment)
+		outcome := e.ApplyRun(slot, v1alpha1.InconclusiveExperiment)
 		if e.Abort.Active || e.Blocked != nil {
 			return e.Blocked
 		}

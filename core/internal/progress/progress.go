@@ -71,7 +71,7 @@ func (e *engine) advance() (w *wait.Wait) {
 		w = e.runStep()
 	default:
 		if w = cmp.Or(e.allArrived(), e.GuardWait); w == nil {
-			w = cmp.Or(e.promote(e.o.Latest), e.callFinalizeHooks())
+			w = cmp.Or(e.makeStable(e.o.Latest), e.callFinalizeHooks())
 		}
 	}
 	if !e.PauseStays {
@@ -144,12 +144,12 @@ func (e *engine) followManualTraffic() *wait.Wait {
 	case all == e.o.Latest && e.GuardWait != nil:
 		return e.GuardWait
 	default:
-		return e.promote(all)
+		return e.makeStable(all)
 	}
 }
 
-func (e *engine) promote(r *observe.Revision) *wait.Wait {
-	e.Roles = e.Promote(r.Hash, e.o.Stable != nil && spec.PingPong(e.o.Spec.RolloutSpec) != nil)
+func (e *engine) makeStable(r *observe.Revision) *wait.Wait {
+	e.Roles = e.WithStable(r.Hash, e.o.Stable != nil && spec.PingPong(e.o.Spec.RolloutSpec) != nil)
 	e.PromoteFull, e.HandoverWeight = false, 0
 	// After a switch back by spec.traffic, the latest revision has all its steps before it again.
 	if r != e.o.Latest {

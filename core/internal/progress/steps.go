@@ -36,7 +36,7 @@ func (e *engine) stepWait(step *spec.Step) *wait.Wait {
 	case spec.ScaleStep, spec.RouteStep:
 		return e.canaryArrived()
 	case spec.AnalysisStep:
-		if outcome := e.HeedRun(*step.Analysis, v1alpha1.InconclusiveAnalysisRun); outcome.Result == check.Running {
+		if outcome := e.ApplyRun(*step.Analysis, v1alpha1.InconclusiveAnalysisRun); outcome.Result == check.Running {
 			return wait.For(wait.Check, "%s", outcome.Message)
 		}
 		return e.Blocked

@@ -23,8 +23,8 @@ type RunStart struct {
 	Abandoned *v1alpha1.AnalysisRun
 }
 
-// HeedRun acts on the result of a slot's run, asks for the run if there is none, and returns how it stands.
-func (p *Position) HeedRun(slot spec.AnalysisSlot, reason v1alpha1.PauseReason) check.Outcome {
+// ApplyRun acts on the result of a slot's run, asks for the run if there is none, and returns how it stands.
+func (p *Position) ApplyRun(slot spec.AnalysisSlot, reason v1alpha1.PauseReason) check.Outcome {
 	name := p.runName(slot)
 	run := p.run(name)
 	switch {
@@ -36,7 +36,7 @@ func (p *Position) HeedRun(slot spec.AnalysisSlot, reason v1alpha1.PauseReason) 
 		return check.Outcome{Result: check.Running, Message: "AnalysisRun " + name + " is starting"}
 	}
 	outcome := check.OfRun(run)
-	if !p.heed(outcome, reason) {
+	if !p.apply(outcome, reason) {
 		return outcome
 	}
 	// The waiver is stored in the write that uses up the promote.

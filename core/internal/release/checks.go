@@ -10,25 +10,25 @@ import (
 	"github.com/ballast-rollouts/ballast/traffic"
 )
 
-// heedChecks acts on the checks that run beside the steps.
-func (p *Position) heedChecks() {
+// applyChecks acts on the checks that run beside the steps.
+func (p *Position) applyChecks() {
 	if !p.o.Releasing() || p.Abort.Active || p.PromoteFull {
 		return
 	}
 	p.abortOnFailedRun()
 	if p.o.Spec.Guard != nil && !p.Abort.Active {
-		p.heedGuard()
+		p.applyGuard()
 	}
 	if slot := spec.BackgroundSlot(p.o.Spec.RolloutSpec); slot != nil && p.Stepping() && p.Blocked == nil {
 		// The run's result is not waited for, but no step ends before there is a run.
-		if outcome := p.HeedRun(*slot, v1alpha1.InconclusiveAnalysisRun); outcome.Result == check.Running && !p.HasRun(*slot) {
+		if outcome := p.ApplyRun(*slot, v1alpha1.InconclusiveAnalysisRun); outcome.Result == check.Running && !p.HasRun(*slot) {
 			p.Blocked, p.PauseStays = wait.For(wait.Check, "%s", outcome.Message), p.Pause.Active
 		}
 	}
 }
 
-// heed aborts on a failure, and pauses on an inconclusive result. It reports whether a promote has waived that result.
-func (p *Position) heed(outcome check.Outcome, reason v1alpha1.PauseReason) (waived bool) {
+// apply aborts on a failure, and pauses on an inconclusive result. It reports whether a promote has waived that result.
+func (p *Position) apply(outcome check.Outcome, reason v1alpha1.PauseReason) (waived bool) {
 	switch {
 	case outcome.Result == check.Failed:
 		p.AbortFor(outcome.Message)
@@ -43,7 +43,7 @@ func (p *Position) heed(outcome check.Outcome, reason v1alpha1.PauseReason) (wai
 	return false
 }
 
-func (p *Position) heedGuard() {
+func (p *Position) applyGuard() {
 	o := p.o
 	side := func(r *observe.Revision) traffic.Backend {
 		return traffic.Backend{Service: r.Name, Hash: r.Hash, Weight: r.Weight}
@@ -57,7 +57,7 @@ func (p *Position) heedGuard() {
 	if judgement.Result == check.Running {
 		p.GuardWait = wait.For(wait.Check, "%s", judgement.Message)
 	}
-	if p.heed(judgement.Outcome, v1alpha1.GuardHasNoData) {
+	if p.apply(judgement.Outcome, v1alpha1.GuardHasNoData) {
 		p.Guard = guard.Waive(p.Guard)
 	}
 }

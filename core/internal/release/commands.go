@@ -35,10 +35,12 @@ func (p *Position) obeyCommands() {
 		p.startSteps()
 	}
 
-	if p.ManualTraffic && o.Spec.Traffic == nil {
+	// The steps take over again only after a hold, since they would bring their routes and experiments back.
+	waitsForHold := p.ManualTraffic && o.Held() && o.Releasing() && !p.Abort.Active
+	if p.ManualTraffic && o.Spec.Traffic == nil && !waitsForHold {
 		p.handBackToSteps()
 	}
-	p.ManualTraffic = o.Spec.Traffic != nil
+	p.ManualTraffic = o.Spec.Traffic != nil || waitsForHold
 
 	switch {
 	case !o.Releasing(): // there is nothing to compare with or to go back to

@@ -38,14 +38,14 @@ type Position struct {
 func Resume(o *observe.Observed) Position {
 	p := Position{State: load(o.Stored, o.Roles), o: o}
 	p.obeyCommands()
-	p.heedChecks()
+	p.applyChecks()
 	p.leaveFinishedPause()
 	return p
 }
 
 // Stepping reports whether the steps decide the weights.
 func (p *Position) Stepping() bool {
-	return p.o.Releasing() && !p.Abort.Active && p.o.Spec.Traffic == nil
+	return p.o.Releasing() && !p.Abort.Active && !p.ManualTraffic
 }
 
 // CurrentStep returns the step under way, or nil after the last.

@@ -18,7 +18,7 @@ import (
 func autoscalerChange(o *observe.Observed, m safety.Move) []k8s.Change {
 	switch r := m.Revision; {
 	// It never stands alone: it would pass for another revision with this hash, or scale someone else's ReplicaSet.
-	case m.Prescaling != nil && m.Replicas > 0 && (r.ReplicaSet != nil || r.Service != nil):
+	case m.HasAutoscaler && m.Replicas > 0 && (r.ReplicaSet != nil || r.Service != nil):
 		return []k8s.Change{child(kinds.Autoscaler, r.Autoscaler, func() *autoscalingv2.HorizontalPodAutoscaler { return autoscaler(o, m) })}
 	case r.Autoscaler != nil:
 		return []k8s.Change{k8s.Delete(kinds.Autoscaler, r.Autoscaler)}

@@ -27,7 +27,7 @@ func configuration(o *observe.Observed, moves []safety.Move) []k8s.Change {
 		if m.Expired {
 			continue
 		}
-		if o.Options.ConfigMaps && (len(o.ConfigMaps) > 0 || m.Live) && r.Source() != nil {
+		if o.Options.ConfigMaps && (len(o.ConfigMaps) > 0 || m.InUse) && r.Source() != nil {
 			for _, inline := range r.Source().ConfigMaps {
 				configMaps = append(configMaps, &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: configMapName(o.Rollout.Name, inline)}, Data: inline.Data})
 			}

@@ -33,7 +33,7 @@ func selectors(rollout *v1alpha1.Rollout, moves *safety.Moves) (changes []k8s.Ch
 
 func workload(moves *safety.Moves) []k8s.Change {
 	scale := moves.WorkloadScale()
-	if scale == nil {
+	if scale.Workload == nil {
 		return nil
 	}
 	return []k8s.Change{k8s.Patch(scale.Workload.Kind, scale.Workload.Object, func(object k8s.Object) {

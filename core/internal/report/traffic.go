@@ -22,7 +22,7 @@ func (r *Report) traffic(o *observe.Observed, d *desired.Desired, moves *safety.
 	r.Status.Traffic = nil
 	ports := spec.BackendPorts(o.Spec.RolloutSpec)
 	for _, m := range moves.Revisions() {
-		if !m.Live {
+		if !m.InUse {
 			continue
 		}
 		revision, target := m.Revision, d.Of(m.Revision)

@@ -36,7 +36,7 @@ func (s *sizes) autoscale(m *Move, target desired.Target) {
 	}
 	r := m.Revision
 	raised, timer := prescale(s.o, m, target)
-	m.Prescaling, s.followup = &raised, s.followup.And(timer)
+	m.HasAutoscaler, m.Prescaling, s.followup = true, raised, s.followup.And(timer)
 	least, reason := max(raised.Replicas, spec.MinReplicas(s.o.Spec.Autoscaler)), Autoscaled
 	if r.Autoscaler != nil && r.AutoscalerMinimum() < least { // it would undo a size that its minimum does not have yet
 		least, reason = r.AutoscalerMinimum(), AwaitsMinimum

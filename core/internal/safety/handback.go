@@ -35,7 +35,7 @@ func PlanHandBack(d *observe.Deletion) HandBack {
 	if w := d.Workload; w != nil {
 		pods := max(ptr.Deref(rollout.Spec.Replicas, 1), rollout.Status.HPAReplicas)
 		if w.Replicas < pods {
-			h.workload.scale = &Scale{w, pods}
+			h.workload.scale = Scale{w, pods}
 		}
 		if min(w.Replicas, w.Available) < pods && !deadline.Over {
 			h.wait = wait.For(wait.Pods, "deleting: waiting for the %s %s: %d of %d pods are available", w.Kind.Name, w.Object.GetName(), w.Available, pods)

@@ -13,7 +13,7 @@ import (
 )
 
 // Moves is every change that can cost a request, as far as the promises allow it now. Its fields are
-// private, so no other phase can make a move: they can only carry these out.
+// private and its methods return copies, so other phases can only carry these moves out.
 type Moves struct {
 	revisions []Move
 	plan      *traffic.Plan
@@ -40,11 +40,12 @@ type Move struct {
 	SizedFor int32
 	// Drain is set while it is to lose pods or its Service.
 	Drain Drain
-	// Prescaling is nil unless it is to have an autoscaler.
-	Prescaling  *observe.Prescaling
-	KeepService bool
-	// Live is false for a revision that is only a record in the history, and Expired is true for one that is to be deleted.
-	Live, Expired bool
+	// HasAutoscaler says that it is to have one, with this Prescaling.
+	HasAutoscaler bool
+	Prescaling    observe.Prescaling
+	KeepService   bool
+	// InUse is false for a revision that is only a record in the history, and Expired is true for one that is to be deleted.
+	InUse, Expired bool
 }
 
 // WeightReason says why a revision does not get the weight that is desired. It is empty if it does.
@@ -96,7 +97,14 @@ func (m *Moves) Of(r *observe.Revision) Move {
 }
 
 // Plan is what the routers are to be given, or nil if they are to be left alone.
-func (m *Moves) Plan() *traffic.Plan { return m.plan }
+func (m *Moves) Plan() *traffic.Plan {
+	if m.plan == nil {
+		return nil
+	}
+	plan := *m.plan
+	plan.Backends, plan.Routes, plan.Hosts = slices.Clone(plan.Backends), slices.Clone(plan.Routes), slices.Clone(plan.Hosts)
+	return &plan
+}
 
 // Cause says what asks for the Plan's weights.
 func (m *Moves) Cause() string { return m.cause }
@@ -116,8 +124,8 @@ func (m *Moves) RemovesOldRoute() bool { return m.oldRoute.remove }
 // RouteMovedAt is when the new kind of route object was seen to serve beside the old one.
 func (m *Moves) RouteMovedAt() *metav1.MicroTime { return m.oldRoute.since }
 
-// WorkloadScale is nil unless the user's workload is to be resized now.
-func (m *Moves) WorkloadScale() *Scale { return m.workload.scale }
+// WorkloadScale has no Workload unless that is to be resized now.
+func (m *Moves) WorkloadScale() Scale { return m.workload.scale }
 
 // WorkloadDrain is the workload's pending scale-down, and whether it has just begun.
 func (m *Moves) WorkloadDrain() (drain *v1alpha1.Drain, begun bool) {

@@ -110,8 +110,8 @@ func (s *sizes) expireHistory() {
 	o, room := s.o, ptr.Deref(s.o.Spec.RevisionHistoryLimit, 10)
 	for i, r := range slices.Backward(s.d.Revisions) {
 		m := &s.moves[i]
-		m.Live = r == o.Latest || r == o.Stable || m.Replicas > 0 || r.Replicas > 0 || r.Service != nil || r.Weight > 0 || s.d.Of(r).Weight > 0
-		if r.ReplicaSet == nil || m.Live || r.ReplicaSet.Status.Replicas > 0 || !r.Settled() {
+		m.InUse = r == o.Latest || r == o.Stable || m.Replicas > 0 || r.Replicas > 0 || r.Service != nil || r.Weight > 0 || s.d.Of(r).Weight > 0
+		if r.ReplicaSet == nil || m.InUse || r.ReplicaSet.Status.Replicas > 0 || !r.Settled() {
 			continue
 		}
 		named := func(target v1alpha1.TrafficTarget) bool { return o.Lookup(target.Revision.String()) == r }

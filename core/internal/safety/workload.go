@@ -17,7 +17,7 @@ import (
 type workload struct {
 	drain    *v1alpha1.Drain
 	begun    bool
-	scale    *Scale
+	scale    Scale
 	followup wait.Followup
 }
 
@@ -42,7 +42,7 @@ func scaleWorkload(o *observe.Observed, d *desired.Desired, g gate) workload {
 	}
 	// Even with no delay, the scaling waits until the drain is stored. Otherwise it would leave no event.
 	if p.open && !w.begun {
-		w.scale = &Scale{o.Workload, target}
+		w.scale = Scale{o.Workload, target}
 	}
 	return w
 }

@@ -13,7 +13,7 @@ import (
 // On is the kind of thing that is being waited for.
 type On int
 
-// The kinds of wait. Only one on Pods runs the progress deadline, and one on a Person is the phase Paused.
+// The kinds of wait. The release's own wait on Pods runs the progress deadline, and one on a Person is the phase Paused.
 const (
 	Pods On = iota
 	Router
