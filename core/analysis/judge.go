@@ -17,14 +17,21 @@ import (
 type Verdict struct {
 	Phase          v1alpha1.AnalysisPhase
 	Message, Value string
+	// Remarks are what the server said about its answer.
+	Remarks string
 }
 
 // Measurement returns the verdict as status may show it: without secrets, and short.
 func (v Verdict) Measurement(secrets []string, started, finished time.Time) v1alpha1.Measurement {
 	hidden := secretPattern(secrets)
+	// Remarks have room of their own in the message, so that neither text crowds the other out.
+	remarks := redact(v.Remarks, hidden, maxMessageBytes/2)
+	if remarks != "" && v.Message != "" {
+		remarks = "; " + remarks
+	}
 	return v1alpha1.Measurement{
 		Phase:      v.Phase,
-		Message:    redact(v.Message, hidden, maxMessageBytes),
+		Message:    redact(v.Message, hidden, maxMessageBytes-len(remarks)) + remarks,
 		Value:      redact(v.Value, hidden, maxValueBytes),
 		StartedAt:  stamp(started),
 		FinishedAt: stamp(finished),

@@ -52,6 +52,7 @@ func (p *providers) measure(ctx context.Context, run *v1alpha1.AnalysisRun, task
 		if err != nil {
 			verdict = rules.Verdict{Phase: v1alpha1.AnalysisError, Message: err.Error()}
 		}
+		verdict.Remarks = q.remarks
 		measurement = verdict.Measurement(q.secrets, started, time.Now())
 	}()
 	switch provider := task.Metric.Provider; {
@@ -73,6 +74,7 @@ type query struct {
 	metric *rules.Metric
 	// secrets are all the values that must not be shown.
 	secrets []string
+	remarks string
 }
 
 // fetcher asks one kind of provider, whose secrets have been filled in, for a result.

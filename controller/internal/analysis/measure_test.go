@@ -100,6 +100,38 @@ func TestPrometheusRepliesBecomeNumbers(t *testing.T) {
 	}
 }
 
+func TestPrometheusWarningsAreShown(t *testing.T) {
+	const (
+		one     = `"status": "success", "data": {"resultType": "vector", "result": [{"value": [1, "1"]}]}, `
+		none    = `"status": "success", "data": {"resultType": "matrix", "result": []}, `
+		instant = `provider: {prometheus: {address: "{{args.url}}", query: "up{key='{{args.key}}'}"}}`
+		ranged  = `provider: {prometheus: {address: "{{args.url}}", query: up, rangeQuery: {start: now(), end: now(), step: 1m}}}`
+	)
+	long := strings.Repeat("x", 1000)
+	for _, c := range []struct{ body, fields, want string }{
+		{one + `"warnings": []`, instant, "Successful: "},
+		{one + `"warnings": ["store a is down", "b too"]`, instant, "Successful: the server warns: store a is down; b too"},
+		{one + `"infos": ["not a counter"], "warnings": ["partial"]`, instant, "Successful: the server warns: partial; the server notes: not a counter"},
+		{none + `"warnings": ["partial"]`, ranged, "Inconclusive: no data: the result is empty; the server warns: partial"},
+		{`"status": "error", "errorType": "execution", "error": "no store", "warnings": ["partial"]`, instant, "Error: execution: no store; the server warns: partial"},
+		{one + `"warnings": ["\u001b[2J` + secret + `"]`, instant, "Successful: the server warns:  [2J*****"},
+		{one + `"warnings": ["` + long + `"]`, instant + `, successCondition: "'` + long + `' == ''"`,
+			"Failed: successCondition `'" + long[:232] + "...; the server warns: " + long[:235] + "..."},
+	} {
+		got := measure(t, server(t, reply("{"+c.body+"}")), c.fields)
+		if shown := fmt.Sprintf("%s: %s", got.Phase, got.Message); shown != c.want {
+			t.Errorf("%.200s: got %q, want %q", c.body, shown, c.want)
+		}
+	}
+}
+
+func TestParametersOfAPrometheusAddressAreSent(t *testing.T) {
+	s := server(t, func(w http.ResponseWriter, r *http.Request) {
+		_, _ = fmt.Fprintf(w, `{"status": "error", "errorType": "got", "error": %q}`, r.FormValue("partial_response"))
+	})
+	expect(t, "partial_response", measure(t, s, `provider: {prometheus: {address: "{{args.url}}?partial_response=false", query: up}}`), "Error : got: false")
+}
+
 func TestWebRepliesBecomeResults(t *testing.T) {
 	for _, c := range []struct{ body, path, condition, want string }{
 		{`{"data": {"ok": true}}`, `{$.data}`, `result.ok`, `Successful {"ok":true}`},

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/prometheus/client_golang/api"
@@ -27,25 +28,36 @@ func (q *query) prometheus(ctx context.Context, provider v1alpha1.MetricProvider
 	if err != nil {
 		return nil, err
 	}
-	value, err := evaluate(ctx, prometheusv1.NewAPI(client), spec)
+	value, warnings, infos, err := evaluate(ctx, prometheusv1.NewAPI(client), spec)
+	q.remarks = remarks(warnings, infos)
 	if err != nil {
 		return nil, err
 	}
 	return numbers(value)
 }
 
-func evaluate(ctx context.Context, server prometheusv1.API, spec *v1alpha1.PrometheusMetric) (model.Value, error) {
+func evaluate(ctx context.Context, server prometheusv1.API, spec *v1alpha1.PrometheusMetric) (model.Value, prometheusv1.Warnings, prometheusv1.Infos, error) {
 	if spec.RangeQuery == nil {
 		// The zero time means the server's own now, whatever this machine's clock says.
-		value, _, _, err := server.Query(ctx, spec.Query, time.Time{})
-		return value, err
+		return server.Query(ctx, spec.Query, time.Time{})
 	}
 	period, err := rules.Period(spec.RangeQuery, time.Now())
 	if err != nil {
-		return nil, err
+		return nil, nil, nil, err
 	}
-	value, _, _, err := server.QueryRange(ctx, spec.Query, prometheusv1.Range(period))
-	return value, err
+	return server.QueryRange(ctx, spec.Query, prometheusv1.Range(period))
+}
+
+// remarks puts warnings first, since they may say that the answer is partial and the end may be cut.
+func remarks(warnings prometheusv1.Warnings, infos prometheusv1.Infos) string {
+	var parts []string
+	if len(warnings) > 0 {
+		parts = append(parts, "the server warns: "+strings.Join(warnings, "; "))
+	}
+	if len(infos) > 0 {
+		parts = append(parts, "the server notes: "+strings.Join(infos, "; "))
+	}
+	return strings.Join(parts, "; ")
 }
 
 var errHistogram = errors.New("the query returned a histogram: take a number from it, as with histogram_quantile")
