@@ -11,6 +11,7 @@ import (
 
 	"github.com/expr-lang/expr"
 	"github.com/expr-lang/expr/ast"
+	"github.com/expr-lang/expr/conf"
 	"github.com/expr-lang/expr/file"
 	"github.com/expr-lang/expr/vm"
 
@@ -21,6 +22,8 @@ import (
 type evaluation struct {
 	ctx              context.Context
 	iterations, size int
+	// bytes estimates the memory of the values that size counts.
+	bytes, maxBytes int
 	// compared are the gaps in values that were compared, such as 0/0. handled are tested for by name.
 	compared, handled gap
 	// indexes are the N of each result[N]. wholeReads counts the uses of result other than those and len(result).
@@ -56,7 +59,8 @@ func evaluate[T any](e *evaluation, field, source string, result any, options ..
 	if err != nil {
 		return value, expressionError(field, err)
 	}
-	output, err := expr.Run(program, environment{Result: result})
+	machine := vm.VM{MemoryBudget: min(conf.DefaultMemoryBudget, uint(e.maxBytes/itemBytes))}
+	output, err := machine.Run(program, environment{Result: result})
 	if err != nil {
 		return value, expressionError(field, err)
 	}
@@ -76,6 +80,9 @@ func expressionError(field string, err error) error {
 }
 
 func (e *evaluation) compile(source string, options ...expr.Option) (*vm.Program, error) {
+	if err := checkWrittenPatterns(source); err != nil {
+		return nil, err
+	}
 	options = slices.Concat(options, e.functions(), e.limits(), []expr.Option{expr.Env(environment{})})
 	// Instrumenting hides the types of values, so they are checked without it.
 	written, err := expr.Compile(source, append(options, expr.Optimize(false))...)

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"context"
 	"fmt"
 	"reflect"
 
@@ -24,7 +25,13 @@ const (
 	iterateFunction = "(iterate)"
 	weighFunction   = "(weigh)"
 	compareFunction = "(compare)"
+	jsonFunction    = "(json)"
+	patternFunction = "(pattern)"
 )
+
+// argumentChecks are for the library's functions of which one call can take far more memory than its largest
+// argument. Weighing what they return would come too late.
+var argumentChecks = map[string]string{"concat": weighFunction, "median": weighFunction, "fromJSON": jsonFunction}
 
 // instrument makes an expression report each turn of a loop, each value that it builds and each that it compares.
 func instrument(node *ast.Node) {
@@ -34,7 +41,14 @@ func instrument(node *ast.Node) {
 	switch n := (*node).(type) {
 	case *ast.PredicateNode:
 		n.Node = &ast.SequenceNode{Nodes: []ast.Node{call(iterateFunction), call(weighFunction, n.Node)}}
-	case *ast.BuiltinNode, *ast.CallNode, *ast.ArrayNode, *ast.MapNode:
+	case *ast.BuiltinNode:
+		if check := argumentChecks[n.Name]; check != "" {
+			for i, argument := range n.Arguments {
+				n.Arguments[i] = call(check, argument)
+			}
+		}
+		*node = call(weighFunction, n)
+	case *ast.CallNode, *ast.ArrayNode, *ast.MapNode:
 		*node = call(weighFunction, n)
 	case *ast.BinaryNode:
 		switch n.Operator {
@@ -42,6 +56,10 @@ func instrument(node *ast.Node) {
 			n.Left, n.Right = call(compareFunction, n.Left), call(compareFunction, n.Right)
 		case "in":
 			n.Left = call(compareFunction, n.Left)
+		case "matches":
+			if _, checked := n.Right.(*ast.StringNode); !checked {
+				n.Right = call(patternFunction, n.Right)
+			}
 		case "+":
 			*node = call(weighFunction, n)
 		}
@@ -54,6 +72,11 @@ func (e *evaluation) limits() []expr.Option {
 		expr.Function(iterateFunction, e.iterate, new(func() bool)),
 		expr.Function(weighFunction, e.weigh, new(func(any) any)),
 		expr.Function(compareFunction, func(args ...any) (any, error) { return e.note(args[0]), nil }, new(func(any) any)),
+		expr.Function(jsonFunction, e.weighJSON, new(func(any) any)),
+		expr.Function(patternFunction, func(args ...any) (any, error) {
+			pattern, _ := args[0].(string)
+			return args[0], checkPattern(pattern)
+		}, new(func(any) any)),
 	}
 	for _, name := range unbounded {
 		options = append(options, expr.DisableBuiltin(name))
@@ -65,14 +88,14 @@ func (e *evaluation) iterate(...any) (any, error) {
 	if e.iterations++; e.iterations > maxIterations {
 		return nil, fmt.Errorf("it loops more than the limit of %d times", maxIterations)
 	}
-	return true, e.ctx.Err()
+	return true, context.Cause(e.ctx)
 }
 
 func (e *evaluation) weigh(args ...any) (any, error) {
 	if e.addSize(reflect.ValueOf(args[0])); e.size > maxSize {
 		return nil, fmt.Errorf("it computes more than the limit of %d items and characters", maxSize)
 	}
-	return args[0], nil
+	return args[0], e.checkMemory()
 }
 
 // addSize stops counting at the limit.
@@ -82,13 +105,16 @@ func (e *evaluation) addSize(value reflect.Value) {
 		e.addSize(value.Elem())
 	case reflect.String:
 		e.size += value.Len()
+		e.bytes += value.Len()
 	case reflect.Slice, reflect.Array:
 		e.size += value.Len()
+		e.bytes += value.Len() * itemBytes
 		for i := 0; i < value.Len() && e.size <= maxSize; i++ {
 			e.addSize(value.Index(i))
 		}
 	case reflect.Map:
 		e.size += value.Len()
+		e.bytes += mapBytes + value.Len()*entryBytes
 		for entry := value.MapRange(); entry.Next() && e.size <= maxSize; {
 			e.addSize(entry.Key())
 			e.addSize(entry.Value())

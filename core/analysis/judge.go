@@ -49,7 +49,7 @@ func (m *Metric) judge(ctx context.Context, result any) (v1alpha1.AnalysisPhase,
 	if web := m.Provider.Web; web != nil && web.JSONPath == "" && m.SuccessCondition == "" && m.FailureCondition == "" && m.OnNoData == "" {
 		return v1alpha1.AnalysisSuccessful, "" // only the status code was asked about
 	}
-	e := &evaluation{ctx: ctx}
+	e := &evaluation{ctx: ctx, maxBytes: conditionBytes}
 	phase, message := m.applyConditions(e, result)
 	met := gapsIn(result) | e.compared
 	gaps := met

@@ -7,6 +7,7 @@ import (
 	"html"
 	"math"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -81,6 +82,14 @@ func TestConditionsJudgeAResult(t *testing.T) {
 		{web, `successCondition: "len(reduce(1..25, [#acc, #acc], result)) > 0"`, "x", 'E', "computes more than"},
 		{web, `successCondition: "len(map(1..50, result)) > 0"`, strings.Repeat("x", 100_000), 'E', "computes more than"},
 		{web, `successCondition: "let a = [result, result]; let b = {x: a, y: a}; b == b"`, strings.Repeat("x", 1<<20), 'E', "computes more than"},
+		{web, `successCondition: "len(concat(result, result, result)) > 0"`, make([]any, 400_000), 'E', "limit of 32 MiB"},
+		{web, `successCondition: "median(result, result, result) == 0"`, make(list, 400_000), 'E', "limit of 32 MiB"},
+		{web, `successCondition: "len(fromJSON(result)) > 0"`, strings.Repeat(`[{"":`, 100_000), 'E', "limit of 32 MiB"},
+		{web, `successCondition: "len(map(1..1000, result)) > 0"`, slices.Repeat([]any{object{}}, 1000), 'E', "limit of 32 MiB"},
+		{web, `successCondition: "'a' matches result"`, strings.Repeat("a{1000}", 11), 'E', "pattern is longer"},
+		{web, `successCondition: "'a' not matches result"`, strings.Repeat("a", 10_001), 'E', "pattern is longer"},
+		{web, `successCondition: "'aa' matches result && result matches '^a.{3}$' && 'b' not matches result"`, "a{2}", 'S', ""},
+		{web, `successCondition: "median(concat(fromJSON(result).a, [3])) == 2"`, `{"a": [1, 2]}`, 'S', ""},
 		{web, `successCondition: "let bad = filter(result, [#.state] != ['up']); len(bad) + 1 == 1"`, []any{object{"state": "up"}}, 'S', ""},
 		{web, `successCondition: "(result?.a?.b ?? 'x') + upper(result.c) == 'xY' && 1 not in [2] && now().Year() > 0"`, object{"c": "y"}, 'S', ""},
 	} {

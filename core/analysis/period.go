@@ -20,7 +20,7 @@ type Range struct {
 func Period(query *v1alpha1.RangeQuery, now time.Time) (Range, error) {
 	// The caller's clock stands in for the library's.
 	clock := []expr.Option{expr.DisableBuiltin("now"), expr.Function("now", func(...any) (any, error) { return now, nil }, new(func() time.Time))}
-	e := &evaluation{ctx: context.Background()}
+	e := &evaluation{ctx: context.Background(), maxBytes: periodBytes}
 	start, startErr := evaluate[time.Time](e, "rangeQuery.start", query.Start, nil, clock...)
 	end, endErr := evaluate[time.Time](e, "rangeQuery.end", query.End, nil, clock...)
 	period := Range{Start: start, End: end}

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -22,7 +23,9 @@ const (
 	defaultRetention  = 10
 	// maxRetained keeps a run's status within what etcd stores.
 	maxRetained = 1000
-	noLimit     = -1
+	// maxPlanBytes is more than etcd stores of a run, so only arguments that are used many times can reach it.
+	maxPlanBytes = 2 << 20
+	noLimit      = -1
 )
 
 // Metric is a valid metric with its arguments filled in. Where a secret belongs it has Redacted.
@@ -65,10 +68,15 @@ func Plan(spec *v1alpha1.AnalysisRunSpec) ([]*Metric, error) {
 		return nil, fmt.Errorf("there are %d arguments, and the limit is %d", len(spec.Args), maxArguments)
 	}
 	metrics := make([]*Metric, len(spec.Metrics))
+	size := 0
 	for i, source := range spec.Metrics {
 		metrics[i] = &Metric{source: source, Secrets: map[string]v1alpha1.SecretKeyRef{}, values: map[string]string{}}
 		if err := metrics[i].prepare(spec.Args); err != nil {
 			return nil, fmt.Errorf("metric %q: %w", source.Name, err)
+		}
+		filled, _ := json.Marshal(metrics[i].Metric) // it came from JSON
+		if size += len(filled); size > maxPlanBytes {
+			return nil, errors.New("with their arguments filled in, the metrics are larger than the limit of 2 MiB")
 		}
 	}
 	return metrics, applyOptions(spec.MetricOptions, metrics)
