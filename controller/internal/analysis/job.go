@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -11,7 +12,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/tools/pager"
 
 	rules "github.com/ballast-rollouts/ballast/core/analysis"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
@@ -21,6 +24,8 @@ const (
 	jobStartTimeout = 10 * time.Minute
 	// minJobTTLSeconds keeps a finished Job until it has been seen.
 	minJobTTLSeconds = 60
+	// podsPerPage keeps the memory of a poll the same for any parallelism.
+	podsPerPage = 50
 )
 
 // A running Job is polled, so that the controller need not cache the cluster's Jobs and their pods.
@@ -29,10 +34,18 @@ var jobPoll = wait.Backoff{Duration: 200 * time.Millisecond, Factor: 1.5, Cap: 5
 // runJob creates a turn's Job, or finds the one from before a restart, and waits for its end.
 func (p *providers) runJob(ctx context.Context, run *v1alpha1.AnalysisRun, task rules.Task) (verdict rules.Verdict, err error) {
 	jobs := p.batch.Jobs(run.Namespace)
-	if _, err := jobs.Create(ctx, newJob(run, task), metav1.CreateOptions{}); err != nil && !apierrors.IsAlreadyExists(err) {
+	if err := p.createJob(ctx, run, task); err != nil && !apierrors.IsAlreadyExists(err) {
 		return verdict, fmt.Errorf("creating the Job: %w", err)
 	}
 	err = jobPoll.DelayFunc().Until(ctx, true, true, func(ctx context.Context) (bool, error) {
+		// A Job has no place between polls, however long it runs.
+		leave, err := p.requests.enter(ctx, ownerOf(run))
+		if err != nil {
+			return false, err
+		}
+		defer leave()
+		ctx, cancel := context.WithTimeout(ctx, syncTimeout)
+		defer cancel()
 		job, err := jobs.Get(ctx, task.JobName, metav1.GetOptions{})
 		switch {
 		case apierrors.IsNotFound(err) || apierrors.IsForbidden(err):
@@ -53,6 +66,16 @@ func (p *providers) runJob(ctx context.Context, run *v1alpha1.AnalysisRun, task 
 		return false, nil
 	})
 	return verdict, err
+}
+
+func (p *providers) createJob(ctx context.Context, run *v1alpha1.AnalysisRun, task rules.Task) error {
+	leave, err := p.requests.enter(ctx, ownerOf(run))
+	if err != nil {
+		return err
+	}
+	defer leave()
+	_, err = p.batch.Jobs(run.Namespace).Create(ctx, newJob(run, task), metav1.CreateOptions{})
+	return err
 }
 
 func newJob(run *v1alpha1.AnalysisRun, task rules.Task) *batchv1.Job {
@@ -94,19 +117,24 @@ func (p *providers) whyStuck(ctx context.Context, job *batchv1.Job) string {
 	if job.Status.Ready != nil && *job.Status.Ready > 0 {
 		return ""
 	}
-	pods, err := p.core.Pods(job.Namespace).List(ctx, metav1.ListOptions{LabelSelector: metav1.FormatLabelSelector(job.Spec.Selector)})
-	if err != nil {
-		return "" // the next poll looks again
-	}
+	pods := pager.ListPager{PageSize: podsPerPage, PageFn: func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
+		return p.core.Pods(job.Namespace).List(ctx, options)
+	}}
 	started := job.Status.Succeeded+job.Status.Failed > 0
-	for _, pod := range pods.Items {
+	var reason string
+	err := pods.EachListItem(ctx, metav1.ListOptions{LabelSelector: metav1.FormatLabelSelector(job.Spec.Selector)}, func(object runtime.Object) error {
+		pod := object.(*corev1.Pod)
 		started = started || pod.Status.Phase != corev1.PodPending
 		for _, container := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
 			started = started || container.State.Running != nil
 			if waiting := container.State.Waiting; waiting != nil && slices.Contains(stuckReasons, waiting.Reason) {
-				return waiting.Reason + ": " + waiting.Message
+				reason = cmp.Or(reason, waiting.Reason+": "+waiting.Message)
 			}
 		}
+		return nil
+	})
+	if reason != "" || err != nil {
+		return reason // after an error, the next poll looks again
 	}
 	if !started && time.Since(job.CreationTimestamp.Time) > jobStartTimeout {
 		return fmt.Sprintf("no pod has run within %s: see the events in the namespace", jobStartTimeout)

@@ -27,12 +27,13 @@ type providers struct {
 	core               typedcorev1.CoreV1Interface
 	batch              typedbatchv1.BatchV1Interface
 	verified, insecure *http.Client
+	requests, work     *gate
 }
 
 func newProviders(cluster *rest.Config, options outbound.Options) (*providers, error) {
 	core, coreErr := typedcorev1.NewForConfig(cluster)
 	batch, batchErr := typedbatchv1.NewForConfig(cluster)
-	p := &providers{core: core, batch: batch, verified: outbound.New(options)}
+	p := &providers{core: core, batch: batch, verified: outbound.New(options), requests: newGate(requestLimits), work: newGate(workLimits)}
 	options.SkipTLSVerify = true
 	p.insecure = outbound.New(options)
 	return p, errors.Join(coreErr, batchErr)
@@ -40,74 +41,79 @@ func newProviders(cluster *rest.Config, options outbound.Options) (*providers, e
 
 // measure blocks until it has a measurement. Whatever goes wrong is in that, and nowhere else, because
 // only there are secrets taken out.
-func (p *providers) measure(ctx context.Context, run *v1alpha1.AnalysisRun, task rules.Task) (measurement v1alpha1.Measurement) {
+func (p *providers) measure(ctx context.Context, run *v1alpha1.AnalysisRun, task rules.Task) v1alpha1.Measurement {
 	started := time.Now()
-	q := &query{providers: p, metric: task.Metric}
-	var verdict rules.Verdict
-	var err error
-	defer func() {
-		if problem := recover(); problem != nil {
-			err = fmt.Errorf("internal error: %v", problem)
-		}
+	q := &query{providers: p, metric: task.Metric, pace: pace{work: p.work, owner: ownerOf(run)}}
+	defer q.pace.stopWork()
+	stopped := rules.Verdict{Phase: v1alpha1.AnalysisError, Message: "it was stopped"}
+	if task.Metric.Provider.Job == nil {
+		leave, err := p.requests.enter(ctx, q.pace.owner)
 		if err != nil {
-			verdict = rules.Verdict{Phase: v1alpha1.AnalysisError, Message: err.Error()}
+			return stopped.Measurement(nil, started, time.Now())
 		}
-		verdict.Remarks = q.remarks
-		measurement = verdict.Measurement(q.secrets, started, time.Now())
-	}()
-	switch provider := task.Metric.Provider; {
-	case provider.Prometheus != nil:
-		verdict, err = q.ask(ctx, run.Namespace, q.prometheus, timeoutOf("timeout", provider.Prometheus.Timeout, 30*time.Second))
-	case provider.Web != nil:
-		verdict, err = q.ask(ctx, run.Namespace, q.web, timeoutOf("timeoutSeconds", provider.Web.TimeoutSeconds, 10*time.Second))
-	case provider.Job != nil:
-		verdict, err = p.runJob(ctx, run, task)
-	default:
-		err = rules.ErrUnsupportedProvider
+		defer leave()
 	}
-	return measurement
+	verdict, err := q.take(ctx, run, task)
+	if err != nil {
+		verdict = rules.Verdict{Phase: v1alpha1.AnalysisError, Message: err.Error()}
+	}
+	verdict.Remarks = q.remarks
+	// The pattern that finds secrets is large, so making it is work too.
+	if len(q.secrets) > 0 && q.pace.startWork(ctx) != nil {
+		return stopped.Measurement(nil, started, time.Now())
+	}
+	return verdict.Measurement(q.secrets, started, time.Now())
 }
 
-// query is one measurement over HTTP.
+// query is one measurement.
 type query struct {
 	*providers
 	metric *rules.Metric
+	pace   pace
 	// secrets are all the values that must not be shown.
 	secrets []string
 	remarks string
 }
 
+func (q *query) take(ctx context.Context, run *v1alpha1.AnalysisRun, task rules.Task) (_ rules.Verdict, err error) {
+	defer func() {
+		if problem := recover(); problem != nil {
+			err = fmt.Errorf("internal error: %v", problem)
+		}
+	}()
+	switch provider := task.Metric.Provider; {
+	case provider.Prometheus != nil:
+		return q.ask(ctx, run.Namespace, q.prometheus, timeoutOf("timeout", provider.Prometheus.Timeout, 30*time.Second))
+	case provider.Web != nil:
+		return q.ask(ctx, run.Namespace, q.web, timeoutOf("timeoutSeconds", provider.Web.TimeoutSeconds, 10*time.Second))
+	case provider.Job != nil:
+		return q.runJob(ctx, run, task)
+	}
+	return rules.Verdict{}, rules.ErrUnsupportedProvider
+}
+
 // fetcher asks one kind of provider, whose secrets have been filled in, for a result.
 type fetcher func(context.Context, v1alpha1.MetricProvider) (any, error)
 
-// timeout is how long a provider may take, and the field that sets it.
-type timeout struct {
-	field string
-	after time.Duration
-}
-
-func timeoutOf(field string, seconds *int32, unset time.Duration) timeout {
-	if seconds == nil {
-		return timeout{field, unset}
-	}
-	return timeout{field, time.Duration(*seconds) * time.Second}
-}
+// maxJudging holds even under a longer timeout, because other measurements wait meanwhile.
+const maxJudging = 10 * time.Second
 
 func (q *query) ask(ctx context.Context, namespace string, fetch fetcher, limit timeout) (rules.Verdict, error) {
-	ctx, cancel := context.WithTimeout(ctx, limit.after)
-	defer cancel()
-
-	provider, err := q.reveal(ctx, namespace)
-	if err != nil {
+	q.pace.limit = limit
+	var provider v1alpha1.MetricProvider
+	if err := q.pace.await(ctx, func(ctx context.Context) (err error) {
+		provider, err = q.reveal(ctx, namespace)
+		return err
+	}); err != nil {
 		return rules.Verdict{}, err
 	}
 	result, err := fetch(ctx, provider)
-	if errors.Is(err, context.DeadlineExceeded) {
-		return rules.Verdict{}, fmt.Errorf("no answer within %s, the provider's %s", limit.after, limit.field)
-	}
 	if err != nil {
 		return rules.Verdict{}, outbound.Cause(err)
 	}
+	judging := min(limit.after, maxJudging)
+	ctx, cancel := context.WithTimeoutCause(ctx, judging, fmt.Errorf("it takes longer than the limit of %s", judging))
+	defer cancel()
 	return q.metric.Judge(ctx, result), nil
 }
 
@@ -156,7 +162,7 @@ func (q *query) client(ctx context.Context, options v1alpha1.HTTPOptions) (*http
 		headers.Set("Authorization", "Bearer "+token)
 	}
 	client.Transport = headerTransport{client.Transport, headers}
-	return &client, nil
+	return q.pace.paced(client), nil
 }
 
 func (q *query) token(ctx context.Context, auth *v1alpha1.OAuth2) (string, error) {
@@ -165,7 +171,7 @@ func (q *query) token(ctx context.Context, auth *v1alpha1.OAuth2) (string, error
 		return "", err
 	}
 	config := clientcredentials.Config{ClientID: auth.ClientID, ClientSecret: auth.ClientSecret, TokenURL: auth.TokenURL, Scopes: auth.Scopes}
-	token, err := config.Token(context.WithValue(ctx, oauth2.HTTPClient, q.verified))
+	token, err := config.Token(context.WithValue(ctx, oauth2.HTTPClient, q.pace.paced(*q.verified)))
 	if refusal, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
 		return "", fmt.Errorf("tokenUrl answered %d %s", refusal.Response.StatusCode, refusal.ErrorCode)
 	}

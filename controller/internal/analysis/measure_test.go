@@ -80,7 +80,7 @@ func expect(t *testing.T, input string, got v1alpha1.Measurement, want string) {
 func TestAnUnknownProviderIsAnError(t *testing.T) {
 	for name, provider := range map[string]v1alpha1.MetricProvider{"none": {}, "datadog": {Datadog: &v1alpha1.UnsupportedProvider{}}} {
 		task := rules.Task{Metric: &rules.Metric{Metric: v1alpha1.Metric{Provider: provider}}}
-		expect(t, name, (&providers{}).measure(t.Context(), &v1alpha1.AnalysisRun{}, task), "Error : its provider is not supported")
+		expect(t, name, providersWith(nil).measure(t.Context(), &v1alpha1.AnalysisRun{}, task), "Error : its provider is not supported")
 	}
 }
 
@@ -156,11 +156,15 @@ func TestTroubleIsAnError(t *testing.T) {
 			<-r.Context().Done()
 		}
 		w.WriteHeader(http.StatusInternalServerError)
+		if r.URL.Path == "/verbose" {
+			_, _ = w.Write(make([]byte, outbound.MaxReplyBytes+1))
+		}
 	})
 	for provider, want := range map[string]string{
 		`prometheus: {address: "{{args.url}}", query: up}`:   "server_error: server error: 500",
 		`prometheus: {address: "prom:9090", query: up}`:      "address is not a valid URL",
 		`web: {url: "{{args.url}}"}`:                         "the server answered 500",
+		`web: {url: "{{args.url}}/verbose"}`:                 "the server answered 500",
 		`web: {url: "{{args.url}}/hang", timeoutSeconds: 1}`: "no answer within 1s",
 		`web: {url: "{{args.url}}?{{args.noKey}}"}`:          `argument "noKey": Secret "keys" has no key "other"`,
 		`web: {url: "{{args.url}}?{{args.noSecret}}"}`:       `argument "noSecret": `,

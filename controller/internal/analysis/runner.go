@@ -1,5 +1,5 @@
-// Package analysis carries out AnalysisRuns, in a loop of its own. Each measurement has a goroutine, so a slow
-// server delays no other run and no Rollout.
+// Package analysis carries out AnalysisRuns, in a loop of its own. Each measurement has a goroutine, and two gates
+// bound their memory in such a way that one Rollout's slow or large replies hold up no other's.
 package analysis
 
 import (
@@ -185,6 +185,8 @@ func (r *Runner) write(ctx context.Context, run *v1alpha1.AnalysisRun, active *a
 
 func (r *Runner) launch(ctx context.Context, run *v1alpha1.AnalysisRun, task rules.Task) *flight {
 	ctx, cancel := context.WithCancel(ctx)
+	// Each flight would otherwise keep its own version of the whole run alive.
+	run = &v1alpha1.AnalysisRun{ObjectMeta: metav1.ObjectMeta{Namespace: run.Namespace, Name: run.Name, UID: run.UID, OwnerReferences: run.OwnerReferences}}
 	f := &flight{cancel: cancel, done: make(chan struct{})}
 	r.running.Go(func() {
 		f.result = r.providers.measure(ctx, run, task)
