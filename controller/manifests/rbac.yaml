@@ -13,6 +13,7 @@ rules:
 - apiGroups: [ballast.dev]
   resources: [rollouts]
   verbs: [get, list, watch, patch]
+# The admission plugin OwnerReferencesPermissionEnforcement wants an owner's finalizers for blockOwnerDeletion.
 - apiGroups: [ballast.dev]
   resources: [rollouts/status, rollouts/finalizers, analysisruns/status, analysisruns/finalizers]
   verbs: [update]

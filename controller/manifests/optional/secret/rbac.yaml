@@ -3,6 +3,8 @@ kind: ClusterRole
 metadata:
   name: ballast-secret
 rules:
+# No delete, which would cover every Secret. The admission plugin OwnerReferencesPermissionEnforcement wants it for a
+# secretRef: there, grant it with a Role in the Rollout's namespace, which may name the Secrets in resourceNames.
 - apiGroups: [""]
   resources: [secrets]
   verbs: [get, list, watch, patch]
