@@ -19,7 +19,7 @@ import (
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/yaml"
 
-	"github.com/ballast-rollouts/ballast/core"
+	"github.com/ballast-rollouts/ballast/core/kinds"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
 
@@ -117,7 +117,7 @@ type opener func(*rest.Request, context.Context) (apiwatch.Interface, error)
 var openers = map[string]opener{
 	"client-go": (*rest.Request).Watch,
 	"direct": func(request *rest.Request, ctx context.Context) (apiwatch.Interface, error) {
-		return openWatch(ctx, request, core.RolloutKind)
+		return openWatch(ctx, request, kinds.Rollout)
 	},
 }
 
@@ -127,7 +127,7 @@ func watchStream(t testing.TB, open opener, stream []byte) (events []apiwatch.Ev
 	if err != nil {
 		t.Fatal(err)
 	}
-	request, err := cluster.request(http.MethodGet, core.RolloutKind, "", false)
+	request, err := cluster.request(http.MethodGet, kinds.Rollout, "", false)
 	if err != nil {
 		t.Fatal(err)
 	}
