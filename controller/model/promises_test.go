@@ -238,6 +238,9 @@ func (p *promises) excused() bool {
 func (p *promises) checkMoment() {
 	p.observe()
 	p.noteLoad()
+	for service := range p.c.served.Split {
+		p.serving = p.serving || (len(p.c.served.endpoints[service]) > 0 && p.c.served.weights[""] == 0)
+	}
 	if p.excused() && p.c.Now.Sub(p.faultAt) >= recoveryTime && p.recovered() {
 		p.faultAt = time.Time{}
 	}
@@ -263,7 +266,6 @@ func (p *promises) recovered() bool {
 func (p *promises) lostRequest(table served) string {
 	for _, service := range slices.Sorted(maps.Keys(table.Split)) {
 		pods := table.endpoints[service]
-		p.serving = p.serving || (len(pods) > 0 && table.weights[""] == 0)
 		if !p.serving && !strings.HasPrefix(service, "shop-") {
 			continue // the user's Service, before the first revision is behind it
 		}
