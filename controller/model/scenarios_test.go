@@ -14,6 +14,7 @@ import (
 	"github.com/ballast-rollouts/ballast/core/kinds"
 	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
+	"github.com/ballast-rollouts/ballast/traffic/ingress"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
@@ -198,6 +199,13 @@ func (s scenario) expect(want string) {
 	}
 }
 
+func (s scenario) expectWeight(image string, percent float64) {
+	s.t.Helper()
+	if got := s.sim.Weights()[s.pods(image)[0].Labels[v1alpha1.HashLabel]]; got.Percent() != percent {
+		s.t.Errorf("%s has %s, want %v%%", image, got, percent)
+	}
+}
+
 // expectReady counts pods, because an eviction does not show in a revision's size.
 func (s scenario) expectReady(image string, atLeast int) {
 	s.t.Helper()
@@ -330,6 +338,58 @@ func TestARestartMeetsAnAutoscaler(t *testing.T) {
 			s.refuse(nil)
 			s.wait(time.Hour)
 			s.expect("v1 1 at 100.0%")
+		})
+	})
+}
+
+// All requests keep 8 pods busy, and what an autoscaler's minimum was once raised for must not hide that.
+func TestPrescalingFollowsTheLoad(t *testing.T) {
+	pieces := []string{withIngress, "replicas: 3", "autoscaler: {minReplicas: 1, maxReplicas: 12, prescaling: {resetDelaySeconds: 7200}}",
+		"strategy: {canary: {steps: [{setWeight: 75}, {pause: {}}]}}"}
+	pauseUnderLoad := func(s scenario) {
+		s.setLoad(8)
+		s.wait(time.Minute)
+		s.release("v2")
+		s.wait(time.Minute)
+		s.expect("v1 3 at 25.0%, v2 6 at 75.0%")
+		s.holdPods()
+	}
+	t.Run("when stable restarts and the release is taken back", func(t *testing.T) {
+		play(t, pieces, func(s scenario) {
+			pauseUnderLoad(s)
+			s.restartPodsOlderThan(time.Second)
+			s.settle()
+			s.release("v1")
+			s.settle()
+			s.expectWeight("v1", 37.5)
+			s.setReady("v1", true)
+		})
+	})
+	t.Run("when the canary is promoted while it restarts", func(t *testing.T) {
+		play(t, pieces, func(s scenario) {
+			pauseUnderLoad(s)
+			s.restartPodsOlderThan(time.Second)
+			for len(s.pods("v2")) == 6 {
+				s.setReady("v1", true)
+				s.wait(time.Second)
+			}
+			s.promote()
+			s.settle()
+			s.expectWeight("v2", 75)
+			s.setReady("v2", true)
+		})
+	})
+	t.Run("when a third revision replaces the canary, and the route's first write fails", func(t *testing.T) {
+		play(t, pieces, func(s scenario) {
+			pauseUnderLoad(s)
+			s.release("v3")
+			s.refuse(ingress.Kind)
+			s.run(theCache, onePass, theCache, onePass)
+			s.refuse(nil)
+			s.settle()
+			s.expectWeight("v1", 37.5)
+			s.setReady("v1", true)
+			s.setReady("v3", true)
 		})
 	})
 }

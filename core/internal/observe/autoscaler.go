@@ -58,7 +58,7 @@ func (o *Observed) estimateDemand() Demand {
 			continue
 		}
 		pods, weight := min(r.Replicas, spec.MaxReplicas), r.Weight
-		if raised := o.currentPrescaling(r); pods <= raised.Replicas {
+		if raised := o.CurrentPrescaling(r); pods <= raised.Replicas {
 			// These pods were given for a weight, not earned by load. Counting them would compound.
 			pods, weight = cmp.Or(raised.RestartFrom, raised.Replicas), max(weight, raised.Weight)
 		}
@@ -70,7 +70,7 @@ func (o *Observed) estimateDemand() Demand {
 	}
 	// Nor may rounding compound: while no revision has outgrown an earlier estimate, that one stands.
 	for _, r := range o.Revisions {
-		raised := o.currentPrescaling(r)
+		raised := o.CurrentPrescaling(r)
 		if r.Weight > 0 && r.Replicas <= max(raised.Replicas, spec.MinReplicas(o.Spec.Autoscaler)) && largest <= raised.Demand {
 			estimate = min(estimate, raised.Demand)
 		}
@@ -79,9 +79,9 @@ func (o *Observed) estimateDemand() Demand {
 	return d
 }
 
-// currentPrescaling leaves out what a minimum was raised for, once the load has outgrown that. A minimum of 2 for
+// CurrentPrescaling leaves out what a minimum was raised for, once the load has outgrown that. A minimum of 2 for
 // 100% from a quiet hour says nothing about the demand when another revision has since needed 8.
-func (o *Observed) currentPrescaling(r *Revision) Prescaling {
+func (o *Observed) CurrentPrescaling(r *Revision) Prescaling {
 	raised := r.Prescaling()
 	outgrown := func(other *Revision) bool {
 		return other != r && other.Weight > 0 && max(other.Replicas, other.Prescaling().Demand) > raised.Demand

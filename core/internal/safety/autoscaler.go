@@ -21,7 +21,7 @@ func protectedPods(o *observe.Observed, target desired.Target, r *observe.Revisi
 	switch {
 	case !autoscaled(o, target) || !spec.Prescales(o.Spec.Autoscaler):
 		return spec.MaxReplicas
-	case r.Autoscaler == nil || (target.Weight > r.Weight && target.Weight > r.Prescaling().Weight):
+	case r.Autoscaler == nil || (target.Weight > r.Weight && target.Weight > o.CurrentPrescaling(r).Weight):
 		// Once weight moves, what serves no longer shows the demand, so the estimate must be stored first.
 		return 0
 	}
@@ -47,8 +47,13 @@ func (s *sizes) autoscale(m *Move, target desired.Target) {
 // prescale raises the minimum to what a coming weight or a restart needs, and lets it go after the reset delay.
 // If all requests keep 20 pods busy, a revision on its way to 50% gets a minimum of 10.
 func prescale(o *observe.Observed, m *Move, target desired.Target) (observe.Prescaling, wait.Followup) {
-	raised, weight := m.Revision.Prescaling(), max(target.Weight, m.Weight)
+	raised, weight := o.CurrentPrescaling(m.Revision), max(target.Weight, m.Weight)
+	if target.Extra > 0 && target.Replicas > cmp.Or(raised.RestartFrom, raised.Replicas) {
+		// A restart fixes a size that the autoscaler chose, and it chose that for today's weight.
+		raised.Weight, raised.Demand = m.Revision.Weight, o.Demand.Pods
+	}
 	raised.RestartFrom = 0
+	size := target.Replicas
 	gaining := weight > m.Revision.Weight
 	if target.Sizing == desired.ForAllRequests {
 		weight, gaining = traffic.Full, true
@@ -56,8 +61,8 @@ func prescale(o *observe.Observed, m *Move, target desired.Target) (observe.Pres
 	var reset wait.Timer
 	switch {
 	case gaining && spec.Prescales(o.Spec.Autoscaler):
-		if needed := max(target.Replicas, o.Demand.Needs(weight)); needed > raised.Replicas || weight > raised.Weight {
-			raised = observe.Prescaling{Replicas: max(needed, raised.Replicas), Weight: weight, Demand: o.Demand.Pods}
+		if size = max(size, min(o.Demand.Needs(weight), o.Demand.Most)); size > raised.Replicas || weight > raised.Weight {
+			raised = observe.Prescaling{Replicas: max(size, raised.Replicas), Weight: weight, Demand: o.Demand.Pods}
 		}
 		raised.Since = nil
 	case raised.Replicas > 0 && target.Extra == 0:
@@ -68,7 +73,7 @@ func prescale(o *observe.Observed, m *Move, target desired.Target) (observe.Pres
 	}
 	raised.Replicas = min(raised.Replicas, o.Demand.Most)
 	if target.Extra > 0 {
-		raised.Replicas, raised.RestartFrom, raised.Since = target.Replicas+target.Extra, target.Replicas, nil
+		raised.Replicas, raised.RestartFrom, raised.Since = size+target.Extra, size, nil
 	}
 	return raised, reset.Followup
 }
