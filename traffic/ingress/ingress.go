@@ -131,12 +131,12 @@ func (r *Router) Write(ctx context.Context, store k8s.Store, plan traffic.Plan) 
 			}
 		}
 	}
-	closeErr := existing.Write(ctx, closed...)
-	switchErr := existing.Write(ctx, pins...)
+	closeErr := r.put(ctx, store, closed...)
+	switchErr := r.put(ctx, store, pins...)
 	if switchErr == nil {
-		switchErr = existing.Write(ctx, main)
+		switchErr = r.put(ctx, store, main)
 	}
-	othersErr := existing.Write(ctx, others...)
+	othersErr := r.put(ctx, store, others...)
 
 	if len(closed) > 0 {
 		if existing, err = owned.List(store, Kind); err != nil {

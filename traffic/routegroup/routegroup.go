@@ -87,6 +87,9 @@ func (r *Router) Write(ctx context.Context, store k8s.Store, plan traffic.Plan) 
 	}
 	var wanted []k8s.Object
 	for _, group := range groups {
+		if stored, ok := existing.Get(group.object.Name).(*rgv1.RouteGroup); ok {
+			group.object.Spec.TLS = stored.Spec.TLS // Ballast sets none, but admission may.
+		}
 		wanted = append(wanted, group.object)
 	}
 	return errors.Join(existing.Write(ctx, wanted...), existing.Delete(ctx, existing.Except(wanted...)...))

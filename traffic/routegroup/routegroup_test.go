@@ -183,3 +183,15 @@ func TestValidateNamesTheField(t *testing.T) {
 		}
 	}
 }
+
+func TestTLSThatAdmissionAddsStays(t *testing.T) {
+	store, router := &storetest.Store{}, New(spec(), options)
+	for _, group := range write(t, router, store, withEverything(plan(9000, 1000))) {
+		group.Spec.TLS = []rgv1.RouteGroupTLSSpec{{Hosts: group.Spec.Hosts, SecretName: group.Name}}
+	}
+	for _, group := range write(t, router, store, withEverything(plan(5000, 5000))) {
+		if len(group.Spec.TLS) != 1 || group.Spec.TLS[0].SecretName != group.Name {
+			t.Errorf("%s has the tls %v", group.Name, group.Spec.TLS)
+		}
+	}
+}

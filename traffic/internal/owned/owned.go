@@ -99,6 +99,15 @@ func (o Objects) Delete(ctx context.Context, objects ...k8s.Object) error {
 	return errors.Join(errs...)
 }
 
+// SpecOf returns the settings that an object was made from, or nil if they cannot be read.
+func SpecOf[Spec any](object k8s.Object) *Spec {
+	var spec *Spec
+	if json.Unmarshal([]byte(object.GetAnnotations()[SpecAnnotation]), &spec) != nil {
+		return nil
+	}
+	return spec
+}
+
 // StoredSpec returns the settings that a Rollout's objects were made from, or nil if it has none.
 // Settings that are not valid any more have been damaged, and would take the routes that serve with them.
 func StoredSpec[Spec any](store k8s.Store, kind *k8s.Kind, rollout string, valid func(*Spec) bool) (*Spec, error) {
@@ -111,8 +120,7 @@ func StoredSpec[Spec any](store k8s.Store, kind *k8s.Kind, rollout string, valid
 		candidates = slices.Concat([]k8s.Object{main}, candidates)
 	}
 	for _, object := range candidates {
-		var spec *Spec
-		if json.Unmarshal([]byte(object.GetAnnotations()[SpecAnnotation]), &spec) == nil && spec != nil && valid(spec) {
+		if spec := SpecOf[Spec](object); spec != nil && valid(spec) {
 			return spec, nil
 		}
 	}
