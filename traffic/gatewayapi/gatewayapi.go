@@ -21,9 +21,6 @@ var Kind = &k8s.Kind{
 	Resource: schema.GroupVersionResource{Group: "gateway.networking.k8s.io", Version: "v1", Resource: "httproutes"},
 }
 
-// maxRules is the API's limit for one HTTPRoute.
-const maxRules = 16
-
 type router struct {
 	spec    traffic.GatewayAPISpec
 	subject traffic.Subject
@@ -68,28 +65,58 @@ func (r router) Write(ctx context.Context, store k8s.Store, plan traffic.Plan) e
 	}
 	var errs []error
 	for _, ref := range r.refs() {
-		errs = append(errs, borrowed.Edit(ctx, store, Kind, ref.Name, func(object *unstructured.Unstructured) error {
-			return r.edit(object, ref, plan)
-		}))
+		errs = append(errs, r.write(ctx, store, ref, plan))
 	}
 	return errors.Join(errs...)
 }
 
-func (r router) edit(object *unstructured.Unstructured, ref traffic.HTTPRouteRef, plan traffic.Plan) error {
-	route, err := r.parse(object)
-	if err != nil {
-		return err
-	}
-	for i, rule := range route.rules {
-		if route.isSplit(rule) {
-			refs, err := route.destinations.Write(backendRefs(rule), plan)
-			if err != nil {
-				return fmt.Errorf("your rule %d: %w", i+1, err)
-			}
-			borrowed.SetList(rule, "backendRefs", refs)
+// write edits one HTTPRoute, and again if the first edit was a trial.
+func (r router) write(ctx context.Context, store k8s.Store, ref traffic.HTTPRouteRef, plan traffic.Plan) error {
+	for range 2 {
+		var support percentSupport
+		err := borrowed.Edit(ctx, store, Kind, ref.Name, func(object *unstructured.Unstructured) (err error) {
+			support, err = r.edit(object, ref, plan)
+			return err
+		})
+		if err != nil || support == percentKept {
+			return err
+		}
+		if support == percentDropped {
+			return fmt.Errorf("%s %s: %w", Kind.Name, ref.Name, errPercentDropped)
 		}
 	}
+	return fmt.Errorf("%s %s does not show the rule that was just added", Kind.Name, ref.Name)
+}
 
+// edit makes an HTTPRoute say plan. Unless it returns percentKept, it has left the partial mirrors out.
+func (r router) edit(object *unstructured.Unstructured, ref traffic.HTTPRouteRef, plan traffic.Plan) (percentSupport, error) {
+	route, err := r.parse(object)
+	if err != nil {
+		return 0, err
+	}
+	routes := routesFor(ref, plan)
+	if route.wouldBegin(plan, routes) {
+		if _, fault := isSeen(object); fault != nil {
+			return 0, fault
+		}
+	}
+	if err := route.setWeights(plan); err != nil {
+		return 0, err
+	}
+	managed, support, err := route.storableRules(routes)
+	if err != nil {
+		return 0, err
+	}
+	ledger := borrowed.Ledger{Services: borrowed.Additional(plan), PercentDropped: support == percentDropped}
+	if ledger.Rules, err = route.mark(managed); err != nil {
+		return 0, err
+	}
+	borrowed.SetList(borrowed.Child(object.Object, "spec"), "rules", slices.Insert(route.rules, route.place, managed...))
+	return support, ledger.Save(object, r.subject.Name)
+}
+
+// routesFor returns the managed routes that an HTTPRoute takes.
+func routesFor(ref traffic.HTTPRouteRef, plan traffic.Plan) []traffic.ManagedRoute {
 	headers, mirrors := borrowed.HeadersFirst(plan.Routes)
 	if !ref.UseHeaderRoutes {
 		headers = nil
@@ -97,17 +124,5 @@ func (r router) edit(object *unstructured.Unstructured, ref traffic.HTTPRouteRef
 	if !ref.UseMirrorRoutes {
 		mirrors = nil
 	}
-	managed, err := route.managedRules(slices.Concat(headers, mirrors))
-	if err != nil {
-		return err
-	}
-	if count := len(managed) + len(route.rules); count > maxRules {
-		return fmt.Errorf("with the managed routes it would have %d rules, and %d are allowed: move some to another HTTPRoute", count, maxRules)
-	}
-	ledger := borrowed.Ledger{Services: borrowed.Additional(plan)}
-	if ledger.Rules, err = route.mark(managed); err != nil {
-		return err
-	}
-	borrowed.SetList(borrowed.Child(object.Object, "spec"), "rules", slices.Insert(route.rules, route.place, managed...))
-	return ledger.Save(object, r.subject.Name)
+	return slices.Concat(headers, mirrors)
 }

@@ -11,8 +11,11 @@ import (
 	"github.com/ballast-rollouts/ballast/traffic/internal/borrowed"
 )
 
-// maxMatches is the API's limit for one HTTPRoute.
-const maxMatches = 128
+// The API's limits for one HTTPRoute.
+const (
+	maxRules   = 16
+	maxMatches = 128
+)
 
 var errTooManyMatches = fmt.Errorf("with the managed routes it would have more than %d matches: move some to another HTTPRoute", maxMatches)
 
@@ -61,6 +64,9 @@ func (h httpRoute) managedRules(routes []traffic.ManagedRoute) ([]borrowed.Field
 		rule := rules[len(rules)-1]
 		borrowed.SetList(rule, "matches", append(borrowed.List(rule, "matches"), fields))
 		previous = c
+	}
+	if count := len(rules) + len(h.rules); count > maxRules {
+		return nil, fmt.Errorf("with the managed routes it would have %d rules, and %d are allowed: move some to another HTTPRoute", count, maxRules)
 	}
 	return rules, nil
 }
@@ -158,12 +164,16 @@ func (h httpRoute) ruleFor(c choice) borrowed.Fields {
 		borrowed.SetList(rule, "backendRefs", []borrowed.Fields{target})
 		return rule
 	}
+	borrowed.SetList(rule, "filters", append(borrowed.List(rule, "filters"), mirrorFilter(target, borrowed.Percentage(c.route.Mirror))))
+	return rule
+}
+
+func mirrorFilter(target borrowed.Fields, percent int64) borrowed.Fields {
 	mirror := borrowed.Fields{"backendRef": borrowed.Fields{"group": "", "kind": "Service", "name": target["name"], "port": target["port"]}}
-	if percent := borrowed.Percentage(c.route.Mirror); percent < 100 {
+	if percent < 100 {
 		mirror["percent"] = percent
 	}
-	borrowed.SetList(rule, "filters", append(borrowed.List(rule, "filters"), borrowed.Fields{"type": "RequestMirror", "requestMirror": mirror}))
-	return rule
+	return borrowed.Fields{"type": "RequestMirror", "requestMirror": mirror}
 }
 
 func rewritesPrefix(rule borrowed.Fields) bool {

@@ -9,6 +9,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/internal/borrowed"
 )
 
@@ -23,6 +24,8 @@ type httpRoute struct {
 	added        map[string]borrowed.Fields // by digest
 	rulePrefix   string
 	destinations borrowed.Destinations
+	// percentDropped is the outcome of an earlier trial.
+	percentDropped bool
 }
 
 func (r router) parse(object *unstructured.Unstructured) (httpRoute, error) {
@@ -31,8 +34,9 @@ func (r router) parse(object *unstructured.Unstructured) (httpRoute, error) {
 		return httpRoute{}, err
 	}
 	route := httpRoute{
-		added:      map[string]borrowed.Fields{},
-		rulePrefix: borrowed.RulePrefix(r.subject.Name),
+		percentDropped: ledger.PercentDropped,
+		added:          map[string]borrowed.Fields{},
+		rulePrefix:     borrowed.RulePrefix(r.subject.Name),
 		destinations: borrowed.Destinations{
 			Fixed: r.subject.Services, Added: ledger.Services, DefaultWeight: 1, Name: r.serviceName, Retarget: r.retarget,
 		},
@@ -65,8 +69,31 @@ func (h httpRoute) isSplit(rule borrowed.Fields) bool {
 	return h.destinations.HasBoth(backendRefs(rule))
 }
 
+func (h httpRoute) setWeights(plan traffic.Plan) error {
+	for i, rule := range h.rules {
+		if h.isSplit(rule) {
+			refs, err := h.destinations.Write(backendRefs(rule), plan)
+			if err != nil {
+				return fmt.Errorf("your rule %d: %w", i+1, err)
+			}
+			borrowed.SetList(rule, "backendRefs", refs)
+		}
+	}
+	return nil
+}
+
+// wouldBegin reports whether a plan sends the first requests past the stable name, which keeps some.
+// An abort only takes them back, and a failover leaves stable none.
+func (h httpRoute) wouldBegin(plan traffic.Plan, routes []traffic.ManagedRoute) bool {
+	begun := len(h.added) > 0 || slices.ContainsFunc(h.rules, func(rule borrowed.Fields) bool {
+		return h.isSplit(rule) && h.destinations.Read(backendRefs(rule))[plan.Stable.Service] != traffic.Full
+	})
+	return !begun && plan.Stable.Weight > 0 && (plan.Stable.Weight < traffic.Full || len(routes) > 0)
+}
+
 // mark names managed rules and returns their digests. The name finds a rule that someone has edited, and
-// the digest one whose name was pruned, as by the standard CRDs before v1.4.
+// the digest one whose name was pruned, as by the standard CRDs before v1.4. A partial mirror has a second
+// digest, for when its percent was pruned too.
 func (h httpRoute) mark(rules []borrowed.Fields) ([]string, error) {
 	digests := make([]string, len(rules))
 	for i, rule := range rules {
@@ -78,6 +105,13 @@ func (h httpRoute) mark(rules []borrowed.Fields) ([]string, error) {
 			rule["name"] = h.rulePrefix + digests[i]
 		} else if name, named := existing["name"]; named {
 			rule["name"] = name
+		}
+		if hasPercent(rule) {
+			pruned, err := digestOf(withoutPercent(rule))
+			if err != nil {
+				return nil, err
+			}
+			digests = append(digests, pruned)
 		}
 	}
 	return digests, nil

@@ -20,6 +20,8 @@ type Ledger struct {
 	Services []string `json:"services,omitempty"`
 	// Rules are the digests of managed rules, where a rule may not be able to keep a name.
 	Rules []string `json:"rules,omitempty"`
+	// PercentDropped says that the object cannot hold the partial mirror that is wanted, so that it is tried only once.
+	PercentDropped bool `json:"percentDropped,omitempty"`
 }
 
 // ReadLedger returns what a Rollout has added to an object.
@@ -48,7 +50,7 @@ func RulesOfAll(object metav1.Object) []string {
 // Save records the ledger in an object.
 func (l Ledger) Save(object metav1.Object, rollout string) error {
 	annotations, key := object.GetAnnotations(), ledgerKey(rollout)
-	if len(l.Services)+len(l.Rules) == 0 {
+	if len(l.Services)+len(l.Rules) == 0 && !l.PercentDropped {
 		if _, ok := annotations[key]; ok {
 			delete(annotations, key)
 			if len(annotations) == 0 {
