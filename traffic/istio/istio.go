@@ -5,6 +5,7 @@ package istio
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -114,16 +115,38 @@ func (r router) Write(ctx context.Context, store k8s.Store, plan traffic.Plan) e
 	}
 	var errs []error
 	for _, ref := range r.refs() {
-		errs = append(errs, borrowed.Edit(ctx, store, VirtualServiceKind, ref.Name, func(object *unstructured.Unstructured) error {
-			service, err := r.parse(object, ref, subsets.host)
-			if err != nil {
-				return err
-			}
-			if err := service.write(borrowed.Child(object.Object, "spec"), plan); err != nil {
-				return err
-			}
-			return borrowed.Ledger{Services: borrowed.Additional(plan)}.Save(object, r.subject.Name)
-		}))
+		errs = append(errs, r.write(ctx, store, ref, subsets.host, plan))
 	}
 	return errors.Join(errs...)
+}
+
+func (r router) write(ctx context.Context, store k8s.Store, ref traffic.VirtualServiceRef, host string, plan traffic.Plan) error {
+	var mirrors int
+	err := borrowed.Edit(ctx, store, VirtualServiceKind, ref.Name, func(object *unstructured.Unstructured) error {
+		service, err := r.parse(object, ref, host)
+		if err != nil {
+			return err
+		}
+		if err := service.write(borrowed.Child(object.Object, "spec"), plan); err != nil {
+			return err
+		}
+		mirrors = countMirrors(object)
+		return borrowed.Ledger{Services: borrowed.Additional(plan)}.Save(object, r.subject.Name)
+	})
+	if err != nil || mirrors == 0 {
+		return err
+	}
+	// An older CRD prunes the list without an error, and the step would pass with nothing mirrored.
+	stored, err := borrowed.Get(store, VirtualServiceKind, ref.Name)
+	if stored != nil && countMirrors(stored) == 0 {
+		return fmt.Errorf("%s %s: its CRD drops a route's mirrors: upgrade Istio, or leave out setMirrorRoute", VirtualServiceKind.Name, ref.Name)
+	}
+	return err
+}
+
+func countMirrors(virtualService *unstructured.Unstructured) (count int) {
+	for _, route := range borrowed.List(borrowed.Child(virtualService.Object, "spec"), "http") {
+		count += len(borrowed.List(route, "mirrors"))
+	}
+	return count
 }

@@ -179,3 +179,19 @@ func TestValidate(t *testing.T) {
 		storetest.ExpectError(t, New(spec, storetest.Subject).Validate(field.NewPath("istio"), traffic.Needs{}).ToAggregate(), problem)
 	}
 }
+
+func TestAMirrorThatTheCRDPrunesIsAnError(t *testing.T) {
+	store, router := &storetest.Store{}, New(traffic.IstioSpec{VirtualService: &traffic.VirtualServiceRef{Name: "shop"}}, storetest.Subject)
+	store.PutSpec(t, VirtualServiceKind, "shop", expand(`http: [{RESTING}]`))
+	store.AfterWrite = func() {
+		for _, route := range borrowed.List(store.Spec(VirtualServiceKind, "shop"), "http") {
+			delete(route, "mirrors")
+		}
+	}
+	plan := storetest.WithRoutes(storetest.FixedPlan(3000), storetest.Route(t, shadow))
+	storetest.ExpectError(t, router.Write(t.Context(), store, plan), "its CRD drops a route's mirrors")
+	if err := router.Write(t.Context(), store, storetest.FixedPlan(0)); err != nil {
+		t.Fatal(err)
+	}
+	store.ExpectSpec(t, VirtualServiceKind, "shop", expand(`http: [{RESTING}]`))
+}
