@@ -46,8 +46,8 @@ type Config struct {
 	// SkipperURLs and the pods of SkipperService are support listeners that confirm routes.
 	SkipperURLs    []string
 	SkipperService types.NamespacedName
-	// Plugins maps the names of traffic-router plugins to their binaries.
-	Plugins map[string]string
+	// Plugins maps the names of traffic-router plugins to their programs.
+	Plugins map[string]plugin.Program
 	// AllowLinkLocal lets hooks and analyses call link-local addresses.
 	AllowLinkLocal bool
 

@@ -77,7 +77,7 @@ func TestEveryRouterConforms(t *testing.T) {
 			c.refuses = "header mirror stickiness"
 		},
 		"plugin": func(c *candidate) {
-			host := plugin.NewHost(map[string]string{plugintest.Name: recorder}, slog.New(slog.DiscardHandler))
+			host := plugin.NewHost(map[string]plugin.Program{plugintest.Name: {Path: recorder}}, slog.New(slog.DiscardHandler))
 			c.recorder = plugintest.Dir(c.t.TempDir())
 			c.t.Cleanup(host.Close)
 			c.Router = host.Router(plugintest.Name, traffic.PluginSettings{Namespace: "prod", Name: "shop", Config: c.recorder.Config(), MaxWeight: int32(traffic.Full)})

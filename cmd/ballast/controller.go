@@ -18,18 +18,21 @@ import (
 
 	"github.com/ballast-rollouts/ballast/controller"
 	"github.com/ballast-rollouts/ballast/traffic/ingress"
+	"github.com/ballast-rollouts/ballast/traffic/plugin"
 )
 
 type controllerFlags struct {
 	controller.Config
 	leaderElect    bool
 	skipperService string
+	pluginPaths    map[string]string
+	pluginArgs     []string
 	qps            float32
 	burst          int
 }
 
 func registerController(app *kingpin.Application, g *globals) {
-	f := &controllerFlags{Config: controller.Config{Plugins: map[string]string{}}}
+	f := &controllerFlags{pluginPaths: map[string]string{}}
 	cmd := app.Command("controller", "Run the controller.").Action(func(*kingpin.ParseContext) error { return f.run(g) })
 	cmd.Flag("interval", "How often every Rollout gets a pass. Changes and timers start one at once.").Default("1m").DurationVar(&f.Interval)
 	cmd.Flag("controller-id", "Work only on the Rollouts that name this id. By default, on those that name none.").PlaceHolder("ID").StringVar(&f.ControllerID)
@@ -41,7 +44,8 @@ func registerController(app *kingpin.Application, g *globals) {
 	cmd.Flag("sync-ingress-annotation", "Annotation to copy from a Rollout to its Ingress or RouteGroup. Repeatable.").PlaceHolder("KEY").StringsVar(&f.SyncAnnotations)
 	cmd.Flag("skipper-url", "A Skipper's support listener, which confirms routes. Repeatable.").PlaceHolder("URL").StringsVar(&f.SkipperURLs)
 	cmd.Flag("skipper-service", "Service whose pods are Skippers, at its port named support or else 9911.").PlaceHolder("NAMESPACE/NAME").StringVar(&f.skipperService)
-	cmd.Flag("traffic-router-plugin", "An Argo Rollouts traffic-router plugin. Repeatable.").PlaceHolder("NAME=PATH").StringMapVar(&f.Plugins)
+	cmd.Flag("traffic-router-plugin", "An Argo Rollouts traffic-router plugin. Repeatable.").PlaceHolder("NAME=PATH").StringMapVar(&f.pluginPaths)
+	cmd.Flag("traffic-router-plugin-arg", "One argument for the plugin of that name. Repeatable.").PlaceHolder("NAME=ARG").StringsVar(&f.pluginArgs)
 	cmd.Flag("enable-configmap-support", "Allow configMap and configMapRef in configurationResources.").BoolVar(&f.ConfigMaps)
 	cmd.Flag("enable-secret-support", "Allow secretRef in configurationResources.").BoolVar(&f.Secrets)
 	cmd.Flag("enable-pcs-support", "Allow platformCredentialsSet in configurationResources.").BoolVar(&f.CredentialSets)
@@ -102,5 +106,23 @@ func (f *controllerFlags) check() error {
 	if f.SkipperService = (types.NamespacedName{Namespace: namespace, Name: name}); f.skipperService != "" && (namespace == "" || name == "") {
 		refuse("skipper-service", f.skipperService, "use the form NAMESPACE/NAME")
 	}
-	return errors.Join(errs...)
+	return errors.Join(append(errs, f.readPlugins())...)
+}
+
+func (f *controllerFlags) readPlugins() error {
+	f.Plugins = map[string]plugin.Program{}
+	for name, path := range f.pluginPaths {
+		f.Plugins[name] = plugin.Program{Path: path}
+	}
+	for _, value := range f.pluginArgs {
+		name, arg, hasArg := strings.Cut(value, "=")
+		program, known := f.Plugins[name]
+		if !hasArg || !known {
+			// The argument is not shown, since it may be a secret.
+			return fmt.Errorf("--traffic-router-plugin-arg %q: use the form NAME=ARG, with a NAME that --traffic-router-plugin gives", name)
+		}
+		program.Args = append(program.Args, arg)
+		f.Plugins[name] = program
+	}
+	return nil
 }

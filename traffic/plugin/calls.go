@@ -4,6 +4,7 @@ import (
 	"errors"
 	"reflect"
 	"slices"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -18,6 +19,10 @@ type told struct {
 	process  *process
 	desired  desired
 	verified bool
+	// setAt is when the weights were last set.
+	setAt time.Time
+	// additional destinations may be in the router.
+	additional []destination
 	// routes may be in the router. Unless routesKnown, so may any that the spec names.
 	routes      []traffic.ManagedRoute
 	routesKnown bool
@@ -45,10 +50,12 @@ func (t *told) tell(p *process, w desired) error {
 	if err := p.do("UpdateHash", updateHashArgs{rollout, w.weights.Canary.PodTemplateHash, w.weights.Stable.PodTemplateHash, w.weights.Additional}); err != nil {
 		return err
 	}
-	if err := p.do("SetWeight", weightArgs{rollout, w.weights.Canary.Weight, w.weights.Additional}); err != nil {
+	if err := t.endExperiment(p, w); err != nil {
 		return err
 	}
-	t.desired = w
+	if err := t.setWeight(p, w); err != nil {
+		return err
+	}
 
 	earlier := t.routes
 	t.routes = w.routes
@@ -69,6 +76,32 @@ func (t *told) tell(p *process, w desired) error {
 	return nil
 }
 
+// endExperiment removes the additional destinations, in a call of its own, if one of them changes or goes. Argo's
+// Gateway API plugin changes none while an experiment runs, and gives stable everything in the call that ends it.
+func (t *told) endExperiment(p *process, w desired) error {
+	if !slices.ContainsFunc(t.additional, func(d destination) bool { return !slices.Contains(w.weights.Additional, d) }) {
+		return nil
+	}
+	w.weights.Additional = nil
+	rollout := t.rolloutFor(w)
+	rollout.Status.Canary.Weights.Additional = t.additional
+	if err := p.do("SetWeight", weightArgs{rollout, w.weights.Canary.Weight, nil}); err != nil {
+		return err
+	}
+	t.desired, t.additional = w, nil
+	return nil
+}
+
+func (t *told) setWeight(p *process, w desired) error {
+	t.additional = w.weights.Additional // A call that fails may have added them all the same.
+	if err := p.do("SetWeight", weightArgs{t.rolloutFor(w), w.weights.Canary.Weight, w.weights.Additional}); err != nil {
+		t.process = nil
+		return err
+	}
+	t.desired, t.setAt = w, time.Now()
+	return nil
+}
+
 func (t *told) verify(p *process, w desired) error {
 	args := weightArgs{t.rolloutFor(w), w.weights.Canary.Weight, w.weights.Additional}
 	var reply verifyReply
@@ -81,8 +114,8 @@ func (t *told) verify(p *process, w desired) error {
 	if t.verified = reply.Verified == verified || reply.Verified == notImplemented; t.verified {
 		return nil
 	}
-	// Someone may have undone the weight, and nothing else would set it again.
-	if err := p.do("SetWeight", args); err != nil {
+	// Someone may have undone the weight.
+	if err := t.setWeight(p, w); err != nil {
 		return err
 	}
 	return errUnverified

@@ -25,6 +25,9 @@ type Host struct {
 	// patience is how long a pass waits, timeout how long a call may take, and restartDelay the least
 	// time between two starts of a plugin.
 	patience, timeout, restartDelay time.Duration
+	// repeatAfter is how long weights are believed. Plugins count on Argo Rollouts to set them again and again, and
+	// some answer Verified without looking.
+	repeatAfter time.Duration
 
 	plugins map[string]*plugin
 	life    context.Context
@@ -36,9 +39,15 @@ type Host struct {
 	sessions map[types.NamespacedName]*session
 }
 
+// Program is how a plugin is started.
+type Program struct {
+	Path string
+	Args []string
+}
+
 type plugin struct {
-	name, path string
-	log        *slog.Logger
+	program Program
+	log     *slog.Logger
 	// slow is set when a pass has given up waiting, until some calls are answered in time.
 	slow bool
 
@@ -60,16 +69,16 @@ type session struct {
 	err error
 }
 
-// NewHost returns a host for the programs at some paths, by plugin name. The caller must Close it.
-func NewHost(binaries map[string]string, log *slog.Logger) *Host {
+// NewHost returns a host for some programs, by plugin name. The caller must Close it.
+func NewHost(programs map[string]Program, log *slog.Logger) *Host {
 	h := &Host{
-		patience: 2 * time.Second, timeout: 30 * time.Second, restartDelay: 2 * time.Second,
+		patience: 2 * time.Second, timeout: 30 * time.Second, restartDelay: 2 * time.Second, repeatAfter: 30 * time.Second,
 		plugins:  map[string]*plugin{},
 		sessions: map[types.NamespacedName]*session{},
 	}
 	h.life, h.end = context.WithCancelCause(context.Background())
-	for name, path := range binaries {
-		h.plugins[name] = &plugin{name: name, path: path, log: log.With("plugin", name)}
+	for name, program := range programs {
+		h.plugins[name] = &plugin{program: program, log: log.With("plugin", name)}
 	}
 	return h
 }
@@ -98,7 +107,8 @@ func (h *Host) Forget(namespace, name string) {
 func (h *Host) converse(ctx context.Context, plugin *plugin, w desired, verify bool) error {
 	h.mu.Lock()
 	s := h.session(plugin, w.settings)
-	if s.told.has(w) && s.told.process.alive() && (s.told.verified || !verify) {
+	carriedOut := s.told.has(w) && s.told.process.alive() && (s.told.verified || !verify)
+	if carriedOut && !h.dueAgain(s.told) {
 		h.mu.Unlock()
 		return nil
 	}
@@ -120,7 +130,7 @@ func (h *Host) converse(ctx context.Context, plugin *plugin, w desired, verify b
 	}
 	if !wait {
 		defer h.mu.Unlock()
-		return s.pending()
+		return s.pending(carriedOut)
 	}
 	h.mu.Unlock()
 
@@ -133,13 +143,21 @@ func (h *Host) converse(ctx context.Context, plugin *plugin, w desired, verify b
 	defer h.mu.Unlock()
 	if s.busy {
 		plugin.slow = true
-		return s.pending()
+		return s.pending(carriedOut)
 	}
 	return s.err
 }
 
+func (h *Host) dueAgain(t told) bool {
+	return time.Since(t.setAt) >= h.repeatAfter
+}
+
 // pending gives the latest failure, which says more than that the next try is under way.
-func (s *session) pending() error {
+// Nothing waits for a call that only repeats what has been carried out.
+func (s *session) pending(carriedOut bool) error {
+	if carriedOut {
+		return nil
+	}
 	if s.err != nil && !errors.Is(s.err, errUnverified) {
 		return s.err
 	}
@@ -159,8 +177,12 @@ func (h *Host) session(plugin *plugin, settings traffic.PluginSettings) *session
 func (h *Host) run(s *session, told told, w desired, verify bool) {
 	began := time.Now()
 	process, err := h.process(s.plugin)
-	if err == nil && (told.process != process || !told.has(w)) {
+	switch {
+	case err != nil:
+	case told.process != process || !told.has(w):
 		err = told.tell(process, w)
+	case h.dueAgain(told):
+		err = told.setWeight(process, w)
 	}
 	if err == nil && verify {
 		err = told.verify(process, w)
@@ -188,10 +210,10 @@ func (h *Host) process(plugin *plugin) (*process, error) {
 	if time.Since(plugin.started) < h.restartDelay {
 		return nil, fmt.Errorf("waiting to restart it: %w", plugin.cause)
 	}
-	plugin.process, plugin.cause = startProcess(h.life, plugin.path, h.timeout, plugin.log, &h.running)
+	plugin.process, plugin.cause = startProcess(h.life, plugin.program, h.timeout, plugin.log, &h.running)
 	plugin.started = time.Now()
 	if plugin.cause == nil {
-		plugin.log.Info("plugin started", "path", plugin.path)
+		plugin.log.Info("plugin started", "path", plugin.program.Path)
 	}
 	return plugin.process, plugin.cause
 }

@@ -37,8 +37,8 @@ func TestMain(m *testing.M) {
 }
 
 func newHost(t *testing.T) *Host {
-	host := NewHost(map[string]string{plugintest.Name: recorder, "ballast/missing": recorder + ".missing"}, slog.New(slog.DiscardHandler))
-	host.patience, host.timeout, host.restartDelay = time.Minute, time.Minute, 0
+	host := NewHost(map[string]Program{plugintest.Name: {Path: recorder}, "ballast/missing": {Path: recorder + ".missing"}}, slog.New(slog.DiscardHandler))
+	host.patience, host.timeout, host.restartDelay, host.repeatAfter = time.Minute, time.Minute, 0, time.Hour
 	t.Cleanup(host.Close)
 	return host
 }

@@ -31,7 +31,7 @@ type process struct {
 }
 
 // startProcess returns an initialised plugin, which ends with ctx. running waits for its clean-up.
-func startProcess(ctx context.Context, path string, timeout time.Duration, log *slog.Logger, running *sync.WaitGroup) (*process, error) {
+func startProcess(ctx context.Context, program Program, timeout time.Duration, log *slog.Logger, running *sync.WaitGroup) (*process, error) {
 	// A plugin that is killed cannot remove its socket.
 	socketDir, err := os.MkdirTemp("", "ballast-plugin-")
 	if err != nil {
@@ -39,7 +39,7 @@ func startProcess(ctx context.Context, path string, timeout time.Duration, log *
 	}
 	p := &process{timeout: timeout}
 	p.life, p.end = context.WithCancelCause(ctx)
-	cmd := exec.CommandContext(p.life, path)
+	cmd := exec.CommandContext(p.life, program.Path, program.Args...)
 	cmd.Env = []string{goplugin.EnvUnixSocketDir + "=" + socketDir}
 	cmd.SysProcAttr = endWithParent()
 	p.client = goplugin.NewClient(&goplugin.ClientConfig{

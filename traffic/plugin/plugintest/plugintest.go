@@ -39,6 +39,8 @@ type State struct {
 	PID     int
 	Rollout json.RawMessage
 	Calls   []string
+	// Args are those that the process was started with.
+	Args []string
 	// Weights and Hashes are by Service.
 	Weights map[string]int32
 	Hashes  map[string]string
@@ -68,7 +70,7 @@ func (d Dir) State() (State, error) {
 // Fault is how a method misbehaves.
 type Fault string
 
-// The faults. The last two are for VerifyWeight.
+// The faults. Unverified and Unimplemented are for VerifyWeight.
 const (
 	None          Fault = ""
 	Crash         Fault = "crash"
@@ -76,6 +78,9 @@ const (
 	Refuse        Fault = "error"
 	Unverified    Fault = "unverified"
 	Unimplemented Fault = "unimplemented"
+	// LikeGatewayAPI makes SetWeight treat experiments as Argo's Gateway API plugin does: it only adds destinations
+	// while one runs, and afterwards removes those that the status lists and gives stable everything.
+	LikeGatewayAPI Fault = "gateway-api"
 )
 
 // SetFault makes every later call of a method misbehave.

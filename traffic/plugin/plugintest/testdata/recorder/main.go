@@ -28,6 +28,7 @@ func main() {
 // state is what a router would hold.
 type state struct {
 	PID     int
+	Args    []string
 	Calls   []string
 	Rollout *v1alpha1.Rollout
 	Weights map[string]int32
@@ -63,6 +64,10 @@ func (r *recorder) UpdateHash(rollout *v1alpha1.Rollout, canaryHash, stableHash 
 
 func (r *recorder) SetWeight(rollout *v1alpha1.Rollout, weight int32, additional []v1alpha1.WeightDestination) types.RpcError {
 	return r.record("SetWeight", rollout, func(s *state) {
+		if faultOf(rollout, "SetWeight") == "gateway-api" && s.Weights != nil {
+			s.setWeightLikeGatewayAPI(rollout, weight, additional)
+			return
+		}
 		canary := rollout.Spec.Strategy.Canary
 		s.Weights = map[string]int32{canary.CanaryService: weight, canary.StableService: *canary.TrafficRouting.MaxTrafficWeight - weight}
 		for _, destination := range additional {
@@ -70,6 +75,23 @@ func (r *recorder) SetWeight(rollout *v1alpha1.Rollout, weight int32, additional
 			s.Weights[canary.StableService] -= destination.Weight
 		}
 	})
+}
+
+func (s *state) setWeightLikeGatewayAPI(rollout *v1alpha1.Rollout, weight int32, additional []v1alpha1.WeightDestination) {
+	stable, canary := rollout.Spec.Strategy.Canary.StableService, rollout.Spec.Strategy.Canary.CanaryService
+	s.Weights[stable], s.Weights[canary] = 100-weight, weight
+	for _, destination := range additional {
+		s.Weights[stable] -= destination.Weight
+		if _, listed := s.Weights[destination.ServiceName]; !listed {
+			s.Weights[destination.ServiceName] = destination.Weight
+		}
+	}
+	for _, destination := range rollout.Status.Canary.Weights.Additional {
+		if _, listed := s.Weights[destination.ServiceName]; listed && rollout.Status.Canary.CurrentExperiment == "" {
+			delete(s.Weights, destination.ServiceName)
+			s.Weights[stable], s.Weights[canary] = 100, 0
+		}
+	}
 }
 
 func (r *recorder) VerifyWeight(rollout *v1alpha1.Rollout, weight int32, _ []v1alpha1.WeightDestination) (types.RpcVerified, types.RpcError) {
@@ -144,7 +166,7 @@ func (r *recorder) update(method string, rollout *v1alpha1.Rollout, change func(
 			return err
 		}
 	}
-	s.PID, s.Calls, s.Rollout = os.Getpid(), append(s.Calls, method), rollout
+	s.PID, s.Args, s.Calls, s.Rollout = os.Getpid(), os.Args[1:], append(s.Calls, method), rollout
 	change(&s)
 	content, err := json.Marshal(s)
 	if err != nil {
