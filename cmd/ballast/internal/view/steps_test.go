@@ -3,7 +3,7 @@ package view
 import (
 	"testing"
 
-	"github.com/ballast-rollouts/ballast/core"
+	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
 
@@ -14,7 +14,7 @@ func TestAnUnknownStepIsNotShownAsAKnownOne(t *testing.T) {
 		"batches":    {Batches: &v1alpha1.BatchesStrategy{}},
 	} {
 		rollout := &v1alpha1.Rollout{Spec: v1alpha1.RolloutSpec{Strategy: strategy}}
-		if got := describe(rollout, 1, core.OutlineStep{}); got != unknownStep {
+		if got := describe(rollout, 1, spec.Step{}); got != unknownStep {
 			t.Errorf("%s: got %q", name, got)
 		}
 	}
