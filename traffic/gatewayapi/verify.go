@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -14,7 +15,7 @@ import (
 )
 
 // Verified reports whether the gateways have seen the routes as Write left them, and serve all of them.
-func (r router) Verified(_ context.Context, store k8s.Store, _ traffic.Plan) (bool, error) {
+func (r router) Verified(_ context.Context, store k8s.Store, _ traffic.Plan, _ time.Time) (bool, error) {
 	for _, ref := range r.refs() {
 		object, err := borrowed.Get(store, Kind, ref.Name)
 		if err != nil || object == nil {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/yaml"
@@ -52,7 +53,7 @@ status: {parents: [` + test.parents + `]}`
 			t.Fatal(err)
 		}
 		store.Put(Kind, route)
-		verified, err := router{takesAll, storetest.Subject}.Verified(t.Context(), store, traffic.Plan{})
+		verified, err := router{takesAll, storetest.Subject}.Verified(t.Context(), store, traffic.Plan{}, time.Time{})
 		if verified != test.verified || (err != nil) != test.refused {
 			t.Errorf("%s: got %v, %v", test.name, verified, err)
 		}

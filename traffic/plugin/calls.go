@@ -16,9 +16,10 @@ var errUnverified = errors.New("it does not see the weights in effect yet")
 // told is what a plugin has been told about one Rollout. The zero value knows nothing.
 type told struct {
 	// process has carried out all of desired. It is nil after a failure.
-	process  *process
-	desired  desired
-	verified bool
+	process *process
+	desired desired
+	// verifiedAt is when the plugin was asked and saw the weights in effect. It is zero if it last did not.
+	verifiedAt time.Time
 	// setAt is when the weights were last set.
 	setAt time.Time
 	// additional destinations may be in the router.
@@ -37,7 +38,7 @@ func (t told) has(w desired) bool {
 func (t *told) tell(p *process, w desired) error {
 	rollout := t.rolloutFor(w)
 	inPlace := t.process == p && t.desired.sameTarget(w)
-	t.process, t.verified = nil, false
+	t.process, t.verifiedAt = nil, time.Time{}
 
 	// Plugins differ in whether setting a route again replaces it, so any change but an addition starts afresh.
 	if !t.routesKnown || slices.ContainsFunc(t.routes, func(route traffic.ManagedRoute) bool { return !containsRoute(w.routes, route) }) {
@@ -105,13 +106,16 @@ func (t *told) setWeight(p *process, w desired) error {
 func (t *told) verify(p *process, w desired) error {
 	args := weightArgs{t.rolloutFor(w), w.weights.Canary.Weight, w.weights.Additional}
 	var reply verifyReply
+	asked := time.Now()
+	t.verifiedAt = time.Time{}
 	if err := p.call("VerifyWeight", args, &reply); err != nil {
 		return err
 	}
 	if err := reply.Err.asError("VerifyWeight"); err != nil {
 		return err
 	}
-	if t.verified = reply.Verified == verified || reply.Verified == notImplemented; t.verified {
+	if reply.Verified == verified || reply.Verified == notImplemented {
+		t.verifiedAt = asked
 		return nil
 	}
 	// Someone may have undone the weight.

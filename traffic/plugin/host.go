@@ -91,7 +91,7 @@ func (h *Host) Close() {
 	h.running.Wait()
 }
 
-// Router returns the router of one Rollout. It also has the method Verified(ctx, store, plan) (bool, error).
+// Router returns the router of one Rollout. It also has the method Verified(ctx, store, plan, notBefore) (bool, error).
 func (h *Host) Router(name string, settings traffic.PluginSettings) traffic.Router {
 	return router{host: h, name: name, settings: settings}
 }
@@ -103,11 +103,11 @@ func (h *Host) Forget(namespace, name string) {
 	delete(h.sessions, types.NamespacedName{Namespace: namespace, Name: name})
 }
 
-// converse returns nil once the plugin's running process has carried out what is desired, and verified it if that is asked.
-func (h *Host) converse(ctx context.Context, plugin *plugin, w desired, verify bool) error {
+// converse returns nil once the plugin's running process has carried out what is desired, and, if that is asked, verified it after some time.
+func (h *Host) converse(ctx context.Context, plugin *plugin, w desired, verifyAfter *time.Time) error {
 	h.mu.Lock()
 	s := h.session(plugin, w.settings)
-	carriedOut := s.told.has(w) && s.told.process.alive() && (s.told.verified || !verify)
+	carriedOut := s.told.has(w) && s.told.process.alive() && (verifyAfter == nil || s.told.verifiedAt.After(*verifyAfter))
 	if carriedOut && !h.dueAgain(s.told) {
 		h.mu.Unlock()
 		return nil
@@ -125,7 +125,7 @@ func (h *Host) converse(ctx context.Context, plugin *plugin, w desired, verify b
 		}
 		h.running.Go(func() {
 			defer close(done)
-			h.run(s, told, w, verify)
+			h.run(s, told, w, verifyAfter != nil)
 		})
 	}
 	if !wait {

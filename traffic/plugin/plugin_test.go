@@ -273,7 +273,7 @@ func TestAHungPluginHoldsNoPass(t *testing.T) {
 	host.mu.Unlock()
 	failsWith(t, hung.try(planOf(0)), errBusy.Error())
 	failsWith(t, other.try(planOf(1000)), errBusy.Error())
-	if verified, err := hung.Verified(t.Context(), nil, planOf(1000)); verified || err != nil {
+	if verified, err := hung.Verified(t.Context(), nil, planOf(1000), time.Time{}); verified || err != nil {
 		t.Errorf("Verified = %v, %v while the plugin hangs", verified, err)
 	}
 
@@ -305,7 +305,7 @@ func TestASlowPluginGetsThereInLaterPasses(t *testing.T) {
 	f := newFixture(t, newHost(t), "shop")
 	f.host.patience = 0
 	eventually(t, "the write succeeds", func() bool { return f.try(planOf(1000)) == nil })
-	eventually(t, "it is verified", func() bool { verified, _ := f.Verified(t.Context(), nil, planOf(1000)); return verified })
+	eventually(t, "it is verified", func() bool { verified, _ := f.Verified(t.Context(), nil, planOf(1000), time.Time{}); return verified })
 	equal(t, "calls", f.state().Calls, []string{"RemoveManagedRoutes", "UpdateHash", "SetWeight", "VerifyWeight"})
 }
 
@@ -314,7 +314,7 @@ func TestASlowVerificationFailsNoWrite(t *testing.T) {
 	f.write(planOf(1000))
 	f.fail("VerifyWeight", plugintest.Hang)
 	f.host.patience = 0
-	if verified, err := f.Verified(t.Context(), nil, planOf(1000)); verified || err != nil {
+	if verified, err := f.Verified(t.Context(), nil, planOf(1000), time.Time{}); verified || err != nil {
 		t.Errorf("Verified = %v, %v", verified, err)
 	}
 	equal(t, "calls", f.write(planOf(1000)), "")
@@ -344,10 +344,22 @@ func TestVerification(t *testing.T) {
 		f := newFixture(t, host, "shop"+string(test.fault))
 		f.write(planOf(1000))
 		f.fail("VerifyWeight", test.fault)
-		verified, err := f.Verified(t.Context(), nil, planOf(1000))
+		verified, err := f.Verified(t.Context(), nil, planOf(1000), time.Time{})
 		if calls := f.state().Calls; verified != test.verified || (err != nil) != test.failed || calls[len(calls)-1] != test.lastCall {
 			t.Errorf("with the fault %q: got %v, %v after the calls %v", test.fault, verified, err, calls)
 		}
+	}
+}
+
+func TestAnAnswerFromBeforeADrainDoesNotEndIt(t *testing.T) {
+	f := newFixture(t, newHost(t), "shop")
+	f.write(planOf(1000))
+	if verified, err := f.Verified(t.Context(), nil, planOf(1000), time.Time{}); !verified || err != nil {
+		t.Fatalf("Verified = %v, %v", verified, err)
+	}
+	f.fail("VerifyWeight", plugintest.Unverified)
+	if verified, err := f.Verified(t.Context(), nil, planOf(1000), time.Now()); verified || err != nil {
+		t.Errorf("Verified = %v, %v after the weights were undone", verified, err)
 	}
 }
 

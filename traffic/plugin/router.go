@@ -7,6 +7,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"time"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -39,19 +40,19 @@ func (r router) Read(k8s.Store) (traffic.Observed, error) {
 }
 
 func (r router) Write(ctx context.Context, _ k8s.Store, plan traffic.Plan) error {
-	return r.converse(ctx, plan, false)
+	return r.converse(ctx, plan, nil)
 }
 
-// Verified reports whether the plugin sees the weights of a plan in effect. One that cannot tell is believed.
-func (r router) Verified(ctx context.Context, _ k8s.Store, plan traffic.Plan) (bool, error) {
-	err := r.converse(ctx, plan, true)
+// Verified reports whether the plugin sees the weights of a plan in effect, by an answer from after notBefore. One that cannot tell is believed.
+func (r router) Verified(ctx context.Context, _ k8s.Store, plan traffic.Plan, notBefore time.Time) (bool, error) {
+	err := r.converse(ctx, plan, &notBefore)
 	if errors.Is(err, errBusy) || errors.Is(err, errUnverified) {
 		return false, nil
 	}
 	return err == nil, err
 }
 
-func (r router) converse(ctx context.Context, plan traffic.Plan, verify bool) error {
+func (r router) converse(ctx context.Context, plan traffic.Plan, verifyAfter *time.Time) error {
 	if err := plan.CheckRoutes(); err != nil {
 		return err
 	}
@@ -59,7 +60,7 @@ func (r router) converse(ctx context.Context, plan traffic.Plan, verify bool) er
 	if plugin == nil {
 		return r.unknown()
 	}
-	if err := r.host.converse(ctx, plugin, r.desiredFor(plan), verify); err != nil {
+	if err := r.host.converse(ctx, plugin, r.desiredFor(plan), verifyAfter); err != nil {
 		return fmt.Errorf("plugin %s: %w", r.name, err)
 	}
 	return nil

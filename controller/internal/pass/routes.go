@@ -37,7 +37,7 @@ type skipperRouter interface {
 
 // selfVerifying is a router that says itself whether a plan is in effect.
 type selfVerifying interface {
-	Verified(context.Context, k8s.Store, traffic.Plan) (bool, error)
+	Verified(ctx context.Context, store k8s.Store, plan traffic.Plan, notBefore time.Time) (bool, error)
 }
 
 func (r routers) all() []traffic.Router {
@@ -164,7 +164,7 @@ func (p Pass) writeRoutes(ctx context.Context, store *store, seen *view, decisio
 		}
 		err := router.Write(ctx, store, its)
 		if verifier, ok := router.(selfVerifying); ok && err == nil && decision.AwaitsRouter {
-			given.verified, err = verifier.Verified(ctx, store, *plan)
+			given.verified, err = verifier.Verified(ctx, store, *plan, decision.ConfirmAfter)
 		} else if ok {
 			given.verified = false
 		}
