@@ -28,6 +28,7 @@ func TestValidationNamesTheField(t *testing.T) {
 		{"spec.guard", []string{withIngress, "guard: {}", "strategy: {blueGreen: {}}"}},
 		{"spec.configurationResources[0]", []string{"configurationResources: [{}]"}},
 		{canary + "steps[1]", []string{steps("{pause: {}}, {}")}},
+		{canary + "steps[0].pause.duration", []string{steps("{pause: {duration: 1d}, analysis: {}}")}},
 		{"spec.stickiness", []string{"stickiness: {enabled: true}"}},
 		{"spec.configurationResources[0].secretRef.name", []string{"configurationResources: [{secretRef: {name: ../other}}]"}},
 		{canary + "steps[0].setWeight", []string{steps("{setWeight: 101}")}},

@@ -41,10 +41,10 @@ func AnalysisSlots(spec *v1alpha1.RolloutSpec) (slots []AnalysisSlot) {
 	if slot := BackgroundSlot(spec); slot != nil {
 		slots = append(slots, *slot)
 	}
-	for i, step := range canary.Steps {
-		if step.Analysis != nil {
-			slots = append(slots, *canaryStep(canary, i).Analysis)
-		} else if step.Experiment != nil {
+	for i, step := range canarySteps(canary) {
+		if step.Kind == AnalysisStep {
+			slots = append(slots, *step.Analysis)
+		} else if step.Kind == ExperimentStep {
 			slots = append(slots, ExperimentSlots(step.Experiment, i)...)
 		}
 	}

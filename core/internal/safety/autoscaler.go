@@ -48,7 +48,7 @@ func (s *sizes) autoscale(m *Move, target desired.Target) {
 // If all requests keep 20 pods busy, a revision on its way to 50% gets a minimum of 10.
 func prescale(o *observe.Observed, m *Move, target desired.Target) (observe.Prescaling, wait.Followup) {
 	raised, weight := o.CurrentPrescaling(m.Revision), max(target.Weight, m.Weight)
-	if target.Extra > 0 && target.Replicas > cmp.Or(raised.RestartFrom, raised.Replicas) {
+	if target.Extra > 0 && target.Replicas != cmp.Or(raised.RestartFrom, raised.Replicas) {
 		// A restart fixes a size that the autoscaler chose, and it chose that for today's weight.
 		raised.Weight, raised.Demand = m.Revision.Weight, o.Demand.Pods
 	}
