@@ -49,10 +49,13 @@ func (p *promises) neededForLoad(replicaSet *appsv1.ReplicaSet, weight traffic.W
 	return int32(math.Ceil(float64(min(p.c.load, autoscaler.MaxReplicas)) * float64(weight-1) / float64(traffic.Full)))
 }
 
-// noteLoad notes when one revision has all requests and the pods for them.
+// noteLoad notes when one revision has all requests and the pods for them. Nothing measures the load while only sizes that the user chose serve.
 func (p *promises) noteLoad() {
 	autoscaler := p.spec().Autoscaler
-	if p.carriesLoad = p.carriesLoad && !p.excused(); autoscaler == nil || p.carriesLoad || p.excused() || p.seen == nil || p.seen.RestartPending() {
+	measured := slices.ContainsFunc(p.c.byKind[kinds.Autoscaler], func(r *record) bool {
+		return r.current != nil && p.weights[r.current.GetLabels()[v1alpha1.HashLabel]] > 0
+	})
+	if p.carriesLoad = p.carriesLoad && measured && !p.excused(); !measured || autoscaler == nil || p.carriesLoad || p.excused() || p.seen == nil || p.seen.RestartPending() {
 		return
 	}
 	p.carriesLoad = slices.ContainsFunc(p.seen.ReplicaSets, func(set *appsv1.ReplicaSet) bool {

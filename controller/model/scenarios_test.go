@@ -379,6 +379,20 @@ func TestPrescalingFollowsTheLoad(t *testing.T) {
 			s.setReady("v2", true)
 		})
 	})
+	t.Run("when a third revision replaces a canary of a fixed size", func(t *testing.T) {
+		play(t, append(pieces[:3:3], "strategy: {canary: {steps: [{setCanaryScale: {replicas: 2}}, {setWeight: 75}, {pause: {}}]}}"), func(s scenario) {
+			s.setLoad(8)
+			s.wait(time.Minute)
+			s.release("v2")
+			s.wait(time.Minute)
+			s.holdPods()
+			s.release("v3")
+			s.settle()
+			s.expectWeight("v1", 37.5)
+			s.setReady("v1", true)
+			s.setReady("v3", true)
+		})
+	})
 	t.Run("when a third revision replaces the canary, and the route's first write fails", func(t *testing.T) {
 		play(t, pieces, func(s scenario) {
 			pauseUnderLoad(s)

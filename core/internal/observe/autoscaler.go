@@ -80,13 +80,13 @@ func (o *Observed) estimateDemand() Demand {
 }
 
 // CurrentPrescaling leaves out what a minimum was raised for, once the load has outgrown that. A minimum of 2 for
-// 100% from a quiet hour says nothing about the demand when another revision has since needed 8.
+// 100% from a quiet hour says nothing about the demand when it or another revision has since needed 8.
 func (o *Observed) CurrentPrescaling(r *Revision) Prescaling {
 	raised := r.Prescaling()
 	outgrown := func(other *Revision) bool {
 		return other != r && other.Weight > 0 && max(other.Replicas, other.Prescaling().Demand) > raised.Demand
 	}
-	if raised.Since != nil && r.Weight < raised.Weight && o.Revisions.Newest(outgrown) != nil {
+	if raised.Since != nil && (r.Replicas > max(raised.Replicas, raised.Demand) || (r.Weight < raised.Weight && o.Revisions.Newest(outgrown) != nil)) {
 		raised.Weight, raised.Demand = 0, 0
 	}
 	return raised
