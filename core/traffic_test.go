@@ -172,7 +172,7 @@ func TestAnExplicitlySizedCanaryWithAllRequestsIsTheMeasureForAnAbort(t *testing
 	c.Run(time.Hour)
 	c.holdPods()
 	c.abort()
-	c.expect("v1 20 at 5.0%, v2 19 at 95.0%")
+	c.expect("v1 20 at 5.0%, v2 20 at 95.0%")
 }
 
 func TestWithoutPrescalingTheAutoscalersMinimumCarriesAnyWeight(t *testing.T) {

@@ -388,7 +388,7 @@ func TestPrescalingFollowsTheLoad(t *testing.T) {
 			s.holdPods()
 			s.release("v3")
 			s.settle()
-			s.expectWeight("v1", 37.5)
+			s.expectWeight("v1", 25)
 			s.setReady("v1", true)
 			s.setReady("v3", true)
 		})

@@ -16,6 +16,12 @@ func autoscaled(o *observe.Observed, target desired.Target) bool {
 	return o.Spec.Autoscaler != nil && !target.Explicit()
 }
 
+// sizedByHand reports whether a canary serves at a size that no autoscaler chose, as after setCanaryScale. With an
+// autoscaler that size would pass for the load. So it gets one only together with a minimum, and none on its way out.
+func sizedByHand(o *observe.Observed, r *observe.Revision) bool {
+	return r.Autoscaler == nil && r.Weight > 0 && r != o.StableOrFirst()
+}
+
 // protectedPods is how many pods the revision's autoscaler cannot take away during a switch.
 func protectedPods(o *observe.Observed, target desired.Target, r *observe.Revision) int32 {
 	switch {
@@ -31,10 +37,10 @@ func protectedPods(o *observe.Observed, target desired.Target, r *observe.Revisi
 // autoscale leaves a revision's size to its autoscaler. Ballast only raises it to the minimum that the
 // autoscaler has too, and takes it to zero, where the autoscaler is off. So the two never disagree.
 func (s *sizes) autoscale(m *Move, target desired.Target) {
-	if !autoscaled(s.o, target) || m.Replicas == 0 {
+	r := m.Revision
+	if !autoscaled(s.o, target) || m.Replicas == 0 || (sizedByHand(s.o, r) && target.Weight == 0) {
 		return
 	}
-	r := m.Revision
 	raised, timer := prescale(s.o, m, target)
 	m.HasAutoscaler, m.Prescaling, s.followup = true, raised, s.followup.And(timer)
 	least, reason := max(raised.Replicas, spec.MinReplicas(s.o.Spec.Autoscaler)), Autoscaled
@@ -54,7 +60,7 @@ func prescale(o *observe.Observed, m *Move, target desired.Target) (observe.Pres
 	}
 	raised.RestartFrom = 0
 	size := target.Replicas
-	gaining := weight > m.Revision.Weight
+	gaining := weight > m.Revision.Weight || sizedByHand(o, m.Revision)
 	if target.Sizing == desired.ForAllRequests {
 		weight, gaining = traffic.Full, true
 	}
