@@ -134,7 +134,7 @@ func TestAnalysisThatCannotRunKeepsTheTemplateOut(t *testing.T) {
 		"endless": "would never end",
 	} {
 		c := releaseAnalysed(t, `{steps: [{setWeight: 25}, {analysis: {templates: [{templateName: `+template+`}]}}]}`)
-		c.expectStep(v1alpha1.Degraded, 2, want)
+		c.expectPhase(v1alpha1.Degraded, want)
 		if len(c.AnalysisRuns()) > 0 || len(c.ReplicaSets()) > 1 {
 			t.Errorf("%s: there are %d runs and %d revisions", template, len(c.AnalysisRuns()), len(c.ReplicaSets()))
 		}

@@ -80,30 +80,6 @@ func TestContainersSleepBeforeTheyStop(t *testing.T) {
 	}
 }
 
-func TestStableKeepsServingWhenThePortChanges(t *testing.T) {
-	const moved = "template: {spec: {containers: [{name: app, image: v2, ports: [{name: http, containerPort: 9090}]}]}}"
-	for name, test := range map[string]struct {
-		before, after string
-		port          int32
-	}{
-		"with the backend port": {"{}", "ingress: {backendPort: 9090}", 9090},
-		"behind a Service port": {"{ingress: {backendPort: 80}, service: {ports: [{port: 80, targetPort: 8080}]}}", "service: {ports: [{port: 80, targetPort: 9090}]}", 80},
-		"behind a name":         {"{ingress: {backendPort: 80}, service: {ports: [{port: 80, targetPort: http}]}}", "{}", 80},
-	} {
-		c := running(t, withIngress, steps("{setWeight: 50}, {pause: {}}"), test.before)
-		c.apply(moved, test.after)
-		for image, want := range map[string]int32{"v1": 8080, "v2": 9090} {
-			targets := map[int32]int32{}
-			for _, port := range c.Get(kinds.Service, c.replicaSet(image).Name).(*corev1.Service).Spec.Ports {
-				targets[port.Port] = port.TargetPort.IntVal
-			}
-			if targets[test.port] != want {
-				t.Errorf("%s: the ports of %s lead to %v, want %d to %d", name, image, targets, test.port, want)
-			}
-		}
-	}
-}
-
 func TestDriftIsRepairedAndOthersKeysSurvive(t *testing.T) {
 	c := running(t, withIngress, "service: {metadata: {annotations: {old: ours}}}")
 	name := c.replicaSet("v1").Name

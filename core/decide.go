@@ -24,6 +24,9 @@ func Decide(s *snapshot.Snapshot, now time.Time) Decision {
 		return handBack(observe.Deleted(s, now))
 	}
 	observed := observe.Rollout(s, now) // what there is, and every hold
+	if observed.Rejects != nil {
+		return Decision{Moves: &safety.Moves{}, Rejection: observed.Rejects}
+	}
 	if observed.Latest == nil {
 		return Decision{Moves: &safety.Moves{}, Report: report.Invalid(observed)}
 	}
@@ -43,6 +46,9 @@ func Decide(s *snapshot.Snapshot, now time.Time) Decision {
 }
 
 func handBack(deletion *observe.Deletion) Decision {
+	if deletion.Rejects != nil {
+		return Decision{Moves: &safety.Moves{}, Rejection: deletion.Rejects}
+	}
 	moves := safety.PlanHandBack(deletion)
 	return Decision{Moves: moves.Moves, Writes: render.HandBack(deletion.Rollout, moves), Report: report.Deleting(deletion, moves), Followup: moves.Followup()}
 }
@@ -52,6 +58,8 @@ func handBack(deletion *observe.Deletion) Decision {
 // It rests on observed state alone. Each write is safe whether or not the others succeed, and
 // the status is true without them, so a pass may stop at any point.
 type Decision struct {
+	// Rejection asks for another decision, on a snapshot that is collected for the last accepted spec. Nothing else is set then.
+	Rejection *snapshot.Rejection
 	// Moves has the plan for the routers, the evictions, and whether an old route goes.
 	Moves *safety.Moves
 	render.Writes

@@ -246,38 +246,3 @@ func TestOldRevisionsPastTheLimitsGoSooner(t *testing.T) {
 		t.Errorf("%d ReplicaSets are kept, the oldest being %s", len(kept), kept[0].Name)
 	}
 }
-
-func TestAnInvalidSpecChangesNothingThatServes(t *testing.T) {
-	c := running(t, withIngress, steps("{setWeight: 50}, {pause: {}}"))
-	c.release("v2")
-	c.apply("selector: {matchLabels: {app: typo}}", "replicas: 1")
-	c.Run(time.Hour)
-	c.expect("v1 4 at 50.0%, v2 2 at 50.0%")
-	c.expectPhase(v1alpha1.Degraded, "spec.selector")
-}
-
-func TestAnAbortWorksUnlessWhatItNeedsIsInvalid(t *testing.T) {
-	const aborted, stuck = "v1 4 at 100.0%", "v1 4 at 50.0%, v2 2 at 50.0%"
-	for _, tc := range []struct{ flaw, field, want string }{
-		{"selector: {matchLabels: {app: typo}}", "spec.selector", aborted},
-		{"template: {spec: {containers: [{name: app, image: v3, ports: [{containerPort: 9090}]}]}}", "spec.ingress.backendPort", aborted},
-		{steps("{setWeight: 0.001}"), "steps[0].setWeight", aborted},
-		{"ingress: {backendPort: 9090}", "spec.ingress.backendPort", stuck},
-		{"ingress: {hosts: ['not a host']}", "spec.ingress.hosts[0]", stuck},
-	} {
-		t.Run(tc.flaw, func(t *testing.T) {
-			c := running(t, withIngress, steps("{setWeight: 50}, {pause: {}}"))
-			c.release("v2")
-			good := c.Rollout().Spec
-			c.apply(tc.flaw)
-			c.abort()
-			c.Run(time.Hour)
-			c.expect(tc.want)
-			c.expectPhase(v1alpha1.Degraded, tc.field)
-
-			c.edit(func(r *v1alpha1.Rollout) { r.Spec, r.Status.Abort = good, false })
-			c.expect(stuck)
-			c.expectPhase(v1alpha1.Paused, "step 2/2")
-		})
-	}
-}

@@ -44,9 +44,9 @@ func TestAnUnreadyRevisionHoldsUpOnlyItsOwnShare(t *testing.T) {
 
 func TestARevisionComesBackOnlyOnceItsEndpointsAreEmpty(t *testing.T) {
 	c := threeRevisions(t)
-	c.apply("traffic: [{revision: 3, weight: 100}]", "lifecycle: {scaledownTTLSeconds: 0}")
+	c.apply("traffic: [{revision: 3, weight: 100}]", "lifecycle: {scaledownTTLSeconds: 0}", "strategy: {canary: {scaleDownDelaySeconds: 1}}")
 	c.HoldEndpoints = true
-	c.Run(time.Hour)
+	c.Run(2 * time.Second) // its pods go, and its Service not yet
 	c.apply("traffic: [{revision: 1, weight: 100}]")
 	c.expect("v3 4 at 100.0%")
 	c.expectPhase(v1alpha1.Progressing, "to leave its endpoints")

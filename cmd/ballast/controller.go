@@ -40,6 +40,7 @@ func registerController(app *kingpin.Application, g *globals) {
 	cmd.Flag("metrics-address", "Where /metrics, /healthz and /readyz are served.").Default(":9090").StringVar(&f.MetricsAddress)
 	cmd.Flag("leader-elect", "Work only while holding a Lease, in --namespace or else the controller's own.").Default("true").BoolVar(&f.leaderElect)
 	cmd.Flag("backend-weights-key", "Ingress annotation that holds the weights.").Default(ingress.DefaultWeightsKey).StringVar(&f.BackendWeightsKey)
+	cmd.Flag("skipper-allow-name", "Predicate or filter that your Skippers have beyond the standard ones. Repeatable.").PlaceHolder("NAME").StringsVar(&f.SkipperNames)
 	cmd.Flag("cluster-domain", "Domain under which each revision gets a host. Repeatable.").PlaceHolder("DOMAIN").StringsVar(&f.ClusterDomains)
 	cmd.Flag("sync-ingress-annotation", "Annotation to copy from a Rollout to its Ingress or RouteGroup. Repeatable.").PlaceHolder("KEY").StringsVar(&f.SyncAnnotations)
 	cmd.Flag("skipper-url", "A Skipper's support listener, which confirms routes. Repeatable.").PlaceHolder("URL").StringsVar(&f.SkipperURLs)

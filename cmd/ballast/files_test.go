@@ -80,3 +80,20 @@ func TestWrongUsageNamesTheRemedy(t *testing.T) {
 		tr.run(line)
 	}
 }
+
+func TestLintWarnsWithoutFailing(t *testing.T) {
+	stdout, stderr, code := execute(t, `
+apiVersion: ballast.dev/v1alpha1
+kind: Rollout
+metadata: {name: shop}
+spec:
+  selector: {matchLabels: {app: shop}}
+  template:
+    metadata: {labels: {app: shop}}
+    spec: {containers: [{name: app, image: shop, lifecycle: {preStop: {exec: {command: ["true"]}}}}]}
+  strategy: {canary: {stableService: shop, steps: [{setWeight: 50}]}}
+`, "lint", "-f", "-")
+	if code != 0 || !strings.HasSuffix(stdout, "is valid\n") || !strings.Contains(stderr, "stableService") || !strings.Contains(stderr, "preStop") {
+		t.Errorf("exit %d, output %q, warnings %q", code, stdout, stderr)
+	}
+}

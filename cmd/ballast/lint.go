@@ -20,7 +20,12 @@ func registerLint(app *kingpin.Application, g *globals) {
 				continue
 			}
 			checked++
-			problems := lint.Check(document)
+			rollout, problems := lint.Rollout(document)
+			if rollout != nil && len(problems) == 0 {
+				for _, warning := range lint.Warnings(rollout) {
+					g.warn("%s: %s", document, warning)
+				}
+			}
 			findings = append(findings, problems...)
 			for _, problem := range problems {
 				text += view.Line(problem.String()) + "\n"

@@ -50,7 +50,7 @@ func (s *simulation) edit(what string, change func(*v1alpha1.Rollout)) {
 }
 
 func (s *simulation) userAction() {
-	switch s.rand.IntN(18) {
+	switch s.rand.IntN(19) {
 	case 0, 1:
 		s.newImage()
 	case 2, 3:
@@ -73,8 +73,9 @@ func (s *simulation) userAction() {
 	case 14:
 		s.edit("restart", func(r *v1alpha1.Rollout) { r.Spec.RestartAt = &metav1.Time{Time: s.Now} })
 	case 15:
-		selected := pick(s.rand, "shop", "shop", "shop", "typo")
-		s.edit("select "+selected, func(r *v1alpha1.Rollout) { r.Spec.Selector.MatchLabels["app"] = selected })
+		s.toggleWrongEdit()
+	case 18:
+		s.loseState()
 	case 16:
 		s.toggleTemplate()
 	case 17:
@@ -82,6 +83,57 @@ func (s *simulation) userAction() {
 			s.router = map[router]router{byIngress: byRouteGroup, byRouteGroup: byIngress}[s.router]
 			s.edit("route by "+string(s.router), func(r *v1alpha1.Rollout) { s.router.applyTo(&r.Spec) })
 		}
+	}
+}
+
+// wrongEdits are each mended by a second call.
+var wrongEdits = []func(*v1alpha1.RolloutSpec, bool){
+	func(named *v1alpha1.RolloutSpec, wrong bool) {
+		named.Selector.MatchLabels["app"] = map[bool]string{false: "shop", true: "typo"}[wrong]
+	},
+	func(named *v1alpha1.RolloutSpec, wrong bool) {
+		switch port := map[bool]int32{false: 8080, true: 9090}[wrong]; {
+		case named.Ingress != nil:
+			named.Ingress.BackendPort = intstr.FromInt32(port)
+		case named.RouteGroup != nil:
+			named.RouteGroup.BackendPort = port
+		case named.ExternalIngress != nil:
+			named.ExternalIngress.BackendPort = intstr.FromInt32(port)
+		}
+	},
+	func(named *v1alpha1.RolloutSpec, wrong bool) {
+		if named.ConfigurationResources = nil; wrong {
+			named.ConfigurationResources = []v1alpha1.ConfigurationResource{{SecretRef: &v1alpha1.NameRef{Name: "gone"}}}
+		}
+	},
+}
+
+func (s *simulation) toggleWrongEdit() {
+	if s.chance(0.5) {
+		s.edit("mend the spec", func(r *v1alpha1.Rollout) { mend(&r.Spec) })
+		return
+	}
+	which := s.rand.IntN(len(wrongEdits))
+	s.edit(fmt.Sprint("wrong edit ", which), func(r *v1alpha1.Rollout) { wrongEdits[which](&r.Spec, true) })
+}
+
+func mend(named *v1alpha1.RolloutSpec) {
+	for _, edit := range wrongEdits {
+		edit(named, false)
+	}
+}
+
+// loseState leaves externalIngress out, whose route is the status itself.
+func (s *simulation) loseState() {
+	if s.router == byExternal {
+		return
+	}
+	if s.chance(0.5) {
+		s.say("status is lost")
+		s.LoseStatus()
+	} else {
+		s.say("everything is restored from a backup")
+		s.Restore()
 	}
 }
 
@@ -124,7 +176,7 @@ func (s *simulation) changeTraffic() {
 
 func (s *simulation) fault() {
 	pods := s.Pods()
-	switch kind := s.rand.IntN(10); {
+	switch kind := s.rand.IntN(11); {
 	case kind < 7 && len(pods) > 0:
 		pod := pick(s.rand, pods...)
 		whole, ready := s.chance(0.4), !isReady(pod)
@@ -138,6 +190,11 @@ func (s *simulation) fault() {
 	case kind == 7 && s.Verifies:
 		s.say("the router stops polling")
 		s.routerDownTill = s.Now.Add(time.Duration(s.rand.IntN(30)) * tick)
+	case kind == 10 && len(pods) > 0:
+		pod := pick(s.rand, pods...)
+		s.say("the kubelet evicts %s", pod.Name)
+		s.excuse()
+		s.FailPod(pod)
 	case kind == 8:
 		for _, service := range all[*corev1.Service](s.Cluster, kinds.Service) {
 			if isChild(service) && s.chance(0.5) {
@@ -150,7 +207,8 @@ func (s *simulation) fault() {
 }
 
 func isChild(object k8s.Object) bool {
-	return len(object.GetOwnerReferences()) > 0
+	_, isPod := object.(*corev1.Pod)
+	return !isPod && object.GetLabels()[v1alpha1.RolloutLabel] != ""
 }
 
 // measure ends some of the runs. One that is terminated succeeds, as a real one does, and a background run only ends badly.

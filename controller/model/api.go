@@ -19,6 +19,7 @@ import (
 
 	"github.com/ballast-rollouts/ballast/core/kinds"
 	"github.com/ballast-rollouts/ballast/core/names"
+	"github.com/ballast-rollouts/ballast/core/snapshot"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
@@ -94,7 +95,7 @@ func (a *api) ReadLive()    { a.c.deliverAll() }
 func (a *api) DoneReading() {}
 
 func (a *api) Create(_ context.Context, kind *k8s.Kind, object k8s.Object) error {
-	if existing := a.c.Get(kind, object.GetName()); existing != nil && !metav1.IsControlledBy(existing, a.c.Rollout()) {
+	if existing := a.c.Get(kind, object.GetName()); existing != nil && len(snapshot.Children(a.c.Rollout(), []k8s.Object{existing})) == 0 {
 		return &k8s.NotOwnedError{Kind: kind, Name: object.GetName()}
 	}
 	object.SetUID(types.UID(strconv.Itoa(a.c.serial)))

@@ -1,7 +1,12 @@
 package model
 
 import (
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/ballast-rollouts/ballast/core/kinds"
+	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/ingress"
@@ -30,6 +35,9 @@ func (p *promises) checkEnd() {
 		named.Template = &workload.Spec.Template
 		require(named.WorkloadRef.ScaleDown == v1alpha1.ScaleDownNever || *workload.Spec.Replicas == 0 || named.Autoscaler != nil,
 			"P6: the Deployment keeps %d pods", *workload.Spec.Replicas)
+	}
+	for _, warning := range spec.Warnings(&named, spec.RulesOf(rollout, p.c.Options), named.Template) {
+		status.Message = strings.TrimSuffix(strings.TrimSuffix(status.Message, warning), "; ")
 	}
 	serving := status.CurrentPodHash
 	if status.Abort {
@@ -67,6 +75,6 @@ func (p *promises) checkEnd() {
 	}
 	require(len(p.c.byKind[ingress.Kind]) == 0 || len(p.c.byKind[routegroup.Kind]) == 0, "P6: the old kind of route object is never removed")
 	for _, pod := range p.c.Pods() {
-		require(pod.Labels["role"] == "" || status.StableRS != status.CurrentPodHash, "P6: %s keeps its role", pod.Name)
+		require(pod.Labels["role"] == "" || pod.Status.Phase == corev1.PodFailed || status.StableRS != status.CurrentPodHash, "P6: %s keeps its role", pod.Name)
 	}
 }

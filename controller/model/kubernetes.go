@@ -40,7 +40,7 @@ func (c *Cluster) syncReplicaSets() {
 func (c *Cluster) syncPodsOf(owner string, replicas int32, template *corev1.PodTemplateSpec) (found, ready int32) {
 	var pods []*corev1.Pod
 	for _, r := range c.byKind[kinds.Pod] {
-		if pod, _ := r.current.(*corev1.Pod); pod != nil && pod.GenerateName == owner && pod.DeletionTimestamp == nil {
+		if pod, _ := r.current.(*corev1.Pod); pod != nil && pod.GenerateName == owner && pod.DeletionTimestamp == nil && pod.Status.Phase != corev1.PodFailed {
 			if pods = append(pods, pod); isReady(pod) {
 				ready++
 			}
@@ -88,6 +88,9 @@ func isReady(pod *corev1.Pod) bool {
 
 // SetReady makes a pod pass or fail its readiness probe.
 func (c *Cluster) SetReady(pod *corev1.Pod, ready bool) {
+	if pod.Status.Phase == corev1.PodFailed {
+		return
+	}
 	updated := *pod
 	if updated.Status.Conditions = nil; ready {
 		updated.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue, LastTransitionTime: metav1.NewTime(c.Now)}}
@@ -135,11 +138,12 @@ func (c *Cluster) syncEndpoints() {
 				ready = append(ready, pod.Name)
 			}
 		}
-		if slices.Equal(ready, c.endpoints(service.Name)) {
+		if old := c.Get(kinds.EndpointSlice, service.Name); slices.Equal(ready, c.endpoints(service.Name)) && (old == nil || metav1.IsControlledBy(old, service)) {
 			continue
 		}
 		slice := &discoveryv1.EndpointSlice{ObjectMeta: metav1.ObjectMeta{
 			Name: service.Name, Labels: labels.Merge(service.Labels, labels.Set{discoveryv1.LabelServiceName: service.Name}),
+			OwnerReferences: []metav1.OwnerReference{*metav1.NewControllerRef(service, corev1.SchemeGroupVersion.WithKind("Service"))},
 		}}
 		for _, pod := range ready {
 			slice.Endpoints = append(slice.Endpoints, discoveryv1.Endpoint{TargetRef: &corev1.ObjectReference{Name: pod}})

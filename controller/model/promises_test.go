@@ -29,6 +29,9 @@ type promises struct {
 	// seen is what the last decision saw, and basis what the one behind the last change of the weights did.
 	seen, basis *snapshot.Snapshot
 	aborting    bool
+	// written is the last status that the controller wrote, and decided the last that it worked out from a status.
+	written, decided *v1alpha1.RolloutStatus
+	reliable         bool // no write fails
 
 	// faultAt is when something was last broken on purpose. It is zero once that has been overcome.
 	faultAt                 time.Time
@@ -64,7 +67,11 @@ func (p *promises) rollout() *v1alpha1.Rollout {
 	return p.c.records[0].cached.(*v1alpha1.Rollout)
 }
 
+// spec is the last accepted one while the user's is rejected.
 func (p *promises) spec() *v1alpha1.RolloutSpec {
+	if p.seen != nil && p.seen.Rejection != nil && p.seen.Applied().Generation == p.rollout().Generation {
+		return &p.seen.Rollout.Spec
+	}
 	return &p.rollout().Spec
 }
 
@@ -83,6 +90,9 @@ func (p *promises) noteDecision(seen *snapshot.Snapshot, decision *core.Decision
 		p.basis = seen
 	}
 	p.seen, p.aborting = seen, decision.Status.Abort
+	if seen.Rollout.Status.CurrentPodHash != "" {
+		p.decided = decision.Status.DeepCopy()
+	}
 	p.checkHold(seen, decision)
 }
 

@@ -408,24 +408,63 @@ func TestPrescalingFollowsTheLoad(t *testing.T) {
 	})
 }
 
-func TestAHeaderRoutesRevisionDrainsInARolloutScaledToZero(t *testing.T) {
-	play(t, []string{withIngress, "replicas: 0", `
+func TestAHeaderRoutesRevisionDrainsWithoutEverHavingWeight(t *testing.T) {
+	play(t, []string{withIngress, `
 strategy:
   canary:
     steps:
     - setCanaryScale: {replicas: 1}
     - setHeaderRoute: {name: testers, match: [{headerName: Tester, headerValue: {exact: "yes"}}]}
     - pause: {}
+    - setHeaderRoute: {name: testers}
     - setCanaryScale: {matchTrafficWeight: true}
     - pause: {}
 `}, func(s scenario) {
 		s.release("v2")
 		s.settle()
-		s.expect("v1 0 at 100.0%, v2 1 by header")
+		s.expect("v1 1 at 100.0%, v2 1 by header")
 		s.promote()
 		s.settle()
-		s.expect("v1 0 at 100.0%, v2 1")
+		s.expect("v1 1 at 100.0%, v2 1")
 		s.wait(time.Minute)
-		s.expect("v1 0 at 100.0%")
+		s.expect("v1 1 at 100.0%")
+	})
+}
+
+func TestScalingDownWhileAStalledRouterSendsTheOldShare(t *testing.T) {
+	play(t, []string{withIngress, "replicas: 2", "strategy: {canary: {dynamicStableScale: true, steps: [{setWeight: 50}, {pause: {}}]}}"}, func(s scenario) {
+		// The router does not poll, so it goes on sending everything to v1.
+		allButTheRouter := func() {
+			for range 3 {
+				s.run(theCache, onePass, theReplicaSets, thePods, theReplicaSets, theEndpoints)
+			}
+		}
+		s.release("v2")
+		allButTheRouter()
+		s.expect("v1 2 at 50.0%, v2 1 at 50.0%")
+		s.apply("replicas: 6")
+		allButTheRouter()
+		s.expect("v1 3 at 50.0%, v2 3 at 50.0%")
+
+		// In proportion v1 would keep one pod, but all requests need two.
+		s.apply("replicas: 2")
+		allButTheRouter()
+		s.expectReady("v1", 2)
+		s.wait(time.Minute)
+		s.expect("v1 1 at 50.0%, v2 1 at 50.0%")
+	})
+}
+
+func TestARevisionIsWantedAgainJustAfterItsServiceHasGone(t *testing.T) {
+	play(t, []string{withIngress, "strategy: {canary: {abortScaleDownDelaySeconds: 0, steps: [{setWeight: 50}, {pause: {}}]}}"}, func(s scenario) {
+		s.release("v2")
+		s.settle()
+		s.sim.Delete(kinds.Service, "shop-"+s.sim.Rollout().Status.CurrentPodHash)
+		s.sim.excuse()
+		s.run(theEndpoints, theCacheButEndpoints, onePass)
+		// The cached slice is the old Service's, and the new one has no endpoints yet.
+		s.expect("v1 1 at 100.0%, v2 1")
+		s.settle()
+		s.expect("v1 1 at 50.0%, v2 1 at 50.0%")
 	})
 }

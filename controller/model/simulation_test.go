@@ -122,6 +122,7 @@ func (s *simulation) watch() {
 
 func (s *simulation) startTrouble() {
 	s.trouble = pick(s.rand, 0, 0.05, 0.25)
+	s.reliable = s.trouble == 0
 	slowest := pick(s.rand, 1, 4, 15)
 	s.StartDelay = func() time.Duration { return time.Duration(s.rand.IntN(slowest)) * tick }
 	s.HookFails = func(*hook.Call) bool { return s.chance(2 * s.trouble) }
@@ -206,7 +207,8 @@ func (s *simulation) converge() {
 	s.fate, s.StartDelay, s.HookFails = nil, nil, nil
 	s.putTemplates()
 	s.edit("trouble ends", func(r *v1alpha1.Rollout) {
-		r.Spec.Paused, r.Spec.Selector.MatchLabels["app"] = false, "shop"
+		r.Spec.Paused = false
+		mend(&r.Spec)
 		if batches := r.Spec.Strategy.Batches; batches != nil {
 			batches.BatchPartition = nil
 		}
@@ -244,8 +246,17 @@ func (s *simulation) converge() {
 // deleteRollout expects the user's objects to be handed back.
 func (s *simulation) deleteRollout() {
 	s.StartDelay = func() time.Duration { return 3 * tick }
+	var before int32
+	if workload := s.workload(); workload != nil {
+		before = *workload.Spec.Replicas
+	}
 	s.edit("delete the Rollout", func(r *v1alpha1.Rollout) { r.DeletionTimestamp = &metav1.Time{Time: s.Now} })
 	s.Run(5 * tick)
+	if status := s.Rollout().Status; strings.Contains(status.Message, "the template that was aborted") {
+		require(status.Abort && *s.workload().Spec.Replicas <= before, "P10: the Deployment comes back with the aborted template")
+		s.newImage()
+		s.Run(5 * tick)
+	}
 	require(len(s.Rollout().Finalizers) == 0, "P6: the deletion does not end: %s", s.Rollout().Status.Message)
 }
 

@@ -21,6 +21,7 @@ func (p *promises) checkRollout(before, after *v1alpha1.Rollout) {
 		p.checkHandBack(after)
 	}
 	old, updated := before.Status, after.Status
+	p.checkVerdict(&old, &updated)
 	if updated.Abort && !old.Abort && strings.HasPrefix(updated.AbortMessage, "no progress") {
 		require(!strings.Contains(updated.AbortMessage, "restarting") && len(old.PauseConditions) == 0, "P6: aborted for %s", updated.AbortMessage)
 	}
@@ -34,7 +35,7 @@ func (p *promises) checkRollout(before, after *v1alpha1.Rollout) {
 	from, to := int(*old.CurrentStepIndex), int(*updated.CurrentStepIndex)
 	require(to >= from, "P6: the release goes back from step %d to %d", from, to)
 	promoted := old.ControllerPause && len(old.PauseConditions) == 0
-	for i, step := range spec.Steps(&after.Spec, 1) {
+	for i, step := range spec.Steps(p.spec(), 1) {
 		if from <= i && i < to {
 			p.checkPassed(i, step, promoted && i == from, &updated)
 		}
@@ -49,6 +50,17 @@ func (p *promises) checkRollout(before, after *v1alpha1.Rollout) {
 			require(!current || run.Spec.Terminate || run.Status.Phase != v1alpha1.AnalysisFailed, "P6: the release goes on after %s has failed", run.Name)
 		}
 	}
+}
+
+// checkVerdict expects a status that is made anew to have the verdict of the last one that the controller wrote or decided on (P10).
+// That holds as long as no write fails.
+func (p *promises) checkVerdict(old, updated *v1alpha1.RolloutStatus) {
+	if old.CurrentPodHash == "" && p.reliable && p.written != nil && p.decided != nil && p.decided.CurrentPodHash == updated.CurrentPodHash && !old.PromoteFull {
+		require(updated.StableRS == p.written.StableRS || updated.StableRS == p.decided.StableRS || p.written.StableRS == "",
+			"P10: stable was %s, and is %q after status was lost", p.written.StableRS, updated.StableRS)
+		require(updated.Abort || !p.written.Abort || !p.decided.Abort, "P10: the abort is lost with status")
+	}
+	p.written = updated
 }
 
 // checkPassed needs the evidence for which a step waits.

@@ -45,6 +45,12 @@ func IsChild(rollout, name string) bool {
 	return ok && len(hash) == hashLength
 }
 
+// ConfigMap depends on the content, so revisions share an inline ConfigMap exactly when it is the same.
+// Pods refer to it by this name, which therefore must never change for given content.
+func ConfigMap(rollout string, inline v1alpha1.InlineConfigMap) string {
+	return inline.Name + "-" + Hash(rollout+k8s.JSON(inline.Data))
+}
+
 // Selector picks exactly one revision's pods. It depends on nothing that a user can change.
 func Selector(rollout, hash string) map[string]string {
 	return map[string]string{v1alpha1.RolloutLabel: LabelValue(rollout), v1alpha1.HashLabel: hash}

@@ -16,6 +16,7 @@ import (
 	"github.com/ballast-rollouts/ballast/core/analysis"
 	"github.com/ballast-rollouts/ballast/core/compare"
 	"github.com/ballast-rollouts/ballast/core/hook"
+	"github.com/ballast-rollouts/ballast/core/kinds"
 	"github.com/ballast-rollouts/ballast/core/names"
 	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
@@ -27,8 +28,12 @@ import (
 //
 // Any object in it may be out of date, but none is older than the controller's own last write to it.
 type Snapshot struct {
-	Rollout *v1alpha1.Rollout
-	Options spec.Options
+	// Rollout has the spec to act on. That is the user's, unless there is a Rejection.
+	Rollout   *v1alpha1.Rollout
+	Rejection *Rejection
+	// SpecDigest is the hash of spec.Record for the user's spec, which saves encoding that in every decision.
+	SpecDigest string
+	Options    spec.Options
 	// Invalid is what spec.Validate finds in this generation of the spec.
 	Invalid field.ErrorList
 	// Live says that the objects were read from the API server just now.
@@ -63,6 +68,20 @@ type Snapshot struct {
 	TakenNames []string
 }
 
+// Rejection says that the user's spec cannot be accepted, and that the Rollout goes on under the last one that was (P9).
+type Rejection struct {
+	Applied, Accepted *v1alpha1.Rollout
+	Problems          field.ErrorList
+}
+
+// Applied returns the Rollout as it is stored.
+func (s *Snapshot) Applied() *v1alpha1.Rollout {
+	if s.Rejection != nil {
+		return s.Rejection.Applied
+	}
+	return s.Rollout
+}
+
 // Route is what is known about the routers.
 type Route struct {
 	traffic.Observed
@@ -79,6 +98,23 @@ type Route struct {
 	Caution string
 	// Cause says what asked for the observed weights, if they were written in this pass.
 	Cause string
+}
+
+// References lists the user's objects that a decision needs: those that the spec names, and the Services that it has stopped naming.
+func (s *Snapshot) References() []k8s.Field[spec.Reference] {
+	references := spec.References(&s.Rollout.Spec, s.Options)
+	for _, name := range s.DroppedServices() {
+		references = append(references, k8s.Field[spec.Reference]{Value: spec.Reference{Kind: kinds.Service, Name: name}, Path: field.NewPath("status", "steeredServices")})
+	}
+	return references
+}
+
+// DroppedServices are the user's Services that the spec named earlier, and whose selectors may have to be given back.
+func (s *Snapshot) DroppedServices() []string {
+	named := spec.UserServices(&s.Rollout.Spec)
+	return slices.DeleteFunc(slices.Clone(s.Rollout.Status.SteeredServices), func(name string) bool {
+		return slices.ContainsFunc(named, func(service spec.UserService) bool { return service.Name == name })
+	})
 }
 
 // NeedsPods reports whether a decision depends on single pods. Most do not, and then no pod is cached.
@@ -99,7 +135,7 @@ func (s *Snapshot) RestartPending() bool {
 func (s *Snapshot) Endpoints(service string) []string {
 	var ready, terminating []string
 	for _, slice := range s.EndpointSlices {
-		if slice.Labels[discoveryv1.LabelServiceName] != service {
+		if slice.Labels[discoveryv1.LabelServiceName] != service || s.outlivesItsService(slice) {
 			continue
 		}
 		for _, endpoint := range slice.Endpoints {
@@ -120,11 +156,8 @@ func (s *Snapshot) Endpoints(service string) []string {
 	})
 }
 
-// Children returns those of the objects with a Rollout's label that are the Rollout's own.
-func Children[T k8s.Object](rollout *v1alpha1.Rollout, labelled []T) []T {
-	foreign := func(object T) bool { return !metav1.IsControlledBy(object, rollout) }
-	if !slices.ContainsFunc(labelled, foreign) {
-		return labelled
-	}
-	return slices.DeleteFunc(slices.Clone(labelled), foreign)
+// outlivesItsService reports whether a slice is of an earlier Service of the same name. It is about to go, and its successor may come later.
+func (s *Snapshot) outlivesItsService(slice *discoveryv1.EndpointSlice) bool {
+	owner := metav1.GetControllerOfNoCopy(slice)
+	return owner != nil && slices.ContainsFunc(s.Services, func(service *corev1.Service) bool { return service.Name == owner.Name && service.UID != owner.UID })
 }

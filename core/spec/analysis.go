@@ -42,9 +42,10 @@ func AnalysisSlots(spec *v1alpha1.RolloutSpec) (slots []AnalysisSlot) {
 		slots = append(slots, *slot)
 	}
 	for i, step := range canarySteps(canary) {
-		if step.Kind == AnalysisStep {
+		switch step.Kind {
+		case AnalysisStep:
 			slots = append(slots, *step.Analysis)
-		} else if step.Kind == ExperimentStep {
+		case ExperimentStep:
 			slots = append(slots, ExperimentSlots(step.Experiment, i)...)
 		}
 	}

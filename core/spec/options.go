@@ -13,6 +13,8 @@ type Options struct {
 	SyncAnnotations []string
 	// ClusterDomains give each revision a host of its own.
 	ClusterDomains []string
+	// SkipperNames are predicates and filters that the cluster's Skippers have beyond the standard ones.
+	SkipperNames []string
 
 	// ConfigMaps, Secrets and CredentialSets allow those kinds of configurationResources.
 	ConfigMaps, Secrets, CredentialSets bool

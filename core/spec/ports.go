@@ -46,23 +46,23 @@ func ContainerPorts(template *corev1.PodTemplateSpec) []corev1.ContainerPort {
 	return ports
 }
 
-// ListensOn gives pods that declare no ports the benefit of the doubt.
-func ListensOn(declared []corev1.ContainerPort, target intstr.IntOrString) bool {
-	return IndexOfContainerPort(declared, target) >= 0 || (len(declared) == 0 && target.Type == intstr.Int)
-}
-
 // IndexOfContainerPort finds a port by its number or name, or returns -1.
 func IndexOfContainerPort(ports []corev1.ContainerPort, name intstr.IntOrString) int {
 	return slices.IndexFunc(ports, func(port corev1.ContainerPort) bool { return isPort(name, port.Name, port.ContainerPort) })
 }
 
-// IndexOfPort does the same among a Service's ports.
+// IndexOfPort does the same among a Service's ports. A number means the TCP port.
 func IndexOfPort(ports []corev1.ServicePort, name intstr.IntOrString) int {
-	return slices.IndexFunc(ports, func(port corev1.ServicePort) bool { return isPort(name, port.Name, port.Port) })
+	return slices.IndexFunc(ports, func(port corev1.ServicePort) bool {
+		return isPort(name, port.Name, port.Port) && (name.Type == intstr.String || cmp.Or(port.Protocol, corev1.ProtocolTCP) == corev1.ProtocolTCP)
+	})
 }
 
 func isPort(want intstr.IntOrString, name string, number int32) bool {
-	return want == intstr.FromInt32(number) || (name != "" && want == intstr.FromString(name))
+	if want.Type == intstr.Int {
+		return want.IntVal == number
+	}
+	return name != "" && want.StrVal == name
 }
 
 // ValidatePorts refuses a backend port that would answer every request with 502.
@@ -73,12 +73,13 @@ func ValidatePorts(spec *v1alpha1.RolloutSpec, template *corev1.PodTemplateSpec)
 	for _, backend := range BackendPorts(spec) {
 		port := backend.Value
 		undeclared := len(ports) == 0 && port.Type == intstr.Int && port.IntVal > 0 && port.IntVal < 1<<16
-		if IndexOfPort(ports, port) < 0 && !undeclared {
+		secondName := port.Type == intstr.String && IndexOfContainerPort(declared, port) >= 0 && (spec.Service == nil || len(spec.Service.Ports) == 0)
+		if IndexOfPort(ports, port) < 0 && !undeclared && !secondName {
 			errs = append(errs, field.Invalid(backend.Path, port.String(), "use a port of spec.service.ports or, without those, of the containers"))
 		}
 	}
 	for i, port := range ports {
-		if port.TargetPort.Type == intstr.String && !ListensOn(declared, port.TargetPort) {
+		if port.TargetPort.Type == intstr.String && IndexOfContainerPort(declared, port.TargetPort) < 0 {
 			errs = append(errs, field.Invalid(specPath.Child("service", "ports").Index(i).Child("targetPort"), port.TargetPort.StrVal, "no container has a port of this name"))
 		}
 		if port.NodePort != 0 {

@@ -107,6 +107,9 @@ type RolloutStatus struct {
 	WorkloadDrain *Drain `json:"workloadDrain,omitempty"`
 	// ExperimentStartedAt is when all revisions of the current experiment were serving.
 	ExperimentStartedAt *metav1.MicroTime `json:"experimentStartedAt,omitempty"`
+	// SteeredServices are the Services of yours whose selector Ballast sets, or has yet to give back.
+	// +kubebuilder:validation:items:MaxLength=253
+	SteeredServices []string `json:"steeredServices,omitempty"`
 	// RestartedAt is the last spec.restartAt that has been carried out.
 	RestartedAt *metav1.Time `json:"restartedAt,omitempty"`
 
@@ -166,6 +169,17 @@ type RevisionTraffic struct {
 	NoTrafficSince *metav1.MicroTime `json:"noTrafficSince,omitempty"`
 	// Drain is its pending scale-down.
 	Drain *Drain `json:"drain,omitempty"`
+	// Failovers is set for a new revision that has lately lost all its ready pods.
+	Failovers *Failovers `json:"failovers,omitempty"`
+}
+
+// Failovers is how often a revision has lost its weight for want of pods. From the second time on, it must stay ready for a while to get it back.
+type Failovers struct {
+	// Count starts again after ten minutes with a ready pod.
+	// +kubebuilder:validation:Minimum=0
+	Count int32 `json:"count"`
+	// ReadySince is since when it has had a ready pod again.
+	ReadySince *metav1.MicroTime `json:"readySince,omitempty"`
 }
 
 // Drain is a scale-down that waits out its delay.

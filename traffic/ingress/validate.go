@@ -14,6 +14,7 @@ import (
 	"github.com/ballast-rollouts/ballast/traffic/internal/check"
 	"github.com/ballast-rollouts/ballast/traffic/internal/layout"
 	"github.com/ballast-rollouts/ballast/traffic/internal/owned"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 const classKey = "kubernetes.io/ingress.class"
@@ -35,15 +36,21 @@ func (r *Router) Validate(path *field.Path, needs traffic.Needs) field.ErrorList
 	)
 }
 
-// Unfamiliar describes a predicate or filter of the user's that Skipper does not come with, or returns "".
-func (r *Router) Unfamiliar() string {
+// Unfamiliar lists the user's predicates and filters that Skipper does not come with.
+func (r *Router) Unfamiliar() []k8s.Field[string] {
 	// Validate reports what does not parse.
 	annotations := owned.Annotations(r.spec.Metadata, r.options.SyncAnnotations)
 	predicates, _ := eskip.ParsePredicates(annotations[predicateKey])
 	filters, _ := eskip.ParseFilters(annotations[filterKey])
 	limits, _ := eskip.ParseFilters(annotations[ratelimitKey])
 	routes, _ := eskip.Parse(annotations[routesKey])
-	return check.Unfamiliar(append(routes, &eskip.Route{Predicates: predicates, Filters: append(filters, limits...)})...)
+	path := field.NewPath("spec", "ingress", "metadata", "annotations")
+	return slices.Concat(
+		check.Unfamiliar(path.Key(predicateKey), &eskip.Route{Predicates: predicates}),
+		check.Unfamiliar(path.Key(filterKey), &eskip.Route{Filters: filters}),
+		check.Unfamiliar(path.Key(ratelimitKey), &eskip.Route{Filters: limits}),
+		check.Unfamiliar(path.Key(routesKey), routes...),
+	)
 }
 
 func (r *Router) validateHosts(path *field.Path) field.ErrorList {

@@ -60,6 +60,21 @@ func Delete(kind *Kind, existing Object) Change {
 	return Change{Kind: kind, Existing: existing, GenerateUpdated: func() (Object, error) { return nil, nil }}
 }
 
+// Adopts reports whether the change is about a child that has no owner, and so takes it over.
+func (c Change) Adopts() bool {
+	return !c.PatchOnly && c.Existing != nil && metav1.GetControllerOfNoCopy(c.Existing) == nil
+}
+
+// Adopt returns the change that gives a child its owner, and leaves the rest as it is.
+func Adopt(kind *Kind, existing Object) Change {
+	return Change{Kind: kind, Existing: existing, GenerateUpdated: func() (Object, error) {
+		kept, own := existing.DeepCopyObject().(Object), OwnMetadata(existing)
+		kept.SetLabels(own.Labels)
+		kept.SetAnnotations(own.Annotations)
+		return kept, nil
+	}}
+}
+
 // Patch returns the change that edits a copy of an existing object.
 func Patch[T Object](kind *Kind, existing T, edit func(T)) Change {
 	return Change{Kind: kind, Existing: existing, PatchOnly: true, GenerateUpdated: func() (Object, error) {

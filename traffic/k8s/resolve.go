@@ -28,6 +28,11 @@ type Owner struct {
 	Labels labels.Set
 }
 
+func (o Owner) control(object Object) {
+	reference := metav1.NewControllerRef(o, o.Kind.Resource.GroupVersion().WithKind(o.Kind.Name))
+	object.SetOwnerReferences(append(slices.Clip(object.GetOwnerReferences()), *reference))
+}
+
 // Resolve returns the whole object that a change asks for, or nil if there is to be none, and whether
 // that differs from what exists. The object may share memory with the existing one.
 func Resolve(owner Owner, change Change) (updated Object, differs bool, err error) {
@@ -50,15 +55,16 @@ func Resolve(owner Owner, change Change) (updated Object, differs bool, err erro
 	if existing == nil {
 		updated = desired
 		updated.SetNamespace(owner.GetNamespace())
-		updated.SetOwnerReferences([]metav1.OwnerReference{
-			*metav1.NewControllerRef(owner, owner.Kind.Resource.GroupVersion().WithKind(owner.Kind.Name)),
-		})
+		owner.control(updated)
 		updated.SetLabels(wantLabels)
 		updated.SetAnnotations(wantAnnotations)
 		return updated, true, nil
 	}
 
 	updated = withContent(existing, desired)
+	if change.Adopts() {
+		owner.control(updated)
+	}
 	earlier := strings.Fields(existing.GetAnnotations()[keysAnnotation])
 	updated.SetLabels(mergeKeys(existing.GetLabels(), wantLabels, earlier, LabelKey))
 	updated.SetAnnotations(mergeKeys(existing.GetAnnotations(), wantAnnotations, earlier, AnnotationKey))

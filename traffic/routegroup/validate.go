@@ -12,6 +12,7 @@ import (
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/internal/check"
 	"github.com/ballast-rollouts/ballast/traffic/internal/layout"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 // Validate checks spec.routegroup, which stands at path, and the steps' header and mirror routes.
@@ -45,16 +46,15 @@ func (r *Router) Validate(path *field.Path, needs traffic.Needs) field.ErrorList
 	return append(errs, check.Needs(needs)...)
 }
 
-// Unfamiliar describes a predicate or filter of the user's that Skipper does not come with, or returns "".
-func (r *Router) Unfamiliar() string {
-	var routes []*eskip.Route
-	for _, route := range r.spec.Routes {
+// Unfamiliar lists the user's predicates and filters that Skipper does not come with.
+func (r *Router) Unfamiliar() (names []k8s.Field[string]) {
+	for i, route := range r.spec.Routes {
 		// Validate reports what does not parse.
 		predicates, _ := parseEach(route.Predicates, eskip.ParsePredicates)
 		filters, _ := parseEach(route.Filters, eskip.ParseFilters)
-		routes = append(routes, &eskip.Route{Predicates: predicates, Filters: filters})
+		names = append(names, check.Unfamiliar(field.NewPath("spec", "routegroup", "routes").Index(i), &eskip.Route{Predicates: predicates, Filters: filters})...)
 	}
-	return check.Unfamiliar(routes...)
+	return names
 }
 
 func validateBackend(path *field.Path, backend rgv1.RouteGroupBackend) field.ErrorList {

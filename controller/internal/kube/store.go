@@ -203,12 +203,12 @@ func Slim(object k8s.Object) {
 		object.Annotations = nil // kubectl keeps a copy of a Secret's data there
 	case *corev1.Pod:
 		conditions := slices.DeleteFunc(object.Status.Conditions, func(c corev1.PodCondition) bool { return c.Type != corev1.PodReady })
-		object.Spec, object.Status = corev1.PodSpec{}, corev1.PodStatus{Conditions: slices.Clone(conditions)}
+		object.Spec, object.Status = corev1.PodSpec{}, corev1.PodStatus{Phase: object.Status.Phase, Conditions: slices.Clone(conditions)}
 	case *v1alpha1.AnalysisRun:
 		if object.Status.Phase.Completed() {
 			object.Spec.Metrics, object.Spec.Args, object.Status.MetricResults = nil, nil, nil
 		}
 	case *discoveryv1.EndpointSlice:
-		object.Annotations, object.OwnerReferences = nil, nil
+		object.Annotations = nil
 	}
 }

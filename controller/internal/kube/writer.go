@@ -18,6 +18,7 @@ import (
 
 	"github.com/ballast-rollouts/ballast/core/kinds"
 	"github.com/ballast-rollouts/ballast/core/names"
+	"github.com/ballast-rollouts/ballast/core/snapshot"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
@@ -81,6 +82,8 @@ func (v *View) Create(ctx context.Context, kind *k8s.Kind, object k8s.Object) er
 	case err != nil:
 		return readError(kind, err)
 	case existing == nil:
+	case existing.GetLabels()[v1alpha1.RolloutLabel] == names.LabelValue(v.owner.GetName()) && snapshot.Adoptable(v.owner.GetName(), existing):
+		// The cache has it now, and the next decision adopts it.
 	case !metav1.IsControlledBy(existing, v.owner):
 		if owner := metav1.GetControllerOfNoCopy(existing); owner != nil && owner.Kind == v.owners.watch.kind.Name &&
 			owner.APIVersion == v1alpha1.GroupVersion.String() && owner.Name == v.owner.GetName() {

@@ -27,24 +27,17 @@ type view struct {
 	routers routers
 }
 
-// collect reads the caches. It returns nil if the Rollout is gone or something cannot be read.
-func (p Pass) collect(last outcome, live bool) (*view, error) {
-	rollout, err := p.Cluster.Rollout()
-	if rollout == nil {
+// collect fills a snapshot from the caches. It returns nil if something cannot be read.
+func (p Pass) collect(s *snapshot.Snapshot, last outcome) (*view, error) {
+	s.Options, s.SpecDigest, s.Hook, s.Guard = p.Options, p.Memory.digest, p.Background.HookResult(), p.Background.GuardReport()
+	if err := p.collectChildren(s); err != nil {
 		return nil, err
 	}
-	s := &snapshot.Snapshot{Rollout: rollout, Options: p.Options, Live: live, Hook: p.Background.HookResult(), Guard: p.Background.GuardReport()}
-	if p.Memory.validated != rollout.Generation {
-		if s.Invalid = spec.Validate(rollout, p.Options); len(s.Invalid) == 0 {
-			p.Memory.validated = rollout.Generation
-		}
-	}
 	// An invalid spec may name anything, so nothing is looked up for it. A deleted Rollout has something to hand back all the same.
-	if len(s.Invalid) > 0 && spec.Accept(rollout, p.Options, s.Invalid) == nil && rollout.DeletionTimestamp == nil {
+	if len(s.Invalid) > 0 && spec.Accept(s.Rollout, p.Options, s.Invalid) == nil && s.Rollout.DeletionTimestamp == nil {
 		return &view{Snapshot: s}, nil
 	}
-
-	if err := errors.Join(p.collectChildren(s), p.collectNamed(s), p.collectAnalysis(s)); err != nil {
+	if err := errors.Join(p.collectNamed(s), p.collectAnalysis(s)); err != nil {
 		return nil, err
 	}
 	routers, err := p.collectRoutes(s, last.routes)
@@ -84,7 +77,7 @@ func (p Pass) collectChildren(s *snapshot.Snapshot) error {
 }
 
 func (p Pass) collectNamed(s *snapshot.Snapshot) error {
-	for _, reference := range spec.References(&s.Rollout.Spec, p.Options) {
+	for _, reference := range s.References() {
 		ref := reference.Value
 		object, err := p.Cluster.Named(ref.Kind, ref.Name)
 		if err := p.blameSpec(s, reference.Path, err); err != nil {

@@ -6,11 +6,14 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/ballast-rollouts/ballast/controller/internal/fleet"
 	"github.com/ballast-rollouts/ballast/core/compare"
 	"github.com/ballast-rollouts/ballast/core/event"
 	"github.com/ballast-rollouts/ballast/core/hook"
+	"github.com/ballast-rollouts/ballast/core/names"
+	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
@@ -68,8 +71,9 @@ type Background interface {
 
 // Memory is what one pass leaves for the next. Losing it only repeats work.
 type Memory struct {
-	// validated is the last generation that passed validation.
+	// validated is the last generation that passed validation, and digest the hash of its spec.Record.
 	validated int64
+	digest    string
 	// routesInDoubt lasts from a write to the routes until Skipper has been seen to serve them.
 	routesInDoubt bool
 }
@@ -77,4 +81,13 @@ type Memory struct {
 // NewMemory returns the memory for a Rollout that this controller has not seen yet. The last one may have written its routes.
 func NewMemory(rollout *v1alpha1.Rollout) *Memory {
 	return &Memory{routesInDoubt: rollout.Status.Phase != v1alpha1.Healthy}
+}
+
+func (m *Memory) validate(rollout *v1alpha1.Rollout, options spec.Options) (invalid field.ErrorList) {
+	if m.validated != rollout.Generation {
+		if invalid = spec.Validate(rollout, options); len(invalid) == 0 {
+			m.validated, m.digest = rollout.Generation, names.Hash(spec.Record(&rollout.Spec))
+		}
+	}
+	return invalid
 }

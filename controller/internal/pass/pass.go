@@ -36,11 +36,8 @@ func (p Pass) Run(ctx context.Context) (again bool, err error) {
 		live     bool
 	)
 	for round := 1; ; round++ {
-		if seen, err = p.collect(last, live); seen == nil {
+		if seen, decision, err = p.decide(last, live); seen == nil {
 			return false, err
-		}
-		if decision = core.Decide(seen.Snapshot, p.Background.Now()); p.Trace != nil {
-			p.Trace(seen.Snapshot, &decision)
 		}
 		if decision.NeedsLiveView && !live {
 			live = true
@@ -61,8 +58,30 @@ func (p Pass) Run(ctx context.Context) (again bool, err error) {
 	if !decision.WakeAt.IsZero() {
 		p.Background.WakeAt(decision.WakeAt)
 	}
-	stored, err := p.report(ctx, seen.Rollout, &decision)
+	stored, err := p.report(ctx, seen.Applied(), &decision)
 	return err == nil && (again || stored), errors.Join(append(last.failures, err)...)
+}
+
+// decide collects for the user's spec, and again for the last accepted one if core rejects that.
+func (p Pass) decide(last outcome, live bool) (seen *view, decision core.Decision, err error) {
+	rollout, err := p.Cluster.Rollout()
+	if rollout == nil {
+		return nil, decision, err
+	}
+	invalid := p.Memory.validate(rollout, p.Options)
+	for s := (&snapshot.Snapshot{Rollout: rollout, Invalid: invalid}); ; s = (&snapshot.Snapshot{Rollout: decision.Rejection.Accepted, Rejection: decision.Rejection}) {
+		s.Live = live
+		if seen, err = p.collect(s, last); seen == nil {
+			return nil, decision, err
+		}
+		if decision = core.Decide(s, p.Background.Now()); decision.Rejection == nil {
+			break
+		}
+	}
+	if p.Trace != nil {
+		p.Trace(seen.Snapshot, &decision)
+	}
+	return seen, decision, nil
 }
 
 // report stores the status if it has changed, and only then tells of it.

@@ -3,7 +3,6 @@ package pass
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"reflect"
 	"slices"
@@ -32,7 +31,7 @@ type skipperRouter interface {
 	traffic.Router
 	Verify(*skipper.Table, traffic.Plan) error
 	Remove(context.Context, k8s.Store) error
-	Unfamiliar() string
+	Unfamiliar() []k8s.Field[string]
 }
 
 // selfVerifying is a router that says itself whether a plan is in effect.
@@ -46,18 +45,6 @@ func (r routers) all() []traffic.Router {
 		all = append(all, router)
 	}
 	return all
-}
-
-// caution puts a predicate or filter that may be misspelt into a message, or returns "" if there is none.
-func (r routers) caution(format string) string {
-	for _, router := range r.wanted {
-		if router, ok := router.(skipperRouter); ok {
-			if name := router.Unfamiliar(); name != "" {
-				return fmt.Sprintf(format, name)
-			}
-		}
-	}
-	return ""
 }
 
 // written is what the routers have been given in this pass.
@@ -83,7 +70,7 @@ func (p Pass) collectRoutes(s *snapshot.Snapshot, given written) (r routers, err
 			s.Route.Observed = observed
 		}
 	}
-	if r.leftover, err = p.leftovers(store); err != nil {
+	if r.leftover, err = p.leftovers(s, optionalKinds{store}); err != nil {
 		return r, err
 	}
 	for _, router := range r.leftover {
@@ -99,31 +86,38 @@ func (p Pass) collectRoutes(s *snapshot.Snapshot, given written) (r routers, err
 		s.Route.Split = given.plan.Split() // a router that cannot be read back has at least accepted it
 	}
 	p.collectConfirmation(s, r, given)
-	return r, nil
+	return r, p.holdNewNames(s, r, optionalKinds{store})
 }
 
-func (p Pass) leftovers(store *store) (leftover []skipperRouter, err error) {
-	rollout := store.rollout
-	if rollout.Spec.RouteGroup == nil {
-		router, err := routegroup.FromStore(optionalKinds{store}, p.Options.RouteGroup(rollout))
-		if err != nil {
-			return nil, err
-		}
-		if router != nil {
+func (p Pass) leftovers(s *snapshot.Snapshot, store k8s.Store) (leftover []skipperRouter, err error) {
+	// add takes what FromStore has found. blank is a router of that kind without settings.
+	add := func(router skipperRouter, found bool, problem error, blank skipperRouter) {
+		switch {
+		case errors.Is(problem, k8s.ErrRead):
+			err = problem
+		case problem != nil:
+			leftover, s.Failure = append(leftover, unreadable{blank}), problem.Error()
+		case found:
 			leftover = append(leftover, router)
 		}
 	}
-	if rollout.Spec.Ingress == nil {
-		router, err := ingress.FromStore(optionalKinds{store}, p.Options.Ingress(rollout))
-		if err != nil {
-			return nil, err
-		}
-		if router != nil {
-			leftover = append(leftover, router)
-		}
+	if options := p.Options.RouteGroup(s.Rollout); s.Rollout.Spec.RouteGroup == nil {
+		router, problem := routegroup.FromStore(store, options)
+		add(router, router != nil, problem, routegroup.New(nil, options))
 	}
-	return leftover, nil
+	if options := p.Options.Ingress(s.Rollout); s.Rollout.Spec.Ingress == nil {
+		router, problem := ingress.FromStore(store, options)
+		add(router, router != nil, problem, ingress.New(nil, options))
+	}
+	return leftover, err
 }
+
+// unreadable is a leftover whose settings have been damaged. It cannot be kept up, only removed once its successor serves.
+type unreadable struct{ skipperRouter }
+
+func (unreadable) Read(k8s.Store) (traffic.Observed, error)             { return traffic.Observed{}, nil }
+func (unreadable) Write(context.Context, k8s.Store, traffic.Plan) error { return nil }
+func (unreadable) Verify(*skipper.Table, traffic.Plan) error            { return nil }
 
 func (p Pass) collectConfirmation(s *snapshot.Snapshot, r routers, given written) {
 	switch route := &s.Route; {
@@ -132,7 +126,7 @@ func (p Pass) collectConfirmation(s *snapshot.Snapshot, r routers, given written
 		route.Confirmed, route.ConfirmedAt, route.Unconfirmed = verdict.Confirmed, verdict.ReadAt, verdict.Pending
 		p.Memory.routesInDoubt = p.Memory.routesInDoubt && verdict.Confirmed == nil
 		if verdict.Dropped != "" {
-			s.Failure, route.Caution = verdict.Dropped, r.caution("%s is not one of Skipper's own")
+			s.Failure, route.Caution = verdict.Dropped, p.caution(r, "%s is not one of Skipper's own")
 		}
 	case given.verified:
 		route.Confirmed, route.ConfirmedAt = given.plan, given.at
@@ -140,8 +134,8 @@ func (p Pass) collectConfirmation(s *snapshot.Snapshot, r routers, given written
 		route.Unconfirmed = "the gateway or plugin has not confirmed the weights"
 	}
 	if !p.Background.KnowsSkippers() {
-		s.Route.Caution = r.caution("%s is not one of Skipper's own, and a Skipper without it drops the route: " +
-			"check its spelling, or let the controller verify routes with --skipper-service")
+		s.Route.Caution = p.caution(r, "%s is not one of Skipper's own, and a Skipper without it drops the route: "+
+			"check its spelling, or allow it with --skipper-allow-name")
 	}
 }
 

@@ -3,8 +3,10 @@ package pass
 import (
 	"context"
 	"errors"
+	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -101,10 +103,21 @@ func (o outcome) explain(s *snapshot.Snapshot) {
 		case refused && apierrors.IsInvalid(err):
 			// A child has the fields of the spec that it was made from, so the server's paths lead there.
 			s.Problems = append(s.Problems, field.Invalid(field.NewPath("spec"), field.OmitValueType{}, refusal.Error()))
+		case s.Failure == "" && refused:
+			s.Failure = err.Error() + missingRight(refusal)
 		case s.Failure == "":
 			s.Failure = err.Error()
 		}
 	}
+}
+
+// missingRight explains a refusal by the admission plugin OwnerReferencesPermissionEnforcement, which only its text gives away.
+func missingRight(refusal *apierrors.StatusError) string {
+	object := refusal.Status().Details
+	if object == nil || !apierrors.IsForbidden(refusal) || !strings.Contains(refusal.Error(), "cannot set an ownerRef") {
+		return ""
+	}
+	return fmt.Sprintf("; this cluster lets only those who may delete an object change its owners: grant the controller delete on %s/%s", object.Kind, object.Name)
 }
 
 // store is the one writer, for children and route objects alike. It implements k8s.Store.
@@ -128,6 +141,9 @@ func (s *store) Owned(kind *k8s.Kind) ([]k8s.Object, error) {
 // Write creates, patches or deletes an object so that it is what the change asks for, or does nothing.
 func (s *store) Write(ctx context.Context, change k8s.Change) error {
 	updated, changed, err := k8s.Resolve(s.owner, change)
+	if err == nil && changed && change.Adopts() {
+		err = s.mayAdopt()
+	}
 	switch {
 	case err != nil || !changed:
 	case change.Existing == nil:
@@ -139,6 +155,17 @@ func (s *store) Write(ctx context.Context, change k8s.Change) error {
 	}
 	if changed && err == nil {
 		s.writes++
+	}
+	return err
+}
+
+// mayAdopt asks the API server whether the Rollout stays. A deletion that orphans its children may not be in
+// the cache yet, and a child that got its owner back would be deleted with it.
+func (s *store) mayAdopt() error {
+	s.ReadLive()
+	rollout, err := s.Rollout()
+	if err == nil && (rollout == nil || rollout.DeletionTimestamp != nil) {
+		return k8s.ErrStale
 	}
 	return err
 }

@@ -7239,6 +7239,13 @@ spec:
                 description: StableRS is the hash of the revision that an abort returns
                   to.
                 type: string
+              steeredServices:
+                description: SteeredServices are the Services of yours whose selector
+                  Ballast sets, or has yet to give back.
+                items:
+                  maxLength: 253
+                  type: string
+                type: array
               traffic:
                 description: Traffic lists the live revisions, oldest first.
                 items:
@@ -7268,6 +7275,24 @@ spec:
                       description: Experiment is the experiment template that it runs,
                         if it is temporary.
                       type: string
+                    failovers:
+                      description: Failovers is set for a new revision that has lately
+                        lost all its ready pods.
+                      properties:
+                        count:
+                          description: Count starts again after ten minutes with a
+                            ready pod.
+                          format: int32
+                          minimum: 0
+                          type: integer
+                        readySince:
+                          description: ReadySince is since when it has had a ready
+                            pod again.
+                          format: date-time
+                          type: string
+                      required:
+                      - count
+                      type: object
                     noTrafficSince:
                       description: NoTrafficSince is when spec.traffic stopped giving
                         it weight.

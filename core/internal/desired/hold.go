@@ -21,7 +21,7 @@ func (e exposure) held(o *observe.Observed, position *release.Position) exposure
 	return e
 }
 
-// frozen keeps the weights as they are. A Rollout that has none yet gets its first revision.
+// frozen keeps the weights as they are. Where there are none yet, stable or the first revision gets all.
 func (e exposure) frozen(o *observe.Observed) exposure {
 	weights := map[*observe.Revision]traffic.Weight{}
 	for _, r := range o.Revisions {
@@ -30,7 +30,7 @@ func (e exposure) frozen(o *observe.Observed) exposure {
 		}
 	}
 	if len(weights) == 0 {
-		return allFor(o.Latest, e.cause)
+		return allFor(o.StableOrFirst(), e.cause)
 	}
 	return exposure{source: frozen, cause: e.cause, weights: weights}
 }

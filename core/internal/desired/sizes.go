@@ -63,7 +63,11 @@ func withoutTraffic(o *observe.Observed, r *observe.Revision) (Target, wait.Foll
 func (d *Desired) sizeBySteps(o *observe.Observed, position *release.Position, e exposure) {
 	for _, m := range e.experiment {
 		weight := e.weights[m.Revision]
-		d.targets[m.Revision] = Target{Weight: weight, Replicas: ptr.Deref(m.replicas, max(1, o.Demand.SizeFor(weight))), Sizing: ByUser}
+		size := ptr.Deref(m.replicas, max(1, o.Demand.SizeFor(weight)))
+		if o.Demand.Pods == 0 {
+			size = 0
+		}
+		d.targets[m.Revision] = Target{Weight: weight, Replicas: size, Sizing: ByUser}
 		if !slices.Contains(d.Revisions, m.Revision) {
 			d.Revisions = d.Revisions.With(m.Revision)
 		}
@@ -101,6 +105,7 @@ func (d *Desired) sizeBySteps(o *observe.Observed, position *release.Position, e
 func canaryAt(o *observe.Observed, weight traffic.Weight, sum stepSum, hasRoutes bool) Target {
 	canary := Target{Weight: weight}
 	switch scale := sum.scale; {
+	case o.Demand.Pods == 0:
 	case scale.Replicas != nil:
 		canary.Replicas, canary.Sizing = *scale.Replicas, ByUser
 	case scale.Share != nil:
@@ -160,9 +165,10 @@ func (d *Desired) leaveToAutoscalers(o *observe.Observed) {
 		case r.Replicas > 0 && (!spec.Prescales(autoscaler) || !gaining):
 			target.Replicas = r.Replicas // it is the autoscaler's to choose
 		case !spec.Prescales(autoscaler) && o.Stable != nil:
-			target.Replicas = spec.MinReplicas(autoscaler)
+			target.Replicas = o.Settings(r).Bounds.Min
 		default:
-			target.Replicas = min(max(target.Replicas, spec.MinReplicas(autoscaler)), o.Demand.Most)
+			bounds := o.Settings(r).Bounds
+			target.Replicas = min(max(target.Replicas, bounds.Min), bounds.Max)
 		}
 		d.targets[r] = target
 	}

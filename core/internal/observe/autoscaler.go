@@ -51,6 +51,9 @@ func (o *Observed) estimateDemand() Demand {
 	d.Most = o.Spec.Autoscaler.MaxReplicas
 	estimate, largest, serving := int32(math.MaxInt32), int32(0), int32(0)
 	for _, r := range o.Revisions {
+		if r.Replicas > 0 || r == o.Latest || r == o.Stable {
+			d.Most = max(d.Most, o.Settings(r).Bounds.Max)
+		}
 		if r.Weight > 0 {
 			serving += min(r.Replicas, spec.MaxReplicas)
 		}
@@ -71,7 +74,7 @@ func (o *Observed) estimateDemand() Demand {
 	// Nor may rounding compound: while no revision has outgrown an earlier estimate, that one stands.
 	for _, r := range o.Revisions {
 		raised := o.CurrentPrescaling(r)
-		if r.Weight > 0 && r.Replicas <= max(raised.Replicas, spec.MinReplicas(o.Spec.Autoscaler)) && largest <= raised.Demand {
+		if r.Weight > 0 && r.Replicas <= max(raised.Replicas, o.Settings(r).Bounds.Min) && largest <= raised.Demand {
 			estimate = min(estimate, raised.Demand)
 		}
 	}

@@ -24,6 +24,7 @@ func (o *Observed) groupRevisions() {
 	for _, autoscaler := range o.Autoscalers {
 		o.revisionOf(autoscaler).Autoscaler = autoscaler
 	}
+	o.recoverStable()
 	for _, pod := range o.Pods {
 		if r := o.Revisions.ByHash(pod.Labels[v1alpha1.HashLabel]); r != nil {
 			r.Pods = append(r.Pods, pod)

@@ -1,11 +1,14 @@
 package observe
 
 import (
+	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
 
 	"github.com/ballast-rollouts/ballast/core/internal/wait"
+	"github.com/ballast-rollouts/ballast/core/names"
 	"github.com/ballast-rollouts/ballast/core/snapshot"
 	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
@@ -15,8 +18,12 @@ import (
 type Deletion struct {
 	Rollout *v1alpha1.Rollout
 	Now     wait.Now
+	// Rejects names the last accepted spec if the user's is wrong, since that may name another workload than the one that was scaled down.
+	Rejects *snapshot.Rejection
 	// Workload is nil unless the Rollout has replaced its pods, and it stays.
 	Workload *Workload
+	// WorkloadAborted says that the workload still has the template whose release was aborted.
+	WorkloadAborted bool
 	// Services are those that select one of its revisions.
 	Services []*corev1.Service
 }
@@ -24,13 +31,24 @@ type Deletion struct {
 // Deleted observes a Rollout that is being deleted. Its spec need not be valid.
 func Deleted(s *snapshot.Snapshot, now time.Time) *Deletion {
 	rolloutSpec := &s.Rollout.Spec
-	d := &Deletion{Rollout: s.Rollout, Now: wait.Now{Time: now}}
+	d := &Deletion{Rollout: s.Applied(), Now: wait.Now{Time: now}}
+	if problems := slices.Concat(s.Invalid, missingReferences(s)); len(problems) > 0 && s.Rejection == nil {
+		d.Rejects = rejection(ownChildren(s), &s.Rollout.Status, problems)
+	}
 	if w := workloadOf(s, rolloutSpec); w != nil && spec.ScalesWorkloadDown(rolloutSpec) && w.Object.GetDeletionTimestamp() == nil {
 		d.Workload = w
 	}
-	for _, named := range spec.UserServices(rolloutSpec) {
-		if service := userService(s, named.Name); service != nil && service.Spec.Selector[v1alpha1.HashLabel] != "" && otherRollout(service, s.Rollout) == "" {
+	for _, reference := range s.References() {
+		if service, _ := s.Named[reference.Value].(*corev1.Service); steers(s.Rollout, service) {
 			d.Services = append(d.Services, service)
+		}
+	}
+	if status := &s.Rollout.Status; d.Workload != nil && status.Abort {
+		for _, set := range s.ReplicaSets {
+			r := Revision{SourceJSON: set.Annotations[v1alpha1.SourceAnnotation]}
+			if names.HashOf(set.Name) == status.CurrentPodHash && r.Source() != nil {
+				d.WorkloadAborted = equality.Semantic.DeepEqual(&r.Source().Template, d.Workload.Template)
+			}
 		}
 	}
 	return d

@@ -23,6 +23,8 @@ type Destination struct {
 	// Weighted is true if the router gives it weight. Otherwise it only follows its role.
 	Weighted bool
 	Weight   traffic.Weight
+	// Dropped says that the spec no longer names it. It follows stable until its selector can be given back.
+	Dropped bool
 
 	// Selects is nil if it selects none of this Rollout's revisions.
 	Selects *Revision
@@ -31,7 +33,7 @@ type Destination struct {
 }
 
 func (d *Destination) isSubset() bool {
-	return d.Path == nil
+	return d.Path == nil && !d.Dropped
 }
 
 func (d *Destination) swapRole() {
@@ -63,6 +65,34 @@ func (o *Observed) findDestinations() {
 		services = append(services, d)
 	}
 	o.Destinations = o.Routing.destinations(services)
+	for _, name := range o.DroppedServices() {
+		if service := userService(o.Snapshot, name); steers(o.Rollout, service) {
+			o.Destinations = append(o.Destinations, &Destination{
+				UserService: spec.UserService{Name: name, Role: spec.StableRole}, Dropped: true,
+				Service: service, Selects: o.Revisions.ByHash(service.Spec.Selector[v1alpha1.HashLabel]),
+			})
+		}
+	}
+}
+
+// SteeredServices names the user's Services that select, or are to select, one of the revisions.
+func (o *Observed) SteeredServices() (steered []string) {
+	for _, d := range o.Destinations {
+		if d.Service != nil {
+			steered = append(steered, d.Name)
+		}
+	}
+	// Those that only the verdict names are looked up once status has them again.
+	for _, name := range o.Stored.SteeredServices {
+		if !slices.Contains(o.Rollout.Status.SteeredServices, name) && !slices.Contains(steered, name) {
+			steered = append(steered, name)
+		}
+	}
+	return steered
+}
+
+func steers(rollout *v1alpha1.Rollout, service *corev1.Service) bool {
+	return service != nil && service.Spec.Selector[v1alpha1.HashLabel] != "" && service.Annotations[names.SteeredByAnnotation] == rollout.Name
 }
 
 // otherRollout names the Rollout that sets a Service's selector, unless that is this one. Two would undo each other's writes without end.

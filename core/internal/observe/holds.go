@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/ballast-rollouts/ballast/core/names"
+	"github.com/ballast-rollouts/ballast/core/snapshot"
 	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
@@ -40,7 +41,7 @@ func (o *Observed) Held() bool {
 
 // The checks find what the spec asks for and the cluster cannot give. specChecks need no revision.
 var (
-	specChecks    = []func(*Observed) field.ErrorList{missingReferences, unusableConfiguration, unusableWorkload}
+	specChecks    = []func(*Observed) field.ErrorList{func(o *Observed) field.ErrorList { return missingReferences(o.Snapshot) }, unusableConfiguration, unusableWorkload}
 	releaseChecks = []func(*Observed) field.ErrorList{unusableSelectors, unusableAnalyses, unknownRevisions}
 )
 
@@ -51,9 +52,9 @@ func run(checks []func(*Observed) field.ErrorList, o *Observed) (problems field.
 	return problems
 }
 
-func missingReferences(o *Observed) (problems field.ErrorList) {
-	for _, reference := range spec.References(o.Spec.RolloutSpec, o.Options) {
-		if ref := reference.Value; o.Named[ref] == nil {
+func missingReferences(s *snapshot.Snapshot) (problems field.ErrorList) {
+	for _, reference := range spec.References(&s.Rollout.Spec, s.Options) {
+		if ref := reference.Value; s.Named[ref] == nil {
 			problems = append(problems, field.Invalid(reference.Path, ref.Name, fmt.Sprintf("there is no such %s: create it, or correct the name", ref.Kind.Name)))
 		}
 	}
@@ -69,7 +70,7 @@ func unusableWorkload(o *Observed) field.ErrorList {
 
 func unusableSelectors(o *Observed) (problems field.ErrorList) {
 	for _, d := range o.Destinations {
-		if d.Service == nil {
+		if d.Service == nil || d.Dropped {
 			continue
 		}
 		if other := otherRollout(d.Service, o.Rollout); other != "" {

@@ -11,20 +11,18 @@ import (
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
-// source returns what the spec asks to run, or nil if that cannot be used.
+// source returns what the user's spec asks to run, or nil if that cannot be read.
 func (o *Observed) source() *v1alpha1.RevisionSource {
-	template := o.Spec.Template
-	if o.Spec.WorkloadRef != nil {
-		if !o.Workload.Usable() {
-			return nil
-		}
+	applied := &o.Applied().Spec
+	template := applied.Template
+	if applied.WorkloadRef != nil && o.Workload != nil {
 		template = o.Workload.Template
 	}
 	if template == nil {
 		return nil
 	}
 	source := &v1alpha1.RevisionSource{Template: *template}
-	for _, resource := range o.Spec.ConfigurationResources {
+	for _, resource := range applied.ConfigurationResources {
 		if resource.ConfigMap != nil {
 			source.ConfigMaps = append(source.ConfigMaps, *resource.ConfigMap)
 		}
@@ -33,13 +31,25 @@ func (o *Observed) source() *v1alpha1.RevisionSource {
 }
 
 // findLatest picks the revision to release, and makes a new one if no revision has this source (P7).
-func (o *Observed) findLatest(source *v1alpha1.RevisionSource, held bool) {
-	o.CollisionCount = o.Stored.CollisionCount
-	if o.Latest = o.Revisions.ByHash(o.Stored.CurrentPodHash); source == nil || (o.Latest != nil && held) {
+// A spec with problems may still lead back to stable, since that needs nothing from the rest of it.
+func (o *Observed) findLatest(hasProblems bool) {
+	source, stable := o.source(), o.Revisions.ByHash(o.Stored.StableRS)
+	encoded := k8s.JSON(source)
+	o.appliedTemplate, o.CollisionCount, o.Latest = names.Hash(encoded), o.Stored.CollisionCount, o.Revisions.ByHash(o.Stored.CurrentPodHash)
+	if o.Stored.CurrentPodHash == "" && (hasProblems || o.Spec.Paused) {
+		o.Latest = o.Revisions.Newest(func(r *Revision) bool { return r.Replicas > 0 && !r.Temporary() }) // a first revision has no verdict
+	}
+	switch unusable := len(o.Invalid) > 0 || o.Rejection != nil || (o.Workload != nil && !o.Workload.Usable()); {
+	case source == nil || (o.Latest != nil && o.Spec.Paused):
+		return
+	case hasProblems && stable != nil && equality.Semantic.DeepEqual(stable.Source(), source):
+	case o.Latest == nil && unusable && revisionHash(encoded, o.CollisionCount) != o.Stored.CurrentPodHash:
+		o.Latest = stable // the revision under release has lost its children, and cannot be made again
+		return
+	case o.Latest != nil && hasProblems:
 		return
 	}
 	// Text is compared first only because it is quick. Another version of Ballast may encode differently.
-	encoded := k8s.JSON(source)
 	if o.Latest == nil || o.Latest.SourceJSON != encoded {
 		o.Latest = o.Revisions.Newest(func(r *Revision) bool {
 			return !r.Temporary() && (r.SourceJSON == encoded || equality.Semantic.DeepEqual(r.Source(), source))
@@ -112,7 +122,7 @@ func (o *Observed) ExperimentRevision(id string, template v1alpha1.ExperimentTem
 	template.Metadata.AddTo(&source.Template.ObjectMeta)
 	r := o.newRevision(source, names.Hash(id))
 	if r != nil {
-		r.Experiment, r.ExperimentID = template.Name, id
+		r.Experiment, r.ExperimentID, r.inherited = template.Name, id, o.Settings(base).Targets
 	}
 	return r
 }

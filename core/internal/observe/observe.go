@@ -7,8 +7,10 @@ import (
 	"slices"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/ballast-rollouts/ballast/core/event"
 	"github.com/ballast-rollouts/ballast/core/internal/wait"
@@ -23,11 +25,18 @@ import (
 type Observed struct {
 	// Snapshot has only the children that are the Rollout's own, and its AnalysisRuns oldest first.
 	*snapshot.Snapshot
-	// Stored is the status as it was read.
-	Stored *v1alpha1.RolloutStatus
-	Spec   *spec.Accepted
-	Now    wait.Now
-	Holds  []Hold
+	// Stored is the status as it was read or, if it has been lost, as far as Verdict restores it.
+	Stored  *v1alpha1.RolloutStatus
+	Verdict Verdict
+	Spec    *spec.Accepted
+	Now     wait.Now
+	Holds   []Hold
+	// SpecAccepted says that nothing is wrong with the user's spec. Otherwise Rejects may name one to go on under instead.
+	SpecAccepted bool
+	Rejects      *snapshot.Rejection
+
+	// appliedTemplate is a hash of the template in the user's spec.
+	appliedTemplate string
 
 	Revisions Revisions
 	// Latest is the revision to release. It is nil if the spec cannot be acted on, and then only the fields above are set.
@@ -69,33 +78,44 @@ func (r Roles) WithStable(hash string, swapPingPong bool) Roles {
 
 // Rollout observes a Rollout that is not being deleted.
 func Rollout(s *snapshot.Snapshot, now time.Time) *Observed {
-	base := Observed{Snapshot: ownChildren(s), Stored: &s.Rollout.Status, Spec: spec.Accept(s.Rollout, s.Options, s.Invalid), Now: wait.Now{Time: now}}
-	problems := slices.Concat(s.Invalid, s.Problems)
-	if base.Spec == nil {
-		base.Holds = holds(&base, problems)
-		return &base
+	base := Observed{Snapshot: ownChildren(s), Spec: spec.Accept(s.Rollout, s.Options, s.Invalid), Now: wait.Now{Time: now}}
+	base.Verdict = latestVerdict(base.ReplicaSets)
+	base.Stored = notAfter(base.Verdict.restore(&s.Rollout.Status, base.Now), base.Now)
+	o, problems := base.judge()
+	if s.Rejection != nil {
+		problems = s.Rejection.Problems
+	} else if len(problems) > 0 {
+		o.Rejects = rejection(o.Snapshot, o.Stored, problems)
 	}
-	base.Workload = workloadOf(s, base.Spec.RolloutSpec)
-	problems = append(problems, run(specChecks, &base)...)
-
-	o := base.with(base.source(), len(holds(&base, problems)) > 0)
-	if o.Latest != nil {
-		// Only now can it show that a new template cannot be released. It then stays out, as in a pause,
-		// and what serves is not withdrawn for it. The way back to stable's template stays open.
-		found := run(releaseChecks, o)
-		if problems = append(problems, found...); len(found) > 0 && o.Latest != o.Stable && o.Latest.Hash != o.Stored.CurrentPodHash {
-			o = base.with(base.source(), true)
-		}
-	}
-	o.Holds = holds(o, problems)
+	o.Holds, o.SpecAccepted = holds(o, problems), len(problems) == 0
 	return o
 }
 
-// with observes the revisions, given what the spec asks to run. While it is held, the latest revision stays the one in status.
-func (o Observed) with(source *v1alpha1.RevisionSource, held bool) *Observed {
+// judge observes under the snapshot's spec, and finds what is wrong with that.
+func (o Observed) judge() (*Observed, field.ErrorList) {
+	problems := slices.Concat(o.Invalid, o.Problems)
+	if o.Spec == nil {
+		return &o, problems
+	}
+	o.Workload = workloadOf(o.Snapshot, o.Spec.RolloutSpec)
+	problems = append(problems, run(specChecks, &o)...)
+	observed := o.with(len(problems) > 0 || o.Rejection != nil)
+	if observed.Latest == nil {
+		return observed, problems
+	}
+	// Only now can it show that a new template cannot be released. It then stays out, and what serves is not withdrawn for it.
+	found := run(releaseChecks, observed)
+	if len(found) > 0 && observed.Latest.Hash != o.Stored.CurrentPodHash {
+		observed = o.with(true)
+	}
+	return observed, append(problems, found...)
+}
+
+// with observes the revisions. While the spec has problems, or is paused, a new template stays out.
+func (o Observed) with(hasProblems bool) *Observed {
 	o.Routing = newRouting(&o)
 	o.groupRevisions()
-	if o.findLatest(source, held); o.Latest == nil || !o.portsFit() {
+	if o.findLatest(hasProblems); o.Latest == nil || !o.portsFit() {
 		o.Latest = nil
 		return &o
 	}
@@ -106,6 +126,7 @@ func (o Observed) with(source *v1alpha1.RevisionSource, held bool) *Observed {
 	o.takeServingAsStable()
 	o.Demand = o.estimateDemand()
 	o.Routing.settle()
+	o.countFailovers()
 	o.Steps = spec.Steps(o.Spec.RolloutSpec, o.Demand.Pods)
 	return &o
 }
@@ -115,6 +136,10 @@ func ownChildren(s *snapshot.Snapshot) *snapshot.Snapshot {
 	own.ReplicaSets, own.Services = snapshot.Children(rollout, s.ReplicaSets), snapshot.Children(rollout, s.Services)
 	own.Autoscalers, own.AnalysisRuns = snapshot.Children(rollout, s.Autoscalers), snapshot.Children(rollout, s.AnalysisRuns)
 	own.ConfigMaps, own.CredentialSets = snapshot.Children(rollout, s.ConfigMaps), snapshot.Children(rollout, s.CredentialSets)
+	// A pod that the kubelet has evicted stays as a record. It has no process, and its ReplicaSet has replaced it.
+	own.Pods = slices.DeleteFunc(slices.Clone(s.Pods), func(pod *corev1.Pod) bool {
+		return pod.Status.Phase == corev1.PodFailed || pod.Status.Phase == corev1.PodSucceeded
+	})
 	own.AnalysisRuns = slices.SortedFunc(slices.Values(own.AnalysisRuns), func(a, b *v1alpha1.AnalysisRun) int {
 		return cmp.Or(a.CreationTimestamp.Compare(b.CreationTimestamp.Time), cmp.Compare(a.Name, b.Name))
 	})
@@ -131,11 +156,21 @@ func (o *Observed) portsFit() bool {
 }
 
 // takeServingAsStable keeps a first revision that serves, but has not been confirmed yet, from being replaced without steps.
+// So it does the one that ran when status was lost, whose pods may be starting after a restore.
 func (o *Observed) takeServingAsStable() {
 	if o.Stable != nil {
 		return
 	}
-	if o.Stable = o.Revisions.Newest(func(r *Revision) bool { return r != o.Latest && r.Weight == traffic.Full && r.Ready > 0 }); o.Stable != nil {
+	lost, weightless := o.Stored.CurrentPodHash == "", o.Revisions.Newest(func(r *Revision) bool { return r.Weight > 0 }) == nil
+	served := func(r *Revision) bool {
+		replaced := r != o.Latest || (lost && names.Hash(r.SourceJSON) != o.appliedTemplate)
+		if r.Weight == traffic.Full && r.Ready > 0 {
+			return replaced || lost
+		}
+		restored := r.Replicas > 0 && !r.Temporary() && r.ReplicaSet.CreationTimestamp.Before(&o.Rollout.CreationTimestamp)
+		return replaced && lost && (r.Weight == traffic.Full || (weightless && restored))
+	}
+	if o.Stable = o.Revisions.Newest(served); o.Stable != nil {
 		o.Roles.Stable = o.Stable.Hash
 	}
 }

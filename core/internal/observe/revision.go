@@ -24,6 +24,10 @@ type Revision struct {
 	// SourceJSON is what it was made from.
 	SourceJSON string
 	source     *v1alpha1.RevisionSource
+	settings   *Settings
+	ports      []port
+	// inherited are the targets of the revision that an experiment's is made from.
+	inherited Targets
 
 	// Any child may be missing.
 	ReplicaSet *appsv1.ReplicaSet
@@ -41,6 +45,9 @@ type Revision struct {
 	// Weight is what the route gives it, through the Service or subset Via.
 	Weight traffic.Weight
 	Via    string
+	// Flapping says that it has not been ready for long enough since its last Failovers.
+	Flapping  bool
+	Failovers *v1alpha1.Failovers
 }
 
 // Source returns what the revision was made from, or nil if that record has been damaged.

@@ -192,7 +192,9 @@ func (m fixedNames) restorePreviousStable() {
 	}
 	if swap {
 		for _, d := range o.Destinations {
-			d.swapRole()
+			if !d.Dropped {
+				d.swapRole()
+			}
 		}
 	}
 	o.Events = append(o.Events, event.Warning("StableReplaced", "%s is stable again: it serves in place of %s, which had lost its pods", previous.Name, o.Stable.Name))

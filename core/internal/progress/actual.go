@@ -130,7 +130,7 @@ func (a actual) surplusPodsGone() *wait.Wait {
 // servicesFollow waits until the user's Services select what they should, so that a check through one meets the right pods.
 func (a actual) servicesFollow() *wait.Wait {
 	for _, selector := range a.moves.Selectors() {
-		follows := func(d *observe.Destination) bool { return d.Service == selector.Service && !d.Weighted }
+		follows := func(d *observe.Destination) bool { return d.Service == selector.Service && !d.Weighted && !d.Dropped }
 		if slices.ContainsFunc(a.o.Destinations, follows) {
 			return wait.For(wait.Router, "pointing the Service %s at %s", selector.Service.Name, a.d.Revisions.ByHash(selector.Hash).Name)
 		}

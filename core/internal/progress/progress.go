@@ -171,7 +171,7 @@ func (e *engine) closeGuard() {
 	case e.Guard == nil:
 	case e.o.Spec.Guard == nil || e.Guard.Attempt != e.Attempt:
 		e.Guard = nil
-	case e.Guard.Verdict == v1alpha1.GuardWatching && (e.Abort.Active || e.PromoteFull || !e.o.Releasing()):
+	case e.Guard.Verdict == v1alpha1.GuardWatching && (e.Abort.Active || e.SkipsChecks() || !e.o.Releasing()):
 		e.Guard = e.Guard.DeepCopy()
 		e.Guard.Verdict, e.Guard.Message = v1alpha1.GuardNoData, "the release ended before the guard could tell"
 		if !e.Abort.Active {

@@ -12,7 +12,7 @@ import (
 
 // applyChecks acts on the checks that run beside the steps.
 func (p *Position) applyChecks() {
-	if !p.o.Releasing() || p.Abort.Active || p.PromoteFull {
+	if !p.o.Releasing() || p.Abort.Active || p.SkipsChecks() {
 		return
 	}
 	p.abortOnFailedRun()
@@ -25,6 +25,11 @@ func (p *Position) applyChecks() {
 			p.Blocked, p.PauseStays = wait.For(wait.Check, "%s", outcome.Message), p.Pause.Active
 		}
 	}
+}
+
+// SkipsChecks reports whether a full promotion is under way. During a hold it is not yet, and the canary stays watched.
+func (p *Position) SkipsChecks() bool {
+	return p.PromoteFull && !p.o.Held()
 }
 
 // apply aborts on a failure, and pauses on an inconclusive result. It reports whether a promote has waived that result.

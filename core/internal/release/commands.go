@@ -18,13 +18,14 @@ import (
 func (p *Position) obeyCommands() {
 	o := p.o
 	// A different hash counts only if the spec has changed: an upgrade may hash differently.
+	// A spec that was rejected changes when it is accepted, which may need no edit.
 	p.StepsHash = spec.StepsHash(o.Spec.RolloutSpec, o.Steps)
-	stepsChanged := o.SpecChanged() && p.StepsHash != o.Stored.CurrentStepHash
+	stepsChanged := (o.SpecChanged() || observe.StoredReason(o.Stored) == observe.ReasonInvalidSpec) && p.StepsHash != o.Stored.CurrentStepHash
 	switch {
 	case p.Latest != o.Latest.Hash:
 		p.Latest, p.Abort.Active, p.PromoteFull = o.Latest.Hash, false, false
 		p.startSteps()
-		if mayRollBackAtOnce(o) {
+		if o.Demand.Pods == 0 || mayRollBackAtOnce(o) { // with no pod, no step could show anything
 			p.GoToStep(len(o.Steps))
 		}
 		p.Tell(event.Normal("RolloutUpdated", "Releasing %s", o.Latest.Name))

@@ -35,12 +35,13 @@ func autoscaler(o *observe.Observed, m safety.Move) *autoscalingv2.HorizontalPod
 	if m.Prescaling.Replicas > 0 {
 		metav1.SetMetaDataAnnotation(&meta, names.PrescalingAnnotation, k8s.JSON(m.Prescaling))
 	}
-	least := max(spec.MinReplicas(settings), m.Prescaling.Replicas)
+	bounds := o.Settings(r).Bounds
+	least := max(bounds.Min, m.Prescaling.Replicas)
 	existing := cmp.Or(r.Autoscaler, &autoscalingv2.HorizontalPodAutoscaler{})
 	content := keepDefaults(&meta, existing, existing.Spec, autoscalingv2.HorizontalPodAutoscalerSpec{
 		ScaleTargetRef: autoscalingv2.CrossVersionObjectReference{APIVersion: "apps/v1", Kind: kinds.ReplicaSet.Name, Name: r.Name},
 		MinReplicas:    &least,
-		MaxReplicas:    max(least, settings.MaxReplicas),
+		MaxReplicas:    max(least, bounds.Max),
 		Metrics:        settings.Metrics,
 		Behavior:       settings.Behavior,
 	})

@@ -29,7 +29,7 @@ func configuration(o *observe.Observed, moves []safety.Move) []k8s.Change {
 		}
 		if o.Options.ConfigMaps && (len(o.ConfigMaps) > 0 || m.InUse) && r.Source() != nil {
 			for _, inline := range r.Source().ConfigMaps {
-				configMaps = append(configMaps, &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: configMapName(o.Rollout.Name, inline)}, Data: inline.Data})
+				configMaps = append(configMaps, &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: names.ConfigMap(o.Rollout.Name, inline)}, Data: inline.Data})
 			}
 		}
 		if o.Options.CredentialSets && application != "" {
@@ -122,16 +122,10 @@ func credentialSet(set v1alpha1.PlatformCredentialsSet, application string) k8s.
 	}}
 }
 
-// configMapName depends on the content, so revisions share a ConfigMap exactly when it is the same.
-// Pods refer to it by this name, which therefore must never change for given content.
-func configMapName(rollout string, inline v1alpha1.InlineConfigMap) string {
-	return inline.Name + "-" + names.Hash(rollout+k8s.JSON(inline.Data))
-}
-
 func configMapNames(rollout string, source *v1alpha1.RevisionSource) map[string]string {
 	renamed := map[string]string{}
 	for _, inline := range source.ConfigMaps {
-		renamed[inline.Name] = configMapName(rollout, inline)
+		renamed[inline.Name] = names.ConfigMap(rollout, inline)
 	}
 	return renamed
 }

@@ -32,11 +32,11 @@ type Writes struct {
 func Children(o *observe.Observed, moves *safety.Moves, position *release.Position) Writes {
 	var w Writes
 	revisions := moves.Revisions()
-	roles := podRoles(o, moves)
+	roles, verdict := podRoles(o, moves), verdictOf(o, position)
 	w.Changes = slices.Concat(
 		startRuns(o, position),
 		selectors(o.Rollout, moves),
-		finalizer(o.Rollout, spec.ScalesWorkloadDown(o.Spec.RolloutSpec) || len(spec.UserServices(o.Spec.RolloutSpec)) > 0),
+		finalizer(o.Applied(), spec.ScalesWorkloadDown(o.Spec.RolloutSpec) || len(spec.UserServices(o.Spec.RolloutSpec))+len(o.SteeredServices()) > 0),
 		configuration(o, revisions),
 	)
 	for _, m := range revisions {
@@ -47,7 +47,7 @@ func Children(o *observe.Observed, moves *safety.Moves, position *release.Positi
 		case r.Service != nil || r.ReplicaSet != nil: // the ReplicaSet goes first, to find out whether the name is free
 			w.Services = append(w.Services, child(kinds.Service, r.Service, func() *corev1.Service { return service(o, r) }))
 		}
-		w.Changes = slices.Concat(w.Changes, autoscalerChange(o, m), replicaSetChange(o, m, roles[m.Revision]))
+		w.Changes = slices.Concat(w.Changes, autoscalerChange(o, m), replicaSetChange(o, m, roles[m.Revision], verdict))
 	}
 	w.Changes = append(w.Changes, workload(moves)...)
 	// Pods are many, so they come last, and those of the newest revision first.
@@ -55,6 +55,7 @@ func Children(o *observe.Observed, moves *safety.Moves, position *release.Positi
 		w.Changes = append(w.Changes, podMetadata(m.Revision, roles[m.Revision])...)
 	}
 	w.Changes = append(w.Changes, tidyRuns(o, position)...)
+	w.Changes = append(w.Changes, adoptions(o, w)...)
 	return w
 }
 

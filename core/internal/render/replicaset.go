@@ -19,25 +19,26 @@ import (
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
-func replicaSetChange(o *observe.Observed, m safety.Move, role *traffic.Metadata) []k8s.Change {
+func replicaSetChange(o *observe.Observed, m safety.Move, role *traffic.Metadata, verdict observe.Verdict) []k8s.Change {
 	switch r := m.Revision; {
 	case m.Expired:
 		return []k8s.Change{k8s.Delete(kinds.ReplicaSet, r.ReplicaSet)}
-	case r != o.Latest && m.Replicas == 0 && r.Replicas == 0:
+	case r != o.Latest && r != o.Stable && m.Replicas == 0 && r.Replicas == 0:
 		// Most revisions are such records, and comparing them would be most of a pass.
-	case r.ReplicaSet != nil || r == o.Latest || (m.Replicas > 0 && r.Source() != nil):
-		return []k8s.Change{child(kinds.ReplicaSet, r.ReplicaSet, func() *appsv1.ReplicaSet { return replicaSet(o, m, role) })}
+	case r.ReplicaSet != nil || r == o.Latest || ((m.Replicas > 0 || r == o.Stable) && r.Source() != nil):
+		return []k8s.Change{child(kinds.ReplicaSet, r.ReplicaSet, func() *appsv1.ReplicaSet { return replicaSet(o, m, role, verdict) })}
 	}
 	return nil
 }
 
-func replicaSet(o *observe.Observed, m safety.Move, role *traffic.Metadata) *appsv1.ReplicaSet {
+func replicaSet(o *observe.Observed, m safety.Move, role *traffic.Metadata, verdict observe.Verdict) *appsv1.ReplicaSet {
 	r := m.Revision
 	existing := cmp.Or(r.ReplicaSet, &appsv1.ReplicaSet{})
 	if r.ReplicaSet != nil && ((m.Replicas == 0 && r != o.Latest) || r.Source() == nil) {
 		// Nothing will start from this template, so it is left as it is.
 		kept := &appsv1.ReplicaSet{ObjectMeta: k8s.OwnMetadata(existing), Spec: existing.Spec}
 		kept.Spec.Replicas = ptr.To(m.Replicas)
+		addRecords(&kept.ObjectMeta, o, r, verdict)
 		return kept
 	}
 
@@ -47,10 +48,14 @@ func replicaSet(o *observe.Observed, m safety.Move, role *traffic.Metadata) *app
 	if sets := credentialSetsOf(o, r); len(sets) > 0 {
 		meta.Annotations[names.CredentialSetsAnnotation] = k8s.JSON(sets)
 	}
+	if settings := k8s.JSON(o.Settings(r)); settings != "{}" {
+		meta.Annotations[names.SettingsAnnotation] = settings
+	}
 	// Its pods may have role metadata even once the spec has none.
 	if o.Spec.HasRoleMetadata() || existing.Annotations[names.RolesAnnotation] != "" {
 		meta.Annotations[names.RolesAnnotation] = "true"
 	}
+	addRecords(&meta, o, r, verdict)
 	template := keepDefaults(&meta, existing, existing.Spec.Template, podTemplate(o, r, role))
 	return &appsv1.ReplicaSet{ObjectMeta: meta, Spec: appsv1.ReplicaSetSpec{
 		Replicas:        ptr.To(m.Replicas),

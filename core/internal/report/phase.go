@@ -51,7 +51,7 @@ func drains(o *observe.Observed, moves *safety.Moves) string {
 	var texts []string
 	for _, m := range moves.Revisions() {
 		switch {
-		case m.SizeReason != safety.Draining:
+		case m.SizeReason != safety.Draining && m.SizeReason != safety.AwaitsRouters:
 		case m.Drain.Since == nil || (m.Drain.AwaitsRouter && o.Route.Unconfirmed != ""):
 			texts = append(texts, fmt.Sprintf("%s keeps %d pods: %s", m.Revision.Name, m.Replicas, progress.RouterWait(o).Message))
 		default:
@@ -88,7 +88,7 @@ func (r *Report) availability(o *observe.Observed, d *desired.Desired, moves *sa
 	if o.Routing.Weighted() {
 		serving := slices.DeleteFunc(moves.Revisions(), func(m safety.Move) bool { return m.Revision.Weight == 0 })
 		available = len(serving) > 0 && !slices.ContainsFunc(serving, func(m safety.Move) bool {
-			return m.Revision.Ready < o.Demand.Enough(min(o.Demand.Needs(m.Revision.Weight), max(1, m.Replicas)))
+			return m.Revision.Ready < o.Demand.Enough(min(o.DemandOn(m.Revision).Needs(m.Revision.Weight), max(1, m.Replicas)))
 		})
 	}
 	c, failure := conditions{&s.Conditions, o.Rollout.Generation, o.Now}, o.ReplicaFailure()

@@ -31,6 +31,7 @@ func Of(o *observe.Observed, d *desired.Desired, moves *safety.Moves, p *progres
 	r.observed(o)
 	s := &r.Status
 	s.CollisionCount, s.Canary.Idle, s.RouteMovedAt = o.CollisionCount, moves.IdleDestinations(), moves.RouteMovedAt()
+	s.SteeredServices = o.SteeredServices()
 	if d.Restart.Done {
 		s.RestartedAt = o.Spec.RestartAt
 	}
@@ -39,7 +40,7 @@ func Of(o *observe.Observed, d *desired.Desired, moves *safety.Moves, p *progres
 	r.replicas(o)
 	r.traffic(o, d, moves)
 	r.trafficSwitch(o, moves)
-	r.setPhase(o.Rollout, o.Now, phaseOf(o, moves, p), o.Route.Caution)
+	r.setPhase(o.Rollout, o.Now, phaseOf(o, moves, p), cautions(o))
 	r.availability(o, d, moves)
 	r.notSwitched(o, d, p)
 	return r

@@ -29,7 +29,7 @@ func (r *Report) traffic(o *observe.Observed, d *desired.Desired, moves *safety.
 		entry := v1alpha1.RevisionTraffic{
 			Revision: revision.Number, PodTemplateHash: revision.Hash, Version: revision.Version, Experiment: revision.Experiment,
 			DesiredWeight: target.Weight.Percent(), Weight: revision.Weight.Percent(),
-			Replicas: m.Replicas, ReadyReplicas: revision.Ready, NoTrafficSince: target.NoTrafficSince,
+			Replicas: m.Replicas, ReadyReplicas: revision.Ready, NoTrafficSince: target.NoTrafficSince, Failovers: revision.Failovers,
 		}
 		if m.Drain.Since != nil {
 			entry.Drain = &v1alpha1.Drain{Replicas: m.Drain.Replicas, Since: *m.Drain.Since}

@@ -43,7 +43,7 @@ func (s *sizes) autoscale(m *Move, target desired.Target) {
 	}
 	raised, timer := prescale(s.o, m, target)
 	m.HasAutoscaler, m.Prescaling, s.followup = true, raised, s.followup.And(timer)
-	least, reason := max(raised.Replicas, spec.MinReplicas(s.o.Spec.Autoscaler)), Autoscaled
+	least, reason := max(raised.Replicas, s.o.Settings(r).Bounds.Min), Autoscaled
 	if r.Autoscaler != nil && r.AutoscalerMinimum() < least { // it would undo a size that its minimum does not have yet
 		least, reason = r.AutoscalerMinimum(), AwaitsMinimum
 	}
@@ -67,17 +67,19 @@ func prescale(o *observe.Observed, m *Move, target desired.Target) (observe.Pres
 	var reset wait.Timer
 	switch {
 	case gaining && spec.Prescales(o.Spec.Autoscaler):
-		if size = max(size, min(o.Demand.Needs(weight), o.Demand.Most)); size > raised.Replicas || weight > raised.Weight {
+		if size = max(size, o.DemandOn(m.Revision).Needs(weight)); size > raised.Replicas || weight > raised.Weight {
 			raised = observe.Prescaling{Replicas: max(size, raised.Replicas), Weight: weight, Demand: o.Demand.Pods}
 		}
 		raised.Since = nil
 	case raised.Replicas > 0 && target.Extra == 0:
-		raised.Since = cmp.Or(raised.Since, ptr.To(o.Now.Micro()))
+		if raised.Since == nil || raised.Since.After(o.Now.Time) {
+			raised.Since = ptr.To(o.Now.Micro())
+		}
 		if reset = o.Now.Timer(raised.Since.Time, spec.PrescalingResetDelay(o.Spec.Autoscaler)); reset.Over {
 			raised = observe.Prescaling{}
 		}
 	}
-	raised.Replicas = min(raised.Replicas, o.Demand.Most)
+	raised.Replicas = min(raised.Replicas, o.Settings(m.Revision).Bounds.Max)
 	if target.Extra > 0 {
 		raised.Replicas, raised.RestartFrom, raised.Since = size+target.Extra, size, nil
 	}

@@ -25,6 +25,10 @@ type aims struct {
 func aimDestinations(o *observe.Observed, d *desired.Desired, w weights, newGate func() gate) aims {
 	a := aims{selects: map[*observe.Destination]*observe.Revision{}}
 	for _, destination := range o.Destinations {
+		if destination.Dropped && onlyStableRuns(o, d) {
+			a.selectors = append(a.selectors, Selector{Service: destination.Service})
+			continue
+		}
 		target := targetOf(o, d, w, destination)
 		moves := target != destination.Selects
 		if destination.Weighted && destination.Role != spec.ActiveRole && destination.Selects != nil {
@@ -42,6 +46,13 @@ func aimDestinations(o *observe.Observed, d *desired.Desired, w weights, newGate
 		}
 	}
 	return a
+}
+
+// onlyStableRuns reports whether a selector without the hash would reach no pod that is unproven, aborted or about to go.
+func onlyStableRuns(o *observe.Observed, d *desired.Desired) bool {
+	return d.Revisions.Newest(func(r *observe.Revision) bool {
+		return r != o.StableOrFirst() && (r.Replicas > 0 || d.Of(r).Replicas > 0)
+	}) == nil
 }
 
 // drainName times a fixed name from when it has no weight, whether or not it is to move yet.

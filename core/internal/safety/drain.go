@@ -7,6 +7,7 @@ import (
 
 	"github.com/ballast-rollouts/ballast/core/internal/observe"
 	"github.com/ballast-rollouts/ballast/core/spec"
+	"github.com/ballast-rollouts/ballast/traffic"
 )
 
 // Drain is a revision's way through the gate.
@@ -23,6 +24,15 @@ type Drain struct {
 // drainFirst holds back pods and Services until they have passed the gate. Any change of the revision's weight starts the wait again.
 func (s *sizes) drainFirst(m *Move, g gate) {
 	r, kept := m.Revision, s.o.KeptPods(m.Revision)
+	// Shrinking in proportion presumes that the routers send a revision no more than its weight. One that has stalled may send it everything.
+	if kept < r.Replicas && r.Weight < traffic.Full && m.Replicas < r.Replicas && s.o.Routing.Weighted() && s.o.Demand.Pods > 0 {
+		if s.followup.AwaitsRouter = s.followup.AwaitsRouter || g.Asked; !g.Served {
+			m.Drain = Drain{Replicas: m.Replicas, AwaitsRouter: true}
+			m.resize(r.Replicas, AwaitsRouters)
+			m.KeepService = true
+			return
+		}
+	}
 	shrinks := m.Replicas < kept && s.o.Routing.Weighted()
 	retires := r.Service != nil && (!m.KeepService || !s.o.HasServices())
 	if !shrinks && !retires {

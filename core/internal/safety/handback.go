@@ -8,7 +8,6 @@ import (
 	"github.com/ballast-rollouts/ballast/core/internal/observe"
 	"github.com/ballast-rollouts/ballast/core/internal/wait"
 	"github.com/ballast-rollouts/ballast/core/names"
-	"github.com/ballast-rollouts/ballast/core/spec"
 )
 
 // HandBack is the moves of a Rollout that is being deleted.
@@ -24,30 +23,33 @@ func (h HandBack) Wait() *wait.Wait { return h.wait }
 // Done says that the Rollout may go, and its pods with it.
 func (h HandBack) Done() bool { return h.done }
 
-// PlanHandBack gives the workload its pods back, then lets the user's Services select them, then lets
-// the Rollout go. After the progress deadline it waits for neither.
+// PlanHandBack gives the workload its pods back, then lets the user's Services select them, then lets the
+// Rollout go. Stable's pods stay until something that works has replaced them, however long that takes.
 func PlanHandBack(d *observe.Deletion) HandBack {
 	rollout, h := d.Rollout, HandBack{Moves: &Moves{}}
 	if !slices.Contains(rollout.Finalizers, names.HandBackFinalizer) {
 		return h
 	}
-	deadline := d.Now.Timer(rollout.DeletionTimestamp.Time, spec.ProgressDeadline(&rollout.Spec))
 	if w := d.Workload; w != nil {
 		pods := max(ptr.Deref(rollout.Spec.Replicas, 1), rollout.Status.HPAReplicas)
+		if d.WorkloadAborted && pods > 0 {
+			h.wait = wait.For(wait.Person, "deleting: waiting for the %s %s: it has the template that was aborted; give it one that works, or remove the finalizer %s",
+				w.Kind.Name, w.Object.GetName(), names.HandBackFinalizer)
+			return h
+		}
 		if w.Replicas < pods {
 			h.workload.scale = Scale{w, pods}
 		}
-		if min(w.Replicas, w.Available) < pods && !deadline.Over {
+		if min(w.Replicas, w.Available) < pods {
 			h.wait = wait.For(wait.Pods, "deleting: waiting for the %s %s: %d of %d pods are available", w.Kind.Name, w.Object.GetName(), w.Available, pods)
-			h.followup = deadline.Followup
 			return h
 		}
 	}
 	for _, service := range d.Services {
 		h.selectors = append(h.selectors, Selector{Service: service})
 	}
-	if h.done = len(h.selectors) == 0 || deadline.Over; !h.done {
-		h.followup = deadline.Followup
+	if h.done = len(h.selectors) == 0; !h.done {
+		h.wait = wait.For(wait.Router, "deleting: waiting for the Service %s to get its selector back", d.Services[0].Name)
 	}
 	return h
 }

@@ -57,6 +57,7 @@ const (
 	LacksService      WeightReason = "it has no Service yet"
 	LacksName         WeightReason = "no drained Service selects it yet"
 	LacksMinimum      WeightReason = "its autoscaler's minimum does not cover more yet"
+	Flapping          WeightReason = "it has lost its pods more than once, and must stay ready for a while"
 	AwaitsStatus      WeightReason = "status does not show the last move yet"
 	AwaitsOthers      WeightReason = "the other revisions cannot take their share yet"
 	TakesOverFromDead WeightReason = "it serves in place of a revision without pods"
@@ -69,6 +70,7 @@ type SizeReason string
 const (
 	CarriesWeight    SizeReason = "its weight needs them"
 	Draining         SizeReason = "waiting for its drain"
+	AwaitsRouters    SizeReason = "waiting for the routers to confirm its weight"
 	KeepsAvailable   SizeReason = "waiting for new pods to allow it under maxUnavailable"
 	Autoscaled       SizeReason = "its autoscaler chooses its size"
 	AwaitsMinimum    SizeReason = "waiting for its autoscaler's minimum to rise"

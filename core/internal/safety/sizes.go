@@ -70,7 +70,7 @@ func (s *sizes) floor(m *Move) int32 {
 	if !o.Routing.Weighted() || o.Demand.Pods == 0 || (target.Explicit() && weight <= target.Weight) {
 		return 0
 	}
-	pods := o.Demand.Needs(weight)
+	pods := o.DemandOn(r).Needs(weight)
 	// A revision that only waits to give its weight up does not grow for it, unless it serves for a dead one.
 	if r != o.Stable && pods > max(1, r.Replicas) && !coversForDead(o, s.d) {
 		pods = max(1, r.Replicas)
@@ -97,6 +97,8 @@ func (s *sizes) sizedFor(m *Move, target desired.Target) int32 {
 	r, pods := m.Revision, s.o.Demand.Pods
 	short := m.Replicas < s.floor(m) || (r.SizedFor() == 0 && m.Replicas > target.Replicas+target.Extra)
 	switch {
+	case m.SizeReason == AwaitsRouters:
+		return r.SizedFor()
 	case s.o.Spec.Autoscaler != nil || short:
 		return 0
 	case r.SizedFor() > 0 && r.SizedFor() < pods && m.Replicas <= r.Replicas:

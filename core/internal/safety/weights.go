@@ -58,6 +58,8 @@ func capacity(o *observe.Observed, d *desired.Desired, r *observe.Revision) (tra
 		return traffic.Full, "" // the user has scaled to zero: no weight needs a pod
 	case r.Ready == 0 || !r.Settled(): // until the ReplicaSet has seen its spec, its counts may include pods that it is removing
 		return 0, LacksPods
+	case r.Flapping:
+		return 0, Flapping
 	}
 	target := d.Of(r)
 	ready, reason := r.Ready+target.MayBeUnready, LacksPods
@@ -66,9 +68,9 @@ func capacity(o *observe.Observed, d *desired.Desired, r *observe.Revision) (tra
 	}
 	// A revision that is sized apart from its weight carries that weight once all of it is ready.
 	if (target.Explicit() || (autoscaled(o, target) && !spec.Prescales(o.Spec.Autoscaler))) && ready >= o.Demand.Enough(target.Replicas) {
-		return max(target.Weight, o.Demand.Carries(ready)), reason
+		return max(target.Weight, o.DemandOn(r).Carries(ready)), reason
 	}
-	return o.Demand.Carries(ready), reason
+	return o.DemandOn(r).Carries(ready), reason
 }
 
 // room is the weight that a revision can take beyond its next.

@@ -35,13 +35,18 @@ func scaleWorkload(o *observe.Observed, d *desired.Desired, g gate) workload {
 	if drain := o.Stored.WorkloadDrain; drain != nil && drain.Replicas == target {
 		stored = &drain.Since
 	}
-	p := g.pass(stored, o.Spec.ScaleDownDelay())
+	// The Service of the user's that has been leading to the workload must have left it, with or without a router.
+	// The workload's pods need not have a preStop sleep, so the delay is all that they get.
+	leadsToWorkload := func(d *observe.Destination) bool { return d.Role != spec.CanaryRole && !d.Dropped && !d.Settled }
+	if target == 0 && o.Demand.Pods > 0 && slices.ContainsFunc(o.Destinations, leadsToWorkload) {
+		return workload{}
+	}
+	p := g.pass(stored, max(o.Spec.ScaleDownDelay(), observe.RouterGrace))
 	w := workload{followup: p.Followup}
 	if p.since != nil {
 		w.drain, w.begun = &v1alpha1.Drain{Replicas: target, Since: *p.since}, stored == nil
 	}
-	// Even with no delay, the scaling waits until the drain is stored. Otherwise it would leave no event.
-	if p.open && !w.begun {
+	if p.open {
 		w.scale = Scale{o.Workload, target}
 	}
 	return w

@@ -1,29 +1,31 @@
 package check
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/zalando/skipper/eskip"
 	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
-// Unfamiliar describes the first predicate or filter that Skipper does not come with, or returns "".
-// It may be misspelt, or belong to a newer Skipper or a custom build, so it is no reason to refuse a spec.
-func Unfamiliar(routes ...*eskip.Route) string {
+// Unfamiliar lists the predicates and filters of the routes at path that Skipper does not come with.
+// They may be misspelt, or belong to a newer Skipper or a custom build.
+func Unfamiliar(path *field.Path, routes ...*eskip.Route) (names []k8s.Field[string]) {
 	for _, route := range routes {
 		for _, p := range route.Predicates {
 			if !standardPredicates.Has(p.Name) {
-				return fmt.Sprintf("the predicate %.60q", p.Name)
+				names = append(names, k8s.Field[string]{Value: p.Name, Path: path})
 			}
 		}
 		for _, f := range route.Filters {
 			if !standardFilters.Has(f.Name) {
-				return fmt.Sprintf("the filter %.60q", f.Name)
+				names = append(names, k8s.Field[string]{Value: f.Name, Path: path})
 			}
 		}
 	}
-	return ""
+	return names
 }
 
 // Skipper lists its names only in registries that would link the whole proxy. A test compares these with its source.

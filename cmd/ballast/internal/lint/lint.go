@@ -46,6 +46,11 @@ func Rollout(document *manifest.Document) (*v1alpha1.Rollout, []Problem) {
 	return rollout, problems
 }
 
+// Warnings lists what may cost requests in a valid Rollout.
+func Warnings(rollout *v1alpha1.Rollout) []string {
+	return spec.Warnings(&rollout.Spec, spec.RulesOf(rollout, anyController), rollout.Spec.Template)
+}
+
 func check(document *manifest.Document) (rollout *v1alpha1.Rollout, problems field.ErrorList) {
 	schema := schemas()[document.GetKind()]
 	switch version := v1alpha1.GroupVersion.String(); {

@@ -1,0 +1,197 @@
+package observe
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"github.com/ballast-rollouts/ballast/core/spec"
+)
+
+// Targets are where a revision has been reached.
+type Targets struct {
+	// Ports has the container port behind each port of its Service, such as "80/TCP": 8080.
+	Ports map[string]int32 `json:"ports,omitempty"`
+	// Backend is the container port that the route led to.
+	Backend int32 `json:"backend,omitempty"`
+}
+
+// port is one of a revision's Service. Asked is the target that the spec has for it, or 0 if that is a name which the pods lack.
+type port struct {
+	corev1.ServicePort
+	Asked, Target int32
+}
+
+// ServicePorts returns the ports of a revision's own Service.
+func (o *Observed) ServicePorts(r *Revision) []corev1.ServicePort {
+	o.Settings(r)
+	var tcp, others []corev1.ServicePort // Skipper takes the first port with a number, whatever its protocol
+	for _, p := range r.ports {
+		if p.TargetPort = intstr.FromInt32(p.Target); p.Protocol == corev1.ProtocolTCP {
+			tcp = append(tcp, p.ServicePort)
+		} else {
+			others = append(others, p.ServicePort)
+		}
+	}
+	return append(tcp, others...)
+}
+
+// KeptTargets tells of each port of the latest revision that does not lead where the spec says.
+func (o *Observed) KeptTargets() (texts []string) {
+	o.Settings(o.Latest)
+	for i, p := range o.Latest.ports {
+		if p.Asked == p.Target || p.Asked == 0 {
+			continue
+		}
+		path := fmt.Sprintf("spec.service.ports[%d].targetPort", i)
+		if !o.listsPorts() {
+			path = spec.BackendPorts(o.Spec.RolloutSpec)[0].Path.String()
+		}
+		texts = append(texts, fmt.Sprintf("%s: %s keeps %d, where it has been reached; another target begins with a new template", path, o.Latest.Name, p.Target))
+	}
+	return texts
+}
+
+// servicePorts gives a revision the ports of the spec, in that order, then those that the routes name. Each leads to where that revision listens:
+// if v2 moves from 8080 to 9090 behind port 80, then 80 leads to 8080 for v1, also after its Service has been gone for a while.
+func (o *Observed) servicePorts(r *Revision, known Targets) (ports []port, targets Targets) {
+	declared, existing := spec.ContainerPorts(&r.Source().Template), servicePortsOf(r)
+	wanted := spec.ServicePorts(o.Spec.RolloutSpec, declared)
+	for _, backend := range spec.BackendPorts(o.Spec.RolloutSpec) {
+		if spec.IndexOfPort(wanted, backend.Value) < 0 {
+			wanted = append(wanted, portFor(backend.Value, wanted, existing))
+		}
+	}
+	targets = Targets{Ports: map[string]int32{}, Backend: known.Backend}
+	for _, want := range wanted {
+		want.Protocol = cmp.Or(want.Protocol, corev1.ProtocolTCP)
+		nameIfNeeded(&want, existing)
+		asked, kept := targetOf(want, declared), known.Ports[portKey(want)]
+		// Without spec.service.ports, a port is the container's own.
+		if !o.listsPorts() || corrects(declared, kept, asked) {
+			kept = 0
+		}
+		target := cmp.Or(kept, asked, known.Backend, want.Port)
+		ports, targets.Ports[portKey(want)] = append(ports, port{want, asked, target}), target
+	}
+	// Ports that the spec has dropped stay as they are: a router may still have a route that names one.
+	for _, old := range existing {
+		clashes := func(other port) bool { return other.Name == old.Name || other.Port == old.Port }
+		if target := targetOf(old, declared); known.Ports[portKey(old)] != 0 && target != 0 && !slices.ContainsFunc(ports, clashes) {
+			ports, targets.Ports[portKey(old)] = append(ports, port{ServicePort: old, Target: target}), known.Ports[portKey(old)]
+		}
+	}
+	return ports, targets
+}
+
+func (o *Observed) listsPorts() bool {
+	return o.Spec.Service != nil && len(o.Spec.Service.Ports) > 0
+}
+
+// routedPort finds the port that the route names, or returns -1.
+func (o *Observed) routedPort(ports []port) int {
+	backends := spec.BackendPorts(o.Spec.RolloutSpec)
+	return slices.IndexFunc(ports, func(p port) bool {
+		return len(backends) > 0 && spec.IndexOfPort([]corev1.ServicePort{p.ServicePort}, backends[0].Value) == 0
+	})
+}
+
+// keepBackend lets the route lead where it has led, unless an edit that came without a template names a port that the revision is known to have.
+func (o *Observed) keepBackend(r *Revision, routed port, stored Settings, seen Seen) int32 {
+	declared, was, backend := spec.ContainerPorts(&r.Source().Template), stored.Seen, stored.Backend
+	alone := o.Rejection == nil && was.Template == seen.Template
+	switch {
+	case backend == 0:
+	case alone && was.Port != seen.Port && (declares(declared, routed.Target) || (o.listsPorts() && stored.Ports[portKey(routed.ServicePort)] != 0)):
+	case alone && was.Target != seen.Target && corrects(declared, backend, routed.Asked):
+		return routed.Asked
+	default:
+		return backend
+	}
+	return routed.Target
+}
+
+// corrects reports whether a target moves from a port that the pods do not declare to one that they do.
+func corrects(declared []corev1.ContainerPort, from, to int32) bool {
+	return declares(declared, to) && !declares(declared, from)
+}
+
+func servicePortsOf(r *Revision) []corev1.ServicePort {
+	if r.Service == nil {
+		return nil
+	}
+	return r.Service.Spec.Ports
+}
+
+// earlierTargets stands in for the record of a revision that has none: its Service says the same.
+// Without either, one that declares none of the ports that the route now leads to must have been reached at its first.
+func (o *Observed) earlierTargets(r *Revision) Targets {
+	declared, existing := spec.ContainerPorts(&r.Source().Template), servicePortsOf(r)
+	known := Targets{Ports: map[string]int32{}}
+	for _, port := range existing {
+		known.Ports[portKey(port)] = targetOf(port, declared)
+	}
+	if i := spec.IndexOfPort(existing, r.Recorded.ServicePort); i >= 0 {
+		known.Backend = targetOf(existing[i], declared)
+	}
+	backends := spec.BackendPorts(o.Spec.RolloutSpec)
+	if known.Backend != 0 || r == o.Latest || len(declared) == 0 || len(backends) == 0 || o.Latest.Source() == nil {
+		return known
+	}
+	latest := spec.ContainerPorts(&o.Latest.Source().Template)
+	ports := spec.ServicePorts(o.Spec.RolloutSpec, latest)
+	if i := spec.IndexOfPort(ports, backends[0].Value); i >= 0 && declares(latest, targetOf(ports[i], latest)) && !declares(declared, targetOf(ports[i], declared)) {
+		known.Backend = declared[0].ContainerPort
+	}
+	return known
+}
+
+// portFor returns a port by which a route names what the revision has under another name or number, or does not declare.
+func portFor(backend intstr.IntOrString, ports, existing []corev1.ServicePort) corev1.ServicePort {
+	if backend.Type == intstr.Int {
+		return corev1.ServicePort{Port: backend.IntVal}
+	}
+	// A second name needs a number of its own. No route uses the number.
+	port := corev1.ServicePort{Name: backend.StrVal, Port: 65535 - int32(len(ports)), TargetPort: backend}
+	if i := spec.IndexOfPort(existing, backend); i >= 0 && spec.IndexOfPort(ports, intstr.FromInt32(existing[i].Port)) < 0 {
+		port.Port = existing[i].Port
+	}
+	return port
+}
+
+// nameIfNeeded does not rename a port, since endpoints go by its name. A new name implies no protocol, as "tcp-80" would to Istio.
+func nameIfNeeded(port *corev1.ServicePort, existing []corev1.ServicePort) {
+	neutral := fmt.Sprint("port-", port.Port)
+	if port.Protocol != corev1.ProtocolTCP {
+		neutral = fmt.Sprint(strings.ToLower(string(port.Protocol)), "-", port.Port)
+	}
+	earlier := fmt.Sprint("tcp-", port.Port)
+	if port.Name == "" && port.Protocol == corev1.ProtocolTCP && spec.IndexOfPort(existing, intstr.FromString(earlier)) >= 0 {
+		port.Name = earlier
+	}
+	port.Name = cmp.Or(port.Name, neutral)
+}
+
+// targetOf is a number, since for a RouteGroup Skipper finds a named target only if the Service port has the same name.
+// It is 0 for a name that the pods do not have.
+func targetOf(port corev1.ServicePort, declared []corev1.ContainerPort) int32 {
+	if port.TargetPort.Type == intstr.Int {
+		return cmp.Or(port.TargetPort.IntVal, port.Port)
+	}
+	if i := spec.IndexOfContainerPort(declared, port.TargetPort); i >= 0 {
+		return declared[i].ContainerPort
+	}
+	return 0
+}
+
+func declares(declared []corev1.ContainerPort, port int32) bool {
+	return spec.IndexOfContainerPort(declared, intstr.FromInt32(port)) >= 0
+}
+
+func portKey(port corev1.ServicePort) string {
+	return fmt.Sprint(port.Port, "/", cmp.Or(port.Protocol, corev1.ProtocolTCP))
+}

@@ -1,0 +1,49 @@
+package observe
+
+import (
+	"cmp"
+	"slices"
+
+	appsv1 "k8s.io/api/apps/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/ballast-rollouts/ballast/core/names"
+	"github.com/ballast-rollouts/ballast/core/snapshot"
+	"github.com/ballast-rollouts/ballast/core/spec"
+	"github.com/ballast-rollouts/ballast/core/v1alpha1"
+)
+
+// rejection returns the last accepted spec, if one is on record and it is not the one that has the problems.
+func rejection(s *snapshot.Snapshot, stored *v1alpha1.RolloutStatus, problems field.ErrorList) *snapshot.Rejection {
+	if s.Rollout.DecodeError != "" {
+		return nil // not even replicas can be trusted
+	}
+	for _, hash := range []string{stored.CurrentPodHash, stored.StableRS} {
+		for _, set := range s.ReplicaSets {
+			record := set.Annotations[names.AcceptedSpecAnnotation]
+			if record == "" || (names.HashOf(set.Name) != hash && stored.CurrentPodHash != "") {
+				continue
+			}
+			// A wrong template or configuration is not in the record, and must be left out as well.
+			if len(s.Invalid) == 0 && names.Hash(record) == s.SpecDigest {
+				return nil
+			}
+			accepted := spec.UnderRecord(s.Rollout, record, s.Options)
+			if accepted == nil {
+				continue
+			}
+			// Beside an autoscaler, replicas is usually left out. Its default of 1 is no order to shrink.
+			if s.Rollout.Spec.Autoscaler != nil && accepted.Spec.Autoscaler == nil {
+				accepted.Spec.Replicas = new(currentSize(s.ReplicaSets))
+			}
+			return &snapshot.Rejection{Applied: s.Rollout, Accepted: accepted, Problems: problems}
+		}
+	}
+	return nil
+}
+
+// currentSize is the replicas for which the largest ReplicaSet got its size, or else that size.
+func currentSize(sets []*appsv1.ReplicaSet) int32 {
+	largest := slices.MaxFunc(sets, func(a, b *appsv1.ReplicaSet) int { return cmp.Compare(*a.Spec.Replicas, *b.Spec.Replicas) })
+	return cmp.Or((&Revision{ReplicaSet: largest}).SizedFor(), *largest.Spec.Replicas)
+}

@@ -1,0 +1,81 @@
+package render
+
+import (
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/ballast-rollouts/ballast/core/internal/observe"
+	"github.com/ballast-rollouts/ballast/core/internal/release"
+	"github.com/ballast-rollouts/ballast/core/kinds"
+	"github.com/ballast-rollouts/ballast/core/names"
+	"github.com/ballast-rollouts/ballast/core/spec"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
+)
+
+// annotationRoom is the 256 KiB that an object may have in annotations, less some for the small ones and for others'.
+const annotationRoom = 240 << 10
+
+// verdictOf returns the verdict after this decision. A Rollout that has one revision and has never been edited does without, which saves a write.
+func verdictOf(o *observe.Observed, p *release.Position) observe.Verdict {
+	// While status is lost the verdict stands in for it, and so must not change: each decision would begin another attempt.
+	stable, statusLost := o.Revisions.ByHash(p.Stable), o.Rollout.Status.CurrentPodHash == ""
+	if stable == nil || statusLost || (p.Stable == p.Latest && o.Verdict.Sequence == 0 && p.PreviousStable == "" && o.Rollout.Generation <= 1) {
+		return o.Verdict
+	}
+	verdict := observe.Verdict{
+		Sequence: o.Verdict.Sequence, Stable: p.Stable, StableNumber: stable.Number, PreviousStable: p.PreviousStable,
+		StablePingPong: p.StablePingPong, Latest: p.Latest, Attempt: p.Attempt, Aborted: p.Abort.Message, Steered: strings.Join(o.SteeredServices(), " "),
+	}
+	if verdict != o.Verdict {
+		verdict.Sequence++
+	}
+	return verdict
+}
+
+// addRecords puts on the stable and the latest ReplicaSet what has to survive a wrong spec, or the loss of status or of the other one.
+// A record that does not fit beside the revision's own source is left out.
+func addRecords(meta *metav1.ObjectMeta, o *observe.Observed, r *observe.Revision, verdict observe.Verdict) {
+	records := [...]struct{ key, value string }{{key: names.VerdictAnnotation}, {key: names.AcceptedSpecAnnotation}, {key: names.StableSourceAnnotation}}
+	if r == o.Latest || r == o.Stable {
+		if records[1].value = acceptedSpec(o, r); verdict.Sequence > 0 {
+			records[0].value = k8s.JSON(verdict)
+		}
+	}
+	if r == o.Latest && o.Releasing() {
+		records[2].value = o.Stable.Hash + " " + o.Stable.SourceJSON
+	}
+	room := annotationRoom - len(r.SourceJSON)
+	for _, record := range records {
+		if delete(meta.Annotations, record.key); record.value != "" && len(record.value) <= room {
+			metav1.SetMetaDataAnnotation(meta, record.key, record.value)
+			room -= len(record.value)
+		}
+	}
+}
+
+func acceptedSpec(o *observe.Observed, r *observe.Revision) (record string) {
+	if r.ReplicaSet != nil {
+		record = r.ReplicaSet.Annotations[names.AcceptedSpecAnnotation]
+	}
+	if o.Rejection != nil || (o.SpecAccepted && names.Hash(record) != o.SpecDigest) {
+		return spec.Record(o.Spec.RolloutSpec)
+	}
+	return record
+}
+
+// adoptions give an owner to the children that have none, and that no other write is about.
+func adoptions(o *observe.Observed, w Writes) []k8s.Change {
+	return slices.Concat(adopting(kinds.ReplicaSet, o.ReplicaSets, w), adopting(kinds.Service, o.Services, w), adopting(kinds.AnalysisRun, o.AnalysisRuns, w))
+}
+
+func adopting[T k8s.Object](kind *k8s.Kind, children []T, w Writes) (changes []k8s.Change) {
+	for _, object := range children {
+		written := func(change k8s.Change) bool { return change.Existing == k8s.Object(object) }
+		if metav1.GetControllerOfNoCopy(object) == nil && !slices.ContainsFunc(w.Changes, written) && !slices.ContainsFunc(w.Services, written) {
+			changes = append(changes, k8s.Adopt(kind, object))
+		}
+	}
+	return changes
+}

@@ -1,0 +1,40 @@
+package report
+
+import (
+	"fmt"
+
+	autoscalingv2 "k8s.io/api/autoscaling/v2"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/ballast-rollouts/ballast/core/internal/observe"
+	"github.com/ballast-rollouts/ballast/core/internal/wait"
+	"github.com/ballast-rollouts/ballast/core/spec"
+)
+
+// cautions are doubts that hold nothing up. They end the status message.
+func cautions(o *observe.Observed) string {
+	var template *corev1.PodTemplateSpec
+	if source := o.Latest.Source(); source != nil {
+		template = &source.Template
+	}
+	texts := append([]string{o.Route.Caution}, spec.Warnings(o.Spec.RolloutSpec, o.Spec.Rules, template)...)
+	texts = append(texts, o.KeptTargets()...)
+	if o.Spec.Autoscaler != nil {
+		if own := o.Settings(o.Latest); own.Bounds != o.AskedBounds() {
+			texts = append(texts, fmt.Sprintf("spec.autoscaler: %s keeps the %d to %d replicas that it has served with; other bounds begin with a new template, or an edit of them alone",
+				o.Latest.Name, own.Bounds.Min, own.Bounds.Max))
+		}
+	}
+	for _, r := range o.Revisions {
+		// An autoscaler has nothing to measure until its revision has served with ready pods.
+		if r.Autoscaler == nil || r.Weight == 0 || r.Ready == 0 {
+			continue
+		}
+		for _, condition := range r.Autoscaler.Status.Conditions {
+			if condition.Type == autoscalingv2.ScalingActive && condition.Status == corev1.ConditionFalse && condition.Reason != "ScalingDisabled" {
+				texts = append(texts, fmt.Sprintf("the autoscaler of %s is not scaling (%s), so its size says nothing about the load", r.Name, condition.Reason))
+			}
+		}
+	}
+	return wait.Join(texts...)
+}

@@ -1,0 +1,252 @@
+package core_test
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	autoscalingv2 "k8s.io/api/autoscaling/v2"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/ballast-rollouts/ballast/core/kinds"
+	"github.com/ballast-rollouts/ballast/core/names"
+	"github.com/ballast-rollouts/ballast/core/v1alpha1"
+)
+
+func template(image, ports string) string {
+	return "template: {spec: {containers: [{name: app, image: " + image + ", ports: [" + ports + "]}]}}"
+}
+
+// setTemplate replaces the containers, where apply would merge them.
+func (c cluster) setTemplate(image, ports string, more ...string) {
+	c.edit(func(r *v1alpha1.Rollout) {
+		r.Spec.Template.Spec.Containers = nil
+		overlay(c.t, r, append(more, template(image, ports))...)
+	})
+}
+
+func (c cluster) servicePorts(image string) []corev1.ServicePort {
+	return c.Get(kinds.Service, c.replicaSet(image).Name).(*corev1.Service).Spec.Ports
+}
+
+// expectTarget follows the route's port as Skipper does: to the first port of the Service with that name or number.
+func (c cluster) expectTarget(image string, want int32) {
+	c.t.Helper()
+	backend, ports := c.Rollout().Spec.Ingress.BackendPort, c.servicePorts(image)
+	for _, port := range ports {
+		if backend.String() == port.Name || backend.String() == fmt.Sprint(port.Port) {
+			if port.TargetPort.IntVal == want {
+				return
+			}
+			break
+		}
+	}
+	c.t.Errorf("%s has the ports %v, want %s to lead to %d", image, ports, backend.String(), want)
+}
+
+const behind80 = "{ingress: {backendPort: 80}, service: {ports: [{port: 80, targetPort: 8080}]}}"
+
+func TestEachRevisionIsReachedWhereItListens(t *testing.T) {
+	const v1Ports, v2Ports = "{name: http, containerPort: 8080}", "{name: http, containerPort: 9090}"
+	for name, test := range map[string]struct{ before, after, v1Ports, v2Ports string }{
+		"with the backend port": {"{}", "ingress: {backendPort: 9090}", v1Ports, v2Ports},
+		"with the port's name":  {"ingress: {backendPort: http}", "ingress: {backendPort: web}", v1Ports, "{name: web, containerPort: 9090}"},
+		"behind a Service port": {behind80, "service: {ports: [{port: 80, targetPort: 9090}]}", v1Ports, v2Ports},
+		"with the Service port": {behind80, "{ingress: {backendPort: 81}, service: {ports: [{port: 81, targetPort: 9090}]}}", v1Ports, v2Ports},
+		"behind a name":         {"{ingress: {backendPort: 80}, service: {ports: [{port: 80, targetPort: http}]}}", "{}", v1Ports, v2Ports},
+		"where only metrics are declared": {behind80, "service: {ports: [{port: 80, targetPort: 9090}]}",
+			"{name: metrics, containerPort: 7070}", "{name: metrics, containerPort: 7070}"},
+		"where nothing is declared": {behind80, "service: {ports: [{port: 80, targetPort: 9090}]}", "", ""},
+	} {
+		begin := func(t *testing.T) cluster {
+			return running(t, withIngress, steps("{setWeight: 50}, {pause: {}}"), test.before, "template: null", "template: {metadata: {labels: {app: shop}}}", template("v1", test.v1Ports))
+		}
+		t.Run(name+", through an undo", func(t *testing.T) {
+			c := begin(t)
+			c.setTemplate("v2", test.v2Ports, test.after)
+			c.expectTarget("v1", 8080)
+			c.expectTarget("v2", 9090)
+			c.setTemplate("v1", test.v1Ports)
+			c.Run(time.Hour)
+			c.expect("v1 4 at 100.0%")
+			c.expectTarget("v1", 8080)
+		})
+		t.Run(name+", while paused", func(t *testing.T) {
+			c := begin(t)
+			c.apply("paused: true")
+			c.setTemplate("v2", test.v2Ports, test.after)
+			c.expectTarget("v1", 8080)
+			c.apply("paused: false")
+			c.expectTarget("v1", 8080)
+			c.expectTarget("v2", 9090)
+		})
+		t.Run(name+", after it has drained", func(t *testing.T) {
+			c := begin(t)
+			c.setTemplate("v2", test.v2Ports, test.after)
+			c.promote()
+			c.Run(time.Hour)
+			c.apply("traffic: [{revision: 1, weight: 1}, {revision: 2, weight: 1}]")
+			c.expectTarget("v1", 8080)
+			c.expectTarget("v2", 9090)
+		})
+	}
+}
+
+func TestARevisionWithoutARecordKeepsItsServicesTargets(t *testing.T) {
+	c := running(t, withIngress, steps("{setWeight: 50}, {pause: {}}"), behind80)
+	set := c.replicaSet("v1").DeepCopy()
+	delete(set.Annotations, names.SettingsAnnotation)
+	c.Put(kinds.ReplicaSet, set)
+	c.setTemplate("v2", "{containerPort: 9090}", "service: {ports: [{port: 80, targetPort: 9090}]}")
+	c.expectTarget("v1", 8080)
+}
+
+func TestATargetPortAloneOnlyMovesToWhereThePodsSayTheyListen(t *testing.T) {
+	c := running(t, withIngress, steps(""), behind80)
+	c.apply("service: {ports: [{port: 80, targetPort: 8008}]}")
+	c.expectTarget("v1", 8080)
+	c.expectPhase(v1alpha1.Healthy, "spec.service.ports[0].targetPort: "+c.replicaSet("v1").Name+" keeps 8080")
+
+	c.release("v2")
+	c.expectTarget("v2", 8008)
+	c.apply(behind80)
+	c.expectTarget("v2", 8080)
+}
+
+func TestTheRouteReachesTheTCPPort(t *testing.T) {
+	c := running(t, withIngress, steps(""), "ingress: {backendPort: 80}",
+		"service: {ports: [{name: quic, port: 80, targetPort: 8443, protocol: UDP}, {name: http, port: 80, targetPort: 8080}]}")
+	c.expectTarget("v1", 8080)
+}
+
+func TestAPortIsFoundByEitherOfItsNames(t *testing.T) {
+	c := running(t, withIngress, steps(""), "ingress: {backendPort: http}", template("v1", "{name: web, containerPort: 8080}, {name: http, containerPort: 8080}"))
+	c.expectTarget("v1", 8080)
+}
+
+func TestAnUnnamedPortGetsANeutralNameAndKeepsAnEarlierOne(t *testing.T) {
+	c := running(t, withIngress, steps("{setWeight: 50}, {pause: {}}"), behind80)
+	service := c.Get(kinds.Service, c.replicaSet("v1").Name).(*corev1.Service).DeepCopy()
+	service.Spec.Ports[0].Name = "tcp-80"
+	c.Put(kinds.Service, service)
+	c.release("v2")
+	if old, added := c.servicePorts("v1"), c.servicePorts("v2"); len(old) != 1 || old[0].Name != "tcp-80" || added[0].Name != "port-80" {
+		t.Errorf("the ports are %v and %v", old, added)
+	}
+}
+
+func (c cluster) expectBounds(image, want string) {
+	c.t.Helper()
+	autoscaler := c.Get(kinds.Autoscaler, c.replicaSet(image).Name).(*autoscalingv2.HorizontalPodAutoscaler)
+	if got := fmt.Sprint(*autoscaler.Spec.MinReplicas, "-", autoscaler.Spec.MaxReplicas); got != want {
+		c.t.Errorf("%s has the bounds %s, want %s", image, got, want)
+	}
+}
+
+func TestBoundsThatComeWithATemplateBelongToItsRevision(t *testing.T) {
+	for _, hold := range []string{"paused: false", "paused: true", "ingress: {backendPort: 1}"} {
+		t.Run(hold, func(t *testing.T) {
+			c := running(t, withIngress, steps("{setWeight: 50}, {pause: {}}"), "autoscaler: {minReplicas: 6, maxReplicas: 12}")
+			c.holdPods()
+			c.apply(hold)
+			c.setTemplate("v2", "{name: http, containerPort: 8080}", "autoscaler: {minReplicas: 1, maxReplicas: 2}")
+			c.expectBounds("v1", "6-12")
+			c.apply("paused: false", withIngress)
+			c.expect("v1 6 at 100.0%, v2 2")
+			c.abort()
+			c.release("v1")
+			c.Run(time.Hour)
+			c.expect("v1 6 at 100.0%")
+			c.expectBounds("v1", "6-12")
+			c.expectPhase(v1alpha1.Healthy, "keeps the 6 to 12 replicas")
+
+			c.apply("autoscaler: {minReplicas: 3, maxReplicas: 5}")
+			c.expectBounds("v1", "3-5")
+		})
+	}
+}
+
+func TestBoundsThatAreEditedAloneReachEveryRevision(t *testing.T) {
+	c := running(t, withIngress, steps("{setWeight: 50}, {pause: {}}"), "autoscaler: {minReplicas: 2, maxReplicas: 6}")
+	c.release("v2")
+	c.Run(time.Hour)
+	c.apply("autoscaler: {minReplicas: 5, maxReplicas: 20}")
+	c.expectBounds("v1", "5-20")
+	c.expectBounds("v2", "5-20")
+}
+
+func TestARollbackBringsARevisionsBoundsBack(t *testing.T) {
+	c := running(t, withIngress, steps(""), "autoscaler: {minReplicas: 6, maxReplicas: 12}")
+	c.setTemplate("v2", "{name: http, containerPort: 8080}", "autoscaler: {minReplicas: 1, maxReplicas: 2}")
+	c.Run(time.Hour)
+	c.expect("v2 2 at 100.0%")
+	c.release("v1")
+	c.Run(time.Hour)
+	c.expectBounds("v1", "6-12")
+}
+
+func TestBoundsThatAreEditedAloneReachARevisionThatComesBack(t *testing.T) {
+	c := running(t, withIngress, steps(""), "autoscaler: {minReplicas: 2, maxReplicas: 4}")
+	c.release("v2")
+	c.Run(time.Hour)
+	c.apply("autoscaler: {minReplicas: 20, maxReplicas: 40}")
+	c.Run(time.Hour)
+	c.expect("v2 20 at 100.0%")
+	c.release("v1")
+	c.Run(time.Hour)
+	c.expect("v1 20 at 100.0%")
+}
+
+func TestStableKeepsItsBoundsWhenItsReplicaSetIsDeleted(t *testing.T) {
+	c := running(t, withIngress, steps("{setWeight: 10}, {pause: {}}"), "autoscaler: {minReplicas: 6, maxReplicas: 12}")
+	c.setTemplate("v2", "{name: http, containerPort: 8080}", "autoscaler: {minReplicas: 1, maxReplicas: 2}")
+	c.abort()
+	c.Run(time.Hour)
+	c.Delete(kinds.ReplicaSet, c.replicaSet("v1").Name)
+	c.Run(time.Hour)
+	c.expectBounds("v1", "6-12")
+}
+
+func TestABackendPortThatStableUsesForMetricsStillReachesItsApplication(t *testing.T) {
+	c := running(t, withIngress, steps("{setWeight: 10}, {pause: {}}"), template("v1", "{name: http, containerPort: 8080}, {name: metrics, containerPort: 9090}"))
+	c.setTemplate("v2", "{name: http, containerPort: 9090}, {name: metrics, containerPort: 9091}", "ingress: {backendPort: 9090}")
+	c.expectTarget("v1", 8080)
+	c.setTemplate("v1", "{name: http, containerPort: 8080}, {name: metrics, containerPort: 9090}")
+	c.Run(time.Hour)
+	c.expectTarget("v1", 8080)
+	c.expectPhase(v1alpha1.Healthy, "spec.ingress.backendPort")
+}
+
+func TestAnExperimentsBaselineIsReachedLikeStable(t *testing.T) {
+	for name, ports := range map[string]string{"nothing declared": "", "metrics declared": "{name: metrics, containerPort: 7070}"} {
+		t.Run(name, func(t *testing.T) {
+			c := running(t, withIngress, behind80, steps("{experiment: {duration: 1h, templates: [{name: base, specRef: stable, weight: 20}]}}"),
+				"template: null", "template: {metadata: {labels: {app: shop}}}", template("v1", ports))
+			c.setTemplate("v2", ports, "service: {ports: [{port: 80, targetPort: 9090}]}")
+			if len(c.ReplicaSets()) != 3 {
+				t.Fatalf("there are %d revisions", len(c.ReplicaSets()))
+			}
+			for _, set := range c.ReplicaSets() {
+				if set.Labels[v1alpha1.ExperimentLabel] != "" {
+					if got := c.Get(kinds.Service, set.Name).(*corev1.Service).Spec.Ports[0].TargetPort.IntVal; got != 8080 {
+						t.Errorf("the baseline runs %s at %s and is reached at %d", set.Spec.Template.Spec.Containers[0].Image, c.Weights()[set.Labels[v1alpha1.HashLabel]], got)
+					}
+				}
+			}
+		})
+	}
+}
+
+func TestABackendPortAloneMovesOnlyToAPortThatThePodsDeclare(t *testing.T) {
+	c := running(t, withIngress, steps(""), template("v1", "{name: http, containerPort: 8080}, {name: next, containerPort: 9090}"))
+	c.apply("ingress: {backendPort: 9090}")
+	c.expectTarget("v1", 9090)
+
+	c.setTemplate("v2", "")
+	c.apply("ingress: {backendPort: 3000}")
+	c.Run(time.Hour)
+	c.expectTarget("v2", 9090)
+	c.expectPhase(v1alpha1.Healthy, "spec.ingress.backendPort: "+c.replicaSet("v2").Name+" keeps 9090")
+	c.release("v3")
+	c.expectTarget("v3", 3000)
+}

@@ -1,0 +1,50 @@
+package snapshot
+
+import (
+	"slices"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	autoscalingv2 "k8s.io/api/autoscaling/v2"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/ballast-rollouts/ballast/core/names"
+	"github.com/ballast-rollouts/ballast/core/v1alpha1"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
+	"github.com/ballast-rollouts/ballast/traffic/skipper"
+)
+
+// Children returns those of the objects with a Rollout's label that are its own, or that it is to adopt.
+func Children[T k8s.Object](rollout *v1alpha1.Rollout, labelled []T) []T {
+	foreign := func(object T) bool {
+		return !metav1.IsControlledBy(object, rollout) && !Adoptable(rollout.Name, object)
+	}
+	if !slices.ContainsFunc(labelled, foreign) {
+		return labelled
+	}
+	return slices.DeleteFunc(slices.Clone(labelled), foreign)
+}
+
+// Adoptable picks what a restore or an orphaning deletion leaves: no controller, and a name that the Rollout would
+// have given. An object of the user's that merely has the label stays theirs.
+func Adoptable(rollout string, object k8s.Object) bool {
+	if metav1.GetControllerOfNoCopy(object) != nil || object.GetDeletionTimestamp() != nil {
+		return false
+	}
+	ownName := names.Child(rollout, object.GetLabels()[v1alpha1.HashLabel])
+	switch object := object.(type) {
+	case *appsv1.ReplicaSet, *corev1.Service:
+		return object.GetName() == ownName && object.GetAnnotations()[v1alpha1.SourceAnnotation] != ""
+	case *autoscalingv2.HorizontalPodAutoscaler:
+		return object.Name == ownName
+	case *corev1.ConfigMap:
+		return strings.HasSuffix(object.Name, names.ConfigMap(rollout, v1alpha1.InlineConfigMap{Data: object.Data}))
+	case *v1alpha1.AnalysisRun:
+		return object.Labels[v1alpha1.RunTypeLabel] != "" && strings.HasPrefix(object.Name, ownName)
+	case *unstructured.Unstructured:
+		return object.GetLabels()[names.ApplicationLabel] != "" // a credential set has the name that the spec gives it
+	}
+	return skipper.IsRouteName(rollout, object.GetName())
+}
