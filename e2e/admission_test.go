@@ -14,7 +14,7 @@ import (
 const testersRoute = `setHeaderRoute: {name: testers, match: [{headerName: X-Group, headerValue: {exact: testers}}]}`
 
 // setDefaultClass returns once admission gives new Ingresses a class, or with "" none.
-func (e *env) setDefaultClass(class string) {
+func setDefaultClass(e *env, class string) {
 	e.Helper()
 	classes := e.Client.NetworkingV1().IngressClasses()
 	e.must(classes.DeleteCollection(e.ctx, metav1.DeleteOptions{}, metav1.ListOptions{}))
@@ -30,7 +30,7 @@ func (e *env) setDefaultClass(class string) {
 	})
 }
 
-func (e *env) waitForIngressesOfClass(count int, class string) {
+func waitForIngressesOfClass(e *env, count int, class string) {
 	e.Helper()
 	e.eventually(func() error {
 		list, err := e.Client.NetworkingV1().Ingresses(e.namespace).List(e.ctx, metav1.ListOptions{})
@@ -50,15 +50,15 @@ func TestADefaultIngressClassStays(t *testing.T) {
 	e.skippers = nil
 	e.startSkipper(sandbox.SkipperOptions{PollInterval: quickPoll, Flags: []string{"-kubernetes-ingress-class=^internal"}})
 	e.startController()
-	e.setDefaultClass("internal")
+	setDefaultClass(e, "internal")
 	r := e.rollout(steps("setCanaryScale: {replicas: 1}", testersRoute, hold))
-	r.waitForIngressesOfClass(1, "internal")
+	waitForIngressesOfClass(e, 1, "internal")
 	r.startLoad()
 
-	e.setDefaultClass("public")
+	setDefaultClass(e, "public")
 	r.setImage("v2")
 	r.waitForPause(2)
-	r.waitForIngressesOfClass(2, "internal")
+	waitForIngressesOfClass(e, 2, "internal")
 	r.must(r.hasShares(testers, shares{"v2": 100}))
 	r.watchUsersObject("ingresses").expectQuiet()
 	r.consistently(2*time.Second, func() error {
@@ -67,16 +67,16 @@ func TestADefaultIngressClassStays(t *testing.T) {
 	})
 
 	r.change("ingress: {ingressClassName: internal-2}")
-	r.waitForIngressesOfClass(2, "internal-2")
+	waitForIngressesOfClass(e, 2, "internal-2")
 	r.change("ingress: {ingressClassName: null}")
-	r.waitForIngressesOfClass(2, "")
+	waitForIngressesOfClass(e, 2, "")
 
 	// An Ingress without a class, as an earlier version has left it, gets extras without one.
 	r.abort()
-	r.waitForIngressesOfClass(1, "")
+	waitForIngressesOfClass(e, 1, "")
 	r.retry()
 	r.waitForPause(2)
-	r.waitForIngressesOfClass(2, "")
+	waitForIngressesOfClass(e, 2, "")
 	r.must(r.hasShares(testers, shares{"v2": 100}))
 }
 

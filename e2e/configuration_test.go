@@ -25,6 +25,7 @@ func (r *rollout) theme() string {
 
 func TestConfigurationLivesAndDiesWithItsRevisions(t *testing.T) {
 	e := newEnv(t)
+	allowAdoptingSecrets(e, "ballast-system")
 	controller := e.startController(configurationFlags...)
 	r := e.rolloutFromExample("configuration.yaml", quick)
 	r.startLoad()
@@ -56,4 +57,35 @@ func TestConfigurationLivesAndDiesWithItsRevisions(t *testing.T) {
 
 	other := e.applyRollout(e.manifest("cart", "configurationResources: [{secretRef: {name: shop-keys-v2}}]"))
 	other.waitForMessage("it belongs to the ReplicaSet " + r.replicaSet("v2").Name)
+}
+
+func TestAdoptingASecretNamesTheMissingRight(t *testing.T) {
+	e := newEnv(t)
+	e.startControllerAs(e.installInNamespace(configurationFlags...), e.skippers, configurationFlags...)
+	e.apply(`{apiVersion: v1, kind: Secret, metadata: {name: keys}}`)
+	e.apply(`{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}`)
+	e.applyAnalysis("AnalysisRun", "job", `metrics: [{name: m, `+jobMetric("check", "true")+`}]`)
+	e.waitForRun("job", func(s v1alpha1.AnalysisRunStatus) bool { return s.Phase == v1alpha1.AnalysisSuccessful })
+
+	r := e.applyRollout(e.manifest("shop", "configurationResources: [{secretRef: {name: keys}}, {configMapRef: {name: settings}}]"))
+	r.waitForSizes(sizes{"v1": 2})
+	status := r.waitForMessage("the Secret keys")
+	if want := "grant the controller delete on secrets/keys"; !strings.Contains(status.Message, want) {
+		t.Errorf("%s: the message lacks %q: %s", status.Phase, want, status.Message)
+	}
+
+	allowAdoptingSecrets(e, e.namespace)
+	r.waitForHealthy()
+	for resource, name := range map[string]string{"secrets": "keys", "configmaps": "settings"} {
+		if owners := e.object(resource, name).GetOwnerReferences(); len(owners) != 1 || owners[0].Name != r.replicaSet("v1").Name {
+			t.Errorf("%s has the owners %v", name, owners)
+		}
+	}
+}
+
+// allowAdoptingSecrets grants what the sandbox's OwnerReferencesPermissionEnforcement asks of the controller that is installed in a namespace.
+func allowAdoptingSecrets(e *env, installedIn string) {
+	e.apply(`{apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: adopt}, rules: [{apiGroups: [""], resources: [secrets], verbs: [delete]}]}`)
+	e.apply(`{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: adopt},
+  roleRef: {kind: Role, name: adopt}, subjects: [{kind: ServiceAccount, name: ballast, namespace: ` + installedIn + `}]}`)
 }

@@ -151,6 +151,7 @@ func TestIdleControllerMakesNoRequest(t *testing.T) {
 	e.must(err)
 	e.startControllerAs(proxy.Kubeconfig, nil, append([]string{"--interval=200ms", "--skipper-url=" + counter.URL, "--cluster-domain=" + e.domain}, configurationFlags...)...)
 
+	allowAdoptingSecrets(e, "ballast-system")
 	e.applyRollout(e.example("configuration.yaml"), onRouteGroup, "autoscaler: {maxReplicas: 2}").waitForHealthy()
 	for name, then := range map[string]func(*rollout){
 		"paused":   func(*rollout) {},

@@ -144,6 +144,8 @@ func TestLeaderThatStalledPastItsLeaseWritesNoMore(t *testing.T) {
 	e.eventually(func() error { return unless(!first.Running(), "the first replica has not ended") })
 	stopComparing()
 
+	// A command is about the release that status shows.
+	r.waitFor("the release of v2", func(s v1alpha1.RolloutStatus) bool { return s.CurrentPodHash != s.StableRS })
 	r.promoteFull()
 	r.waitForStable("v2")
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // setCanaryPort renumbers the canary Service's port. The example's HTTPRoute names 80.
-func (e *env) setCanaryPort(port int) {
+func setCanaryPort(e *env, port int) {
 	e.Helper()
 	e.patch("services", "shop-canary", fmt.Sprintf("spec: {ports: [{name: http, port: %d, targetPort: 18080}]}", port))
 }
@@ -23,7 +23,7 @@ func TestAnUnresolvedReferenceHoldsTheRelease(t *testing.T) {
 	r := e.rolloutFromExample("gateway-api.yaml", image("v1"), shortDelays, steps(weight(30), hold, weight(60), hold))
 	route := r.watchUsersObject("httproutes")
 	breakRoute := func() {
-		e.setCanaryPort(81)
+		setCanaryPort(e, 81)
 		e.kubectl("wait", "httproute/shop", "--timeout="+patience.String(),
 			`--for=jsonpath={.status.parents[0].conditions[?(@.type=="ResolvedRefs")].status}=False`)
 	}
@@ -33,7 +33,7 @@ func TestAnUnresolvedReferenceHoldsTheRelease(t *testing.T) {
 	r.waitForMessage("cannot resolve one of its references")
 	route.waitUntilAsBefore()
 	r.expectShares(shares{"v1": 100})
-	e.setCanaryPort(80)
+	setCanaryPort(e, 80)
 	r.waitForPause(1)
 
 	breakRoute()
@@ -45,7 +45,7 @@ func TestAnUnresolvedReferenceHoldsTheRelease(t *testing.T) {
 	r.abort()
 	route.waitUntilAsBefore()
 	r.waitForShares(sandbox.Load{}, shares{"v1": 100})
-	e.setCanaryPort(80)
+	setCanaryPort(e, 80)
 	r.waitForSizes(sizes{"v1": 2})
 }
 

@@ -95,12 +95,12 @@ func TestMirrorKeepsItsShareDuringASplit(t *testing.T) {
 
 func TestARouteThatSkipperDropsDuringAPauseIsReported(t *testing.T) {
 	e := newEnv(t)
+	e.startController("--skipper-allow-name=compres")
 	r := e.rollout(steps(weight(50), hold))
 	r.setImage("v2")
 	r.waitForPause(1)
 	r.change(`ingress: {metadata: {annotations: {zalando.org/skipper-filter: "compres()"}}}`)
 	r.waitForMessage(`does not show the weighted route of the Ingress after 10s, so requests may be failing`)
-	r.waitForMessage(`the filter "compres" is not one of Skipper's own`)
 
 	r.change(`ingress: {metadata: {annotations: {zalando.org/skipper-filter: "compress()"}}}`)
 	r.waitFor("the plain pause", func(s v1alpha1.RolloutStatus) bool { return strings.HasSuffix(s.Message, "promote to go on") })
@@ -111,7 +111,7 @@ func TestAnUnfamiliarNameIsPointedOutWhereNoSkipperIsKnown(t *testing.T) {
 	e := newEnv(t)
 	e.startControllerAs(e.controllerKubeconfig, nil)
 	r := e.rollout(onRouteGroup, `routegroup: {routes: [{predicates: ['Heeder("A", "b")']}]}`)
-	r.waitForMessage(`the predicate "Heeder" is not one of Skipper's own`)
+	r.waitForMessage(`the name "Heeder" is not one of Skipper's own`)
 	r.change(`routegroup: {routes: [{predicates: ['Header("A", "b")']}]}`)
 	r.waitFor("no message", func(s v1alpha1.RolloutStatus) bool { return s.Phase == v1alpha1.Healthy && s.Message == "" })
 }

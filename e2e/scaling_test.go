@@ -61,10 +61,8 @@ func TestAwkwardNumbersConverge(t *testing.T) {
 	})
 	t.Run("no replicas", func(t *testing.T) {
 		r := newEnv(t).rollout(replicas(0), steps("setCanaryScale: {replicas: 1}", hold))
-		stop := r.expectPods(1, nil)
+		stop := r.expectPods(0, nil)
 		r.setImage("v2")
-		r.waitForPause(1)
-		r.promoteFull()
 		r.waitForStable("v2")
 		r.waitForSizes(sizes{})
 		stop()

@@ -81,6 +81,8 @@ func (s *Sandbox) startAPIServer(ctx context.Context, realNode bool) (err error)
 		"--service-account-issuer=https://"+address,
 		"--service-account-key-file="+filepath.Join(s.Dir, signingKeyFile),
 		"--service-account-signing-key-file="+filepath.Join(s.Dir, signingKeyFile),
+		// Some clusters enable it, and it asks for more rights.
+		"--enable-admission-plugins=OwnerReferencesPermissionEnforcement",
 		"--disable-admission-plugins="+disabledPlugin,
 		"--enable-priority-and-fairness=false",
 		// Streaming lists need progress notifications, which this etcd cannot send on request.
