@@ -12,6 +12,7 @@ import (
 	"github.com/ballast-rollouts/ballast/controller/model"
 	"github.com/ballast-rollouts/ballast/core/kinds"
 	"github.com/ballast-rollouts/ballast/core/names"
+	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic/ingress"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
@@ -237,4 +238,16 @@ func TestAServiceOfTheUsersWithTheLabelIsNotAdopted(t *testing.T) {
 	if s := c.Get(kinds.Service, "shop-production"); s == nil || len(s.GetOwnerReferences()) > 0 {
 		t.Errorf("the user's Service is now %v", s)
 	}
+}
+
+func TestARestoreMakesNoRevisionStableThatNeverWas(t *testing.T) {
+	c := cluster{model.New(shop(t, withIngress, steps("{setWeight: 25}, {pause: {}}")), spec.Options{}), t}
+	c.holdPods()
+	c.Settle()
+	c.release("v2")
+	c.Run(time.Second)
+	c.Restore()
+	c.setReady("v2", 4)
+	c.Run(time.Hour)
+	c.expect("v2 4 at 100.0%")
 }

@@ -155,20 +155,31 @@ func (o *Observed) portsFit() bool {
 	return source != nil && len(spec.ValidatePorts(o.Spec.RolloutSpec, &source.Template)) == 0
 }
 
+// onlyRestored returns the one revision that is older than its Rollout, if nothing has weight. Two without a verdict were
+// never stable, and neither was one that fixed names have not reached.
+func (o *Observed) onlyRestored() *Revision {
+	restored := slices.DeleteFunc(slices.Clone(o.Revisions), func(r *Revision) bool {
+		return r.Replicas == 0 || !r.ReplicaSet.CreationTimestamp.Before(&o.Rollout.CreationTimestamp)
+	})
+	if len(restored) != 1 || o.Routing.SharesBackends() || o.Revisions.Newest(func(r *Revision) bool { return r.Weight > 0 }) != nil {
+		return nil
+	}
+	return restored[0]
+}
+
 // takeServingAsStable keeps a first revision that serves, but has not been confirmed yet, from being replaced without steps.
 // So it does the one that ran when status was lost, whose pods may be starting after a restore.
 func (o *Observed) takeServingAsStable() {
 	if o.Stable != nil {
 		return
 	}
-	lost, weightless := o.Stored.CurrentPodHash == "", o.Revisions.Newest(func(r *Revision) bool { return r.Weight > 0 }) == nil
+	lost := o.Stored.CurrentPodHash == ""
 	served := func(r *Revision) bool {
 		replaced := r != o.Latest || (lost && names.Hash(r.SourceJSON) != o.appliedTemplate)
 		if r.Weight == traffic.Full && r.Ready > 0 {
 			return replaced || lost
 		}
-		restored := r.Replicas > 0 && !r.Temporary() && r.ReplicaSet.CreationTimestamp.Before(&o.Rollout.CreationTimestamp)
-		return replaced && lost && (r.Weight == traffic.Full || (weightless && restored))
+		return replaced && lost && (r.Weight == traffic.Full || r == o.onlyRestored())
 	}
 	if o.Stable = o.Revisions.Newest(served); o.Stable != nil {
 		o.Roles.Stable = o.Stable.Hash
