@@ -79,6 +79,15 @@ func TestARolloutScaledToZeroTakesANewTemplateWithoutAPod(t *testing.T) {
 	c.expectPhase(v1alpha1.Healthy, "")
 }
 
+func TestAnExperimentEndsInARolloutThatIsScaledToZeroMeanwhile(t *testing.T) {
+	c := running(t, withIngress, steps("{pause: {}}, {experiment: {duration: 4s, templates: [{name: trial, specRef: canary, weight: 5}]}}"))
+	c.release("v2")
+	c.apply("replicas: 0")
+	c.promote()
+	c.Run(time.Hour)
+	c.expect("v2 0 at 100.0%")
+}
+
 func TestStatusWarnsOfWhatMayCostRequests(t *testing.T) {
 	hook := func(handler string) string {
 		return "template: {spec: {containers: [{name: app, image: v1, ports: [{containerPort: 8080}], lifecycle: {preStop: " + handler + "}}]}}"

@@ -81,8 +81,10 @@ func fromSteps(o *observe.Observed, position *release.Position) exposure {
 		for _, template := range step.Experiment.Templates {
 			if r := o.ExperimentRevision(position.ExperimentID(template), template); r != nil {
 				e.experiment = append(e.experiment, member{r, template.Replicas})
-				e.weights[r] = min(left, spec.StepWeight(o.Spec.Strategy.Canary, ptr.Deref(template.Weight, 0)))
-				left -= e.weights[r]
+				if o.Demand.Pods > 0 { // scaled to zero, it is not started
+					e.weights[r] = min(left, spec.StepWeight(o.Spec.Strategy.Canary, ptr.Deref(template.Weight, 0)))
+					left -= e.weights[r]
+				}
 			}
 		}
 	}
