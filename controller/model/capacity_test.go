@@ -92,6 +92,9 @@ func (p *promises) checkCapacity(weights traffic.Split) {
 		if weight <= p.weights[hash] || hash == "" || (p.replicas == 0 && p.spec().Autoscaler == nil) {
 			continue
 		}
+		if p.basis.Route.Leftover && weight <= max(p.basis.Route.Split["shop-"+hash], p.basis.Route.LeftoverSplit["shop-"+hash]) {
+			continue // the other kind of route object has been giving it that already
+		}
 		require(replicaSet != nil, "P1: %s gets %s and has no ReplicaSet", hash, weight)
 		needed := max(p.needed(replicaSet, weight), p.neededForLoad(replicaSet, weight))
 		if failover {
@@ -175,8 +178,9 @@ func (p *promises) checkAvailability(old *appsv1.ReplicaSet, size int32) {
 }
 
 func (p *promises) checkSurge() {
-	named, status := p.spec(), p.rollout().Status
-	canary := named.Strategy.Canary
+	// A refused write can bring a newer Rollout in the middle of a decision's writes.
+	named, status := &p.seen.Rollout.Spec, p.seen.Rollout.Status
+	canary, replicas := named.Strategy.Canary, *named.Replicas
 	if canary == nil || !named.RestartAt.Equal(status.RestartedAt) || named.Traffic != nil || canary.MinPodsPerReplicaSet != nil ||
 		(p.routed() && (canary.MaxSurge == nil || !canary.DynamicStableScale || p.aborting)) ||
 		slices.ContainsFunc(canary.Steps, func(s v1alpha1.CanaryStep) bool { return s.SetCanaryScale != nil || s.Experiment != nil }) {
@@ -188,8 +192,8 @@ func (p *promises) checkSurge() {
 			pods, revisions = pods+*replicaSet.Spec.Replicas, revisions+min(1, *replicaSet.Spec.Replicas)
 		}
 	}
-	surge, _ := intstr.GetScaledValueFromIntOrPercent(cmp.Or(canary.MaxSurge, ptr.To(intstr.FromString("25%"))), int(p.replicas), true)
-	limit := p.replicas + int32(surge)
+	surge, _ := intstr.GetScaledValueFromIntOrPercent(cmp.Or(canary.MaxSurge, ptr.To(intstr.FromString("25%"))), int(replicas), true)
+	limit := replicas + int32(surge)
 	if p.routed() && (revisions > 2 || canary.StableService != "" || canary.PingPong != nil) {
 		limit += revisions - 1 // each may round up by a pod
 	}

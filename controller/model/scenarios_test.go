@@ -468,3 +468,23 @@ func TestARevisionIsWantedAgainJustAfterItsServiceHasGone(t *testing.T) {
 		s.expect("v1 1 at 50.0%, v2 1 at 50.0%")
 	})
 }
+
+func TestAnIdleRevisionGetsWeightWhileItsOnlyPodIsRestarted(t *testing.T) {
+	play(t, []string{withIngress, "strategy: {canary: {}}", "traffic: [{revision: stable, weight: 1}]"}, func(s scenario) {
+		s.release("v2")
+		s.wait(time.Minute)
+		old := s.pods("v2")[0].Name
+		s.restartPodsOlderThan(time.Second)
+		for slices.ContainsFunc(s.pods("v2"), func(pod *corev1.Pod) bool { return pod.Name == old }) {
+			s.run(theReplicaSets, thePods, theReplicaSets, theEndpoints, theRouter, theCache, onePass)
+		}
+		s.run(theEndpoints, theReplicaSets, thePods, theReplicaSets)
+
+		// The cached endpoints still list the evicted pod, and the real ones do not list its successor yet.
+		s.apply("traffic: [{revision: stable, weight: 1}, {revision: latest, weight: 1}]")
+		s.run(theCacheButEndpoints, onePass, theCacheButEndpoints, onePass, theRouter)
+		s.expectWeight("v2", 0)
+		s.wait(time.Minute)
+		s.expectWeight("v2", 50)
+	})
+}

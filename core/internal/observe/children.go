@@ -1,6 +1,8 @@
 package observe
 
 import (
+	"slices"
+
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -57,7 +59,8 @@ func (o *Observed) countPods(r *Revision) {
 	if r.ReplicaSet == nil {
 		return
 	}
-	r.Endpoints = int32(len(o.Endpoints(r.Name)))
+	endpoints := o.Endpoints(r.Name)
+	r.Endpoints = int32(len(endpoints))
 	switch {
 	case !o.Routing.UsesServices():
 		r.Serving = r.ReplicaSet.Status.ReadyReplicas
@@ -68,10 +71,11 @@ func (o *Observed) countPods(r *Revision) {
 	if !o.RestartPending() {
 		return
 	}
-	// The counts above take a moment to show an eviction.
+	// The counts above take a moment to show an eviction, and the evicted pod's endpoint must not vouch for its successor.
 	var available int32
 	for _, pod := range r.Pods {
-		if since := ReadySince(pod); since != nil && pod.DeletionTimestamp == nil {
+		reachable := !o.Routing.UsesServices() || slices.Contains(endpoints, pod.Name)
+		if since := ReadySince(pod); since != nil && pod.DeletionTimestamp == nil && reachable {
 			if timer := o.Now.Timer(since.Time, spec.Seconds(nil, o.Spec.MinReadySeconds)); timer.Over || o.Spec.MinReadySeconds == 0 {
 				available++
 			} else {
