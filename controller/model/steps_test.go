@@ -56,7 +56,8 @@ func (p *promises) checkRollout(before, after *v1alpha1.Rollout) {
 // That holds as long as no write fails.
 func (p *promises) checkVerdict(old, updated *v1alpha1.RolloutStatus) {
 	if old.CurrentPodHash == "" && p.reliable && p.written != nil && p.decided != nil && p.decided.CurrentPodHash == updated.CurrentPodHash && !old.PromoteFull {
-		promoted := updated.StableRS == updated.CurrentPodHash && len(spec.Steps(p.spec(), 1)) == 0 && !p.decided.Abort
+		// With no steps to take again, or with spec.traffic, the same decision may finish the release.
+		promoted := updated.StableRS == updated.CurrentPodHash && (len(spec.Steps(p.spec(), 1)) == 0 || p.spec().Traffic != nil) && !p.decided.Abort
 		require(promoted || updated.StableRS == p.written.StableRS || updated.StableRS == p.decided.StableRS || p.written.StableRS == "",
 			"P10: stable was %s, and is %q after status was lost", p.written.StableRS, updated.StableRS)
 		require(updated.Abort || !p.written.Abort || !p.decided.Abort, "P10: the abort is lost with status")
