@@ -41,8 +41,11 @@ func AnalysisSlots(spec *v1alpha1.RolloutSpec) (slots []AnalysisSlot) {
 	if slot := BackgroundSlot(spec); slot != nil {
 		slots = append(slots, *slot)
 	}
-	for i, step := range canarySteps(canary) {
-		switch step.Kind {
+	for i, in := range canary.Steps {
+		if in.Analysis == nil && in.Experiment == nil {
+			continue
+		}
+		switch step := canaryStep(canary, i); step.Kind {
 		case AnalysisStep:
 			slots = append(slots, *step.Analysis)
 		case ExperimentStep:
