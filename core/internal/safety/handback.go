@@ -17,7 +17,7 @@ type HandBack struct {
 	done bool
 }
 
-// Wait is nil unless the workload's pods are being waited for.
+// Wait is nil unless the workload or a Service is being waited for.
 func (h HandBack) Wait() *wait.Wait { return h.wait }
 
 // Done says that the Rollout may go, and its pods with it.
