@@ -44,9 +44,10 @@ check-generated:
 	@before=$$($(checksums)) && $(MAKE) --no-print-directory generate && \
 	[ "$$before" = "$$($(checksums))" ] || { echo "Generated files were out of date: run 'make generate' and commit the result." >&2; exit 1; }
 
+# The linter's cache holds absolute paths, so one that checkouts share reports files that are elsewhere, or gone.
 lint: need-go
 	go vet ./...
-	bin=$$(.tools/install $(GOLANGCI_LINT)) && "$$bin/golangci-lint" run ./...
+	bin=$$(.tools/install $(GOLANGCI_LINT)) && GOLANGCI_LINT_CACHE="$(CURDIR)/bin/lint-cache" "$$bin/golangci-lint" run ./...
 
 # The end-to-end packages get the machine one at a time: a Skipper that is starved of CPU drops requests.
 # Their tests mostly wait, so many more run at once than there are cores.
