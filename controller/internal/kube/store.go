@@ -27,6 +27,8 @@ type store struct {
 	objects map[types.NamespacedName]k8s.Object
 	groups  map[types.NamespacedName][]k8s.Object // sorted by name; replaced, never changed
 	readers map[types.NamespacedName][]*Reader
+	// learnedBy names the reader whose reply has brought an object, until the watch brings it too.
+	learnedBy map[types.NamespacedName]*Reader
 	// deleted holds objects known to be gone, until the watch agrees.
 	deleted map[types.UID]bool
 	// watched is the version up to which the watch has told everything.
@@ -39,7 +41,7 @@ func newStore(groupOf func(k8s.Object) string, synced func()) *store {
 		groupOf: groupOf, synced: synced, deleted: map[types.UID]bool{},
 		objects: map[types.NamespacedName]k8s.Object{},
 		groups:  map[types.NamespacedName][]k8s.Object{},
-		readers: map[types.NamespacedName][]*Reader{},
+		readers: map[types.NamespacedName][]*Reader{}, learnedBy: map[types.NamespacedName]*Reader{},
 	}
 }
 
@@ -67,6 +69,7 @@ func (s *store) group(key types.NamespacedName) []k8s.Object {
 // set replaces or, with nil, removes the object under key, and returns what was there. The lock is held.
 func (s *store) set(key types.NamespacedName, object k8s.Object) k8s.Object {
 	before := s.objects[key]
+	delete(s.learnedBy, key)
 	if before != nil {
 		group := s.groupKey(before)
 		s.groups[group] = slices.DeleteFunc(slices.Clone(s.groups[group]), func(other k8s.Object) bool { return other == before })
@@ -86,13 +89,14 @@ func (s *store) set(key types.NamespacedName, object k8s.Object) k8s.Object {
 	return before
 }
 
-// learn takes an object from a reply. If the watch is already past it, the watch knows better.
-func (s *store) learn(object k8s.Object) {
+// learn takes an object from the reply to a reader. If the watch is already past it, the watch knows better.
+func (s *store) learn(object k8s.Object, reader *Reader) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	version := object.GetResourceVersion()
 	if cached := s.objects[KeyOf(object)]; newer(version, s.watched) && (cached == nil || newer(version, cached.GetResourceVersion())) {
 		s.set(KeyOf(object), object)
+		s.learnedBy[KeyOf(object)] = reader
 	}
 }
 
@@ -133,8 +137,12 @@ func (s *store) apply(event, after k8s.Object) {
 		s.mu.Unlock()
 		return
 	}
-	s.set(key, after)
 	readers := s.readers[s.groupKey(event)]
+	// A pass decides again after each write, so the echo of one is no news to it.
+	if writer := s.learnedBy[key]; writer != nil && after != nil && before.GetResourceVersion() == s.watched {
+		readers = slices.DeleteFunc(slices.Clone(readers), func(reader *Reader) bool { return reader == writer })
+	}
+	s.set(key, after)
 	if before != nil && s.groupKey(before) != s.groupKey(event) {
 		readers = slices.Concat(readers, s.readers[s.groupKey(before)])
 	}

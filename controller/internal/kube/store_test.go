@@ -13,6 +13,9 @@ import (
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
+// writer is the reader that gets the replies.
+var writer = &Reader{}
+
 // play runs a history, which is about one name, on a store that has listed nothing at version 1.
 //
 // "reply a2" is a reply with the object of UID a at version 2, and "gone a" one that says it is no more.
@@ -28,7 +31,7 @@ func play(t *testing.T, s *store, history string) {
 		object := &corev1.Service{ObjectMeta: metav1.ObjectMeta{Name: "shop", UID: types.UID(strings.TrimSuffix(text, version)), ResourceVersion: version}}
 		switch {
 		case verb == "reply":
-			s.learn(object)
+			s.learn(object, writer)
 		case verb == "gone":
 			s.learnGone(KeyOf(object), object.UID)
 		case verb == "event":
@@ -161,5 +164,21 @@ func TestBothGroupsHearOfAnObjectThatMovesBetweenThem(t *testing.T) {
 	}
 	if woken["a"] != 2 || woken["b"] != 1 || woken["c"] != 0 || len(s.groups) != 1 {
 		t.Errorf("woken: %v, groups: %v", woken, s.groups)
+	}
+}
+
+func TestAWriterIsNotWokenByItsOwnEcho(t *testing.T) {
+	for history, want := range map[string]int{
+		"reply a2, event a2":           0,
+		"reply a2, event a2, event a3": 1,
+		"reply a2, event a3":           1,
+		"reply a2, deleted a3":         1,
+		"event a2, reply a2, event a3": 2,
+	} {
+		s, wakes := newStore(oneGroup, func() {}), 0
+		writer.wake, s.readers[types.NamespacedName{}] = func() { wakes++ }, []*Reader{writer}
+		if play(t, s, history); wakes != want || len(s.learnedBy) > 0 {
+			t.Errorf("%s: got %d wakes, want %d; %d echoes are still expected", history, wakes, want, len(s.learnedBy))
+		}
 	}
 }

@@ -209,7 +209,7 @@ func (v *View) read(watched, exact scope, groupName string, needed bool) ([]k8s.
 	err = meta.EachListItemWithAlloc(list, func(item runtime.Object) error {
 		object := item.(k8s.Object)
 		listed[object.GetUID()] = true
-		w.learn(object)
+		w.learn(object, v.reader)
 		return nil
 	})
 	for _, object := range cached {
@@ -269,7 +269,7 @@ func (v *View) learn(kind *k8s.Kind, object k8s.Object) {
 	Slim(object)
 	for _, w := range v.watchesOf(objectRef{kind, KeyOf(object)}) {
 		if !w.shared() || object.GetLabels()[v1alpha1.RolloutLabel] != "" {
-			w.learn(object)
+			w.learn(object, v.reader)
 		}
 	}
 }
