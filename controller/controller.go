@@ -60,6 +60,7 @@ type controller struct {
 	background context.Context
 	cluster    *kube.Cluster
 	rollouts   *kube.Cache
+	hosts      *hostIndex
 	queue      *queue
 	skippers   *fleet.Fleet
 	confirmer  *fleet.Confirmer
@@ -79,7 +80,7 @@ type controller struct {
 // Run runs the controller until ctx ends or, with leader election, the lease is lost.
 func Run(ctx context.Context, restConfig *rest.Config, config Config) error {
 	c := &controller{
-		Config: config, queue: newQueue(), tracked: map[types.NamespacedName]*tracked{},
+		Config: config, queue: newQueue(), hosts: newHostIndex(), tracked: map[types.NamespacedName]*tracked{},
 		outbound: outbound.New(outbound.Options{AllowLinkLocal: config.AllowLinkLocal}),
 	}
 	c.metrics = newMetrics(c.queue.Len)
@@ -167,6 +168,10 @@ func (c *controller) watchAll(ctx context.Context, kind *k8s.Kind, onChange func
 func (c *controller) onRolloutChange(before, after k8s.Object) {
 	old, _ := before.(*v1alpha1.Rollout)
 	now, _ := after.(*v1alpha1.Rollout)
+	key := kube.KeyOf(cmp.Or(now, old))
+	for _, neighbour := range c.hosts.update(key, now) {
+		c.queue.Add(neighbour)
+	}
 	// The echo of a pass's own write is no news. Were it, a failure whose text varies would have no back-off.
 	if old != nil && now != nil && old.ResourceVersion == now.ResourceVersion {
 		return
@@ -175,7 +180,7 @@ func (c *controller) onRolloutChange(before, after k8s.Object) {
 	if old != nil && now != nil && isCommand(&old.Status, &now.Status) {
 		urgency = urgent
 	}
-	c.queue.add(kube.KeyOf(cmp.Or(now, old)), urgency)
+	c.queue.add(key, urgency)
 }
 
 // isCommand reports whether a person has just aborted or promoted, and is waiting to see it happen.

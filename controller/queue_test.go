@@ -63,7 +63,7 @@ func TestAnAbortDuringAPassWaitsForItAndThenGoesFirst(t *testing.T) {
 }
 
 func TestTheEchoOfAnOwnWriteAsksForNoPass(t *testing.T) {
-	c := &controller{queue: newQueue()}
+	c := &controller{queue: newQueue(), hosts: newHostIndex()}
 	defer c.queue.ShutDown()
 	written, edited := &v1alpha1.Rollout{}, &v1alpha1.Rollout{}
 	written.ResourceVersion, edited.ResourceVersion = "1", "2"

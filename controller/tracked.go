@@ -14,6 +14,7 @@ import (
 	"github.com/ballast-rollouts/ballast/core/hook"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/skipper"
 )
 
 // tracked is what the controller keeps about a Rollout between passes. Losing it only repeats work.
@@ -36,6 +37,7 @@ func (c *controller) track(key types.NamespacedName, rollout *v1alpha1.Rollout) 
 		t.reader.Close()
 		t.hook.stop()
 		t.ForgetSkippers()
+		t.TrySkippers(nil)
 		t.WatchGuard(nil)
 		c.plugins.Forget(key.Namespace, key.Name)
 		c.metrics.forget(key)
@@ -62,6 +64,18 @@ func (t *tracked) ForgetSkippers()            { t.c.confirmer.Forget(t.key) }
 
 func (t *tracked) AskSkippers(plan *traffic.Plan, notBefore time.Time, check fleet.Check) {
 	t.c.confirmer.Await(t.key, plan, notBefore, check)
+}
+
+func (t *tracked) TrySkippers(trials []skipper.Trial)      { t.c.confirmer.Try(t.key, trials) }
+func (t *tracked) TrialVerdicts() map[string]fleet.Verdict { return t.c.confirmer.TrialVerdicts(t.key) }
+
+func (t *tracked) Neighbours(hosts []string) (neighbours []*v1alpha1.Rollout) {
+	for _, key := range t.c.hosts.others(t.key, hosts) {
+		if rollout, _ := t.c.rollouts.Get(key).(*v1alpha1.Rollout); rollout != nil {
+			neighbours = append(neighbours, rollout)
+		}
+	}
+	return neighbours
 }
 
 func (t *tracked) HookResult() *hook.Result        { return t.hook.result() }

@@ -72,3 +72,18 @@ func TestAValueThatDoesNotDecodeSpoilsOnlyItsOwnRollout(t *testing.T) {
 		t.Errorf("the good Rollout is %+v", good)
 	}
 }
+
+func TestASecondPodIsSuggestedOnlyForALoneCanary(t *testing.T) {
+	for pieces, want := range map[[2]string]bool{
+		{withIngress, steps("{setWeight: 25}")}:                                  true,
+		{withIngress, steps("{setWeight: 26}")}:                                  false,
+		{withIngress, steps("{setWeight: 25}", "minPodsPerReplicaSet: 2")}:       false,
+		{withIngress, steps("{setCanaryScale: {replicas: 3}}, {setWeight: 25}")}: false,
+		{"", steps("{setWeight: 25}")}:                                           false,
+	} {
+		rollout := shop(t, pieces[:]...)
+		if got := spec.LonePod(&rollout.Spec, spec.RulesOf(rollout, spec.Options{})); (got != "") != want {
+			t.Errorf("%v: got %q", pieces, got)
+		}
+	}
+}

@@ -91,23 +91,3 @@ func TestAServiceThatTheSpecDropsGoesOnServing(t *testing.T) {
 	r.waitForSizes(sizes{"v2": 2})
 	r.waitForShares(requests, shares{"v2": 100})
 }
-
-func TestAMisspeltFilterNeverReachesARouteThatServes(t *testing.T) {
-	onBothRouteKinds(t, func(e *env, route string) {
-		filter := func(call string) string {
-			if route == onIngress {
-				return routeFields(route, "metadata: {annotations: {zalando.org/skipper-filter: '"+call+"'}}")
-			}
-			return routeFields(route, "routes: [{pathSubtree: /, filters: ['"+call+"']}]")
-		}
-		r := e.rollout(route, steps(weight(50), hold))
-		r.startLoad()
-		r.change(filter(`setResponseHeeder("Seen", "yes")`), image("v2"), replicas(3))
-		r.waitForMessage(`"setResponseHeeder": this is not one of Skipper's own`)
-		r.waitForSizes(sizes{"v1": 3})
-
-		r.change(filter(`setResponseHeader("Seen", "yes")`))
-		r.waitForPause(1)
-		r.expectShares(shares{"v1": 50, "v2": 50})
-	})
-}

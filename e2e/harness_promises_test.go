@@ -207,7 +207,7 @@ func (w *world) applyService(service *corev1.Service, deleted bool) error {
 func (w *world) applyRoute(object metav1.Object, deleted bool) error {
 	before, r := w.routes[object.GetUID()], routeOf(object)
 	p := w.rollouts[r.owner]
-	if deleted || p == nil {
+	if deleted || p == nil || object.GetLabels()["ballast.dev/trial"] != "" { // no request reaches a trial
 		delete(w.routes, object.GetUID())
 		return nil
 	}

@@ -18,6 +18,9 @@ type Plan struct {
 	Hosts []RevisionHost
 	// Stickiness, if set, keeps a client on its backend.
 	Stickiness *Stickiness
+	// Protocols says, by Service, how Skipper is to speak to each revision. All but those of Hosts have the same.
+	// For a Service that it lacks, the route's own settings say.
+	Protocols map[string]string
 
 	// Stable and Canary are set for routers that split between two fixed names (Services, or Istio
 	// subsets). They say which revision each name is to select and how much it gets, possibly 0.

@@ -35,4 +35,6 @@ type Observed struct {
 	// Subsets maps each fixed name to the hash that it selects, for a router that selects revisions
 	// itself instead of through Services. It is nil otherwise.
 	Subsets map[string]string
+	// Protocol is the value of Skipper's ProtocolAnnotation, if the object has one.
+	Protocol string
 }

@@ -8,6 +8,24 @@ import (
 
 // The types in this file are the part of a Rollout's spec that Skipper's routers read.
 
+// Skipper's annotations that both kinds of route, or core, have to know.
+const (
+	IngressClassAnnotation    = "kubernetes.io/ingress.class"
+	RouteGroupClassAnnotation = "zalando.org/routegroup.class"
+	// ProtocolAnnotation says how Skipper speaks to all the Services of one object.
+	ProtocolAnnotation = "zalando.org/skipper-backend-protocol"
+	DefaultProtocol    = "http"
+)
+
+// TrialLabel marks a route object that no request reaches. Its value is the object's purpose.
+const (
+	TrialLabel = "ballast.dev/trial"
+
+	Twin   = "twin"   // tries a change of the route's settings
+	Beacon = "beacon" // shows that a Skipper has read the twin
+	Probe  = "probe"  // asks for one Service's endpoints
+)
+
 // Metadata is labels and annotations for an object that Ballast writes.
 // +kubebuilder:object:generate=true
 type Metadata struct {

@@ -17,6 +17,7 @@ import (
 	"k8s.io/klog/v2"
 
 	"github.com/ballast-rollouts/ballast/controller"
+	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/traffic/ingress"
 	"github.com/ballast-rollouts/ballast/traffic/plugin"
 )
@@ -41,6 +42,7 @@ func registerController(app *kingpin.Application, g *globals) {
 	cmd.Flag("leader-elect", "Work only while holding a Lease, in --namespace or else the controller's own.").Default("true").BoolVar(&f.leaderElect)
 	cmd.Flag("backend-weights-key", "Ingress annotation that holds the weights.").Default(ingress.DefaultWeightsKey).StringVar(&f.BackendWeightsKey)
 	cmd.Flag("skipper-allow-name", "Predicate or filter that your Skippers have beyond the standard ones. Repeatable.").PlaceHolder("NAME").StringsVar(&f.SkipperNames)
+	cmd.Flag("skipper-trial-domain", "Domain for the hosts of the routes that only ask the Skippers a question.").Default(spec.DefaultTrialDomain).StringVar(&f.TrialDomain)
 	cmd.Flag("cluster-domain", "Domain under which each revision gets a host. Repeatable.").PlaceHolder("DOMAIN").StringsVar(&f.ClusterDomains)
 	cmd.Flag("sync-ingress-annotation", "Annotation to copy from a Rollout to its Ingress or RouteGroup. Repeatable.").PlaceHolder("KEY").StringsVar(&f.SyncAnnotations)
 	cmd.Flag("skipper-url", "A Skipper's support listener, which confirms routes. Repeatable.").PlaceHolder("URL").StringsVar(&f.SkipperURLs)
@@ -93,6 +95,7 @@ func (f *controllerFlags) check() error {
 	}
 	refuse("controller-id", f.ControllerID, validation.IsDNS1123Subdomain(cmp.Or(f.ControllerID, "none"))...)
 	refuse("backend-weights-key", f.BackendWeightsKey, validation.IsQualifiedName(f.BackendWeightsKey)...)
+	refuse("skipper-trial-domain", f.TrialDomain, validation.IsDNS1123Subdomain(f.TrialDomain)...)
 	for _, domain := range f.ClusterDomains {
 		refuse("cluster-domain", domain, validation.IsDNS1123Subdomain(domain)...)
 	}

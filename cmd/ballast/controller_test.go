@@ -15,7 +15,7 @@ func TestASkipperURLIsCheckedWithoutShowingItsPassword(t *testing.T) {
 		"http://me:secret@skipper:9911": "leave the credentials out",
 	} {
 		flags := controllerFlags{burst: 1, Config: controller.Config{Interval: time.Minute, Workers: 1, SkipperURLs: []string{address}}}
-		flags.BackendWeightsKey = "weights"
+		flags.BackendWeightsKey, flags.TrialDomain = "weights", "invalid"
 		got := ""
 		if err := flags.check(); err != nil {
 			got = err.Error()

@@ -54,6 +54,10 @@ rules:
 - apiGroups: [discovery.k8s.io]
   resources: [endpointslices]
   verbs: [get, list, watch]
+# Status names a budget that idle pods satisfy.
+- apiGroups: [policy]
+  resources: [poddisruptionbudgets]
+  verbs: [list, watch]
 
 # Objects of the user's that a spec can name.
 - apiGroups: [apps]

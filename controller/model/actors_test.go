@@ -25,7 +25,11 @@ func (s *simulation) newImage() {
 func (s *simulation) setImage(image string) {
 	s.say("image %s", image)
 	if s.Rollout().Spec.WorkloadRef == nil {
-		s.Edit(func(r *v1alpha1.Rollout) { r.Spec.Template.Spec.Containers[0].Image = image })
+		s.Edit(func(r *v1alpha1.Rollout) {
+			if r.Spec.Template.Spec.Containers[0].Image = image; s.habits != (habits{}) {
+				s.fit(&r.Spec)
+			}
+		})
 		return
 	}
 	deployment := s.workload().DeepCopy()
@@ -50,7 +54,7 @@ func (s *simulation) edit(what string, change func(*v1alpha1.Rollout)) {
 }
 
 func (s *simulation) userAction() {
-	switch s.rand.IntN(19) {
+	switch s.rand.IntN(21) {
 	case 0, 1:
 		s.newImage()
 	case 2, 3:
@@ -74,6 +78,8 @@ func (s *simulation) userAction() {
 		s.edit("restart", func(r *v1alpha1.Rollout) { r.Spec.RestartAt = &metav1.Time{Time: s.Now} })
 	case 15:
 		s.toggleWrongEdit()
+	case 19, 20:
+		s.editRoute()
 	case 18:
 		s.loseState()
 	case 16:
@@ -81,45 +87,11 @@ func (s *simulation) userAction() {
 	case 17:
 		if s.router.isSkipper() && s.chance(0.3) {
 			s.router = map[router]router{byIngress: byRouteGroup, byRouteGroup: byIngress}[s.router]
-			s.edit("route by "+string(s.router), func(r *v1alpha1.Rollout) { s.router.applyTo(&r.Spec) })
+			s.edit("route by "+string(s.router), func(r *v1alpha1.Rollout) {
+				s.router.applyTo(&r.Spec)
+				s.fit(&r.Spec)
+			})
 		}
-	}
-}
-
-// wrongEdits are each mended by a second call.
-var wrongEdits = []func(*v1alpha1.RolloutSpec, bool){
-	func(named *v1alpha1.RolloutSpec, wrong bool) {
-		named.Selector.MatchLabels["app"] = map[bool]string{false: "shop", true: "typo"}[wrong]
-	},
-	func(named *v1alpha1.RolloutSpec, wrong bool) {
-		switch port := map[bool]int32{false: 8080, true: 9090}[wrong]; {
-		case named.Ingress != nil:
-			named.Ingress.BackendPort = intstr.FromInt32(port)
-		case named.RouteGroup != nil:
-			named.RouteGroup.BackendPort = port
-		case named.ExternalIngress != nil:
-			named.ExternalIngress.BackendPort = intstr.FromInt32(port)
-		}
-	},
-	func(named *v1alpha1.RolloutSpec, wrong bool) {
-		if named.ConfigurationResources = nil; wrong {
-			named.ConfigurationResources = []v1alpha1.ConfigurationResource{{SecretRef: &v1alpha1.NameRef{Name: "gone"}}}
-		}
-	},
-}
-
-func (s *simulation) toggleWrongEdit() {
-	if s.chance(0.5) {
-		s.edit("mend the spec", func(r *v1alpha1.Rollout) { mend(&r.Spec) })
-		return
-	}
-	which := s.rand.IntN(len(wrongEdits))
-	s.edit(fmt.Sprint("wrong edit ", which), func(r *v1alpha1.Rollout) { wrongEdits[which](&r.Spec, true) })
-}
-
-func mend(named *v1alpha1.RolloutSpec) {
-	for _, edit := range wrongEdits {
-		edit(named, false)
 	}
 }
 

@@ -58,7 +58,13 @@ func (a *api) Labelled(kind *k8s.Kind) ([]k8s.Object, error) {
 	return a.withLabel(kind, v1alpha1.RolloutLabel, names.LabelValue(a.c.records[0].name)), nil
 }
 
-func (a *api) LabelledIfAny(kind *k8s.Kind) ([]k8s.Object, error) { return a.Labelled(kind) }
+func (a *api) LabelledIfAny(kind *k8s.Kind, _ *v1alpha1.Rollout) ([]k8s.Object, error) {
+	return a.Labelled(kind)
+}
+
+func (a *api) ListLabelled(kind *k8s.Kind) ([]k8s.Object, error) {
+	return all[k8s.Object](a.c, kind), nil
+}
 
 func (a *api) Selected(kind *k8s.Kind, set labels.Set) ([]k8s.Object, error) {
 	return a.cached(kind, func(object k8s.Object) bool {

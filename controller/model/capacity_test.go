@@ -46,7 +46,22 @@ func (p *promises) neededForLoad(replicaSet *appsv1.ReplicaSet, weight traffic.W
 	if autoscaler == nil || !p.carriesLoad || p.c.Get(kinds.Autoscaler, replicaSet.Name) == nil {
 		return 0
 	}
-	return int32(math.Ceil(float64(min(p.c.load, autoscaler.MaxReplicas)) * float64(weight-1) / float64(traffic.Full)))
+	return int32(math.Ceil(float64(min(p.c.load, p.leastMaxReplicas())) * float64(weight-1) / float64(traffic.Full)))
+}
+
+func (p *promises) maxReplicas(set *appsv1.ReplicaSet) int32 {
+	if p.boundsByImage {
+		return maxReplicasOf(imageOf(set))
+	}
+	return p.spec().Autoscaler.MaxReplicas
+}
+
+// leastMaxReplicas is the most load that every revision can show.
+func (p *promises) leastMaxReplicas() int32 {
+	if p.boundsByImage {
+		return maxReplicasOf("v1")
+	}
+	return p.spec().Autoscaler.MaxReplicas
 }
 
 // noteLoad notes when one revision has all requests and the pods for them. Nothing measures the load while only sizes that the user chose serve.
@@ -59,7 +74,7 @@ func (p *promises) noteLoad() {
 		return
 	}
 	p.carriesLoad = slices.ContainsFunc(p.seen.ReplicaSets, func(set *appsv1.ReplicaSet) bool {
-		return p.weights[set.Labels[v1alpha1.HashLabel]] == traffic.Full && *set.Spec.Replicas >= min(p.c.load, autoscaler.MaxReplicas)
+		return p.weights[set.Labels[v1alpha1.HashLabel]] == traffic.Full && *set.Spec.Replicas >= min(p.c.load, p.maxReplicas(set))
 	})
 }
 
@@ -187,7 +202,11 @@ func (p *promises) checkSurge() {
 		return
 	}
 	var pods, revisions int32
+	protocols := map[string]bool{}
 	for _, replicaSet := range p.c.ReplicaSets() {
+		if *replicaSet.Spec.Replicas > 0 {
+			protocols[replicaSet.Spec.Template.Annotations[traffic.ProtocolAnnotation]] = true
+		}
 		if replicaSet.Labels[v1alpha1.ExperimentLabel] == "" {
 			pods, revisions = pods+*replicaSet.Spec.Replicas, revisions+min(1, *replicaSet.Spec.Replicas)
 		}
@@ -197,7 +216,8 @@ func (p *promises) checkSurge() {
 	if p.routed() && (revisions > 2 || canary.StableService != "" || canary.PingPong != nil) {
 		limit += revisions - 1 // each may round up by a pod
 	}
-	require(pods <= limit, "P1: %d pods exceed the limit of %d", pods, limit)
+	// Between two protocols all requests move at once, which takes both revisions' pods.
+	require(pods <= limit || len(protocols) > 1, "P1: %d pods exceed the limit of %d", pods, limit)
 }
 
 // checkWorkload holds the user's Deployment to the rule for any pods: they go only when others serve in their place.

@@ -32,6 +32,8 @@ type Cluster struct {
 	StartDelay func() time.Duration
 	// HoldEndpoints keeps the Services' endpoints as they are, and HoldRouter the router's table.
 	HoldEndpoints, HoldRouter bool
+	// ListingDelay is how much later than the controller Skipper learns of a Service's first pod. By default it is no later.
+	ListingDelay func() time.Duration
 	// Verifies lets the controller ask the router, as with --skipper-url.
 	Verifies bool
 	// Refuses, if set, picks the controller's writes that fail, as under a quota, an admission rule or a disruption budget.
@@ -48,9 +50,10 @@ type Cluster struct {
 	records []*record
 	byKind  map[*k8s.Kind][]*record
 	// serial counts everything that happens.
-	serial  int
-	readyAt map[string]time.Time // of pods that are starting
-	load    int32
+	serial   int
+	readyAt  map[string]time.Time // of pods that are starting
+	listedAt map[string]time.Time // of Services
+	load     int32
 
 	routes     *Routes        // nil if it has to be read again
 	reader     traffic.Router // the last that found weights
@@ -76,7 +79,7 @@ type record struct {
 
 // New returns a cluster that holds just a Rollout.
 func New(rollout *v1alpha1.Rollout, options spec.Options) *Cluster {
-	c := &Cluster{Now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC), Options: options, byKind: map[*k8s.Kind][]*record{}, readyAt: map[string]time.Time{}}
+	c := &Cluster{Now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC), Options: options, byKind: map[*k8s.Kind][]*record{}, readyAt: map[string]time.Time{}, listedAt: map[string]time.Time{}}
 	c.Options.Plugin = func(rollout *v1alpha1.Rollout, _ string) traffic.Router {
 		return plugin{c, spec.PluginSettings(rollout)}
 	}
@@ -125,6 +128,13 @@ func (c *Cluster) ReplicaSets() []*appsv1.ReplicaSet {
 	return all[*appsv1.ReplicaSet](c, kinds.ReplicaSet)
 }
 
+func (c *Cluster) templateOf(revision string) *corev1.PodTemplateSpec {
+	if set := get[*appsv1.ReplicaSet](c, kinds.ReplicaSet, revision); set != nil {
+		return &set.Spec.Template
+	}
+	return nil
+}
+
 // Pods returns all pods, terminating ones included.
 func (c *Cluster) Pods() []*corev1.Pod {
 	return all[*corev1.Pod](c, kinds.Pod)
@@ -162,7 +172,13 @@ func (c *Cluster) Turn() (quiet bool, next time.Time) {
 	}
 	c.answerHook()
 	c.scrape()
-	return c.serial == serial, earliest(c.controller.nextEvent(), c.nextPodEvent())
+	next = earliest(c.controller.nextEvent(), c.nextPodEvent())
+	for _, at := range c.listedAt {
+		if at.After(c.Now) {
+			next = earliest(next, at)
+		}
+	}
+	return c.serial == serial, next
 }
 
 // Run lets time pass, settling at each moment at which something happens.

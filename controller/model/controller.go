@@ -17,6 +17,7 @@ import (
 	"github.com/ballast-rollouts/ballast/core/kinds"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/skipper"
 )
 
 const hookRetry = 5 * time.Second
@@ -32,6 +33,8 @@ type controller struct {
 	awaited   *traffic.Plan
 	notBefore time.Time
 	verdict   fleet.Verdict
+	trials    []skipper.Trial
+	tried     map[string]fleet.Verdict
 
 	call     *hook.Call
 	result   *hook.Result
@@ -45,7 +48,7 @@ type controller struct {
 // restartController begins with fresh caches, as a new leader does.
 func (c *Cluster) restartController() {
 	c.deliverAll()
-	c.controller = &controller{c: c, memory: pass.NewMemory(c.Rollout()), retry: true}
+	c.controller = &controller{c: c, memory: pass.NewMemory(c.Rollout()), retry: true, tried: map[string]fleet.Verdict{}}
 }
 
 func (c *Cluster) pass() {
@@ -80,6 +83,8 @@ func (p *controller) Record(_ *v1alpha1.Rollout, events []event.Event) {
 
 func (p *controller) Measure(*v1alpha1.AnalysisRun) {}
 
+func (p *controller) Neighbours([]string) []*v1alpha1.Rollout { return nil }
+
 func (p *controller) KnowsSkippers() bool { return p.c.Verifies }
 func (p *controller) ForgetSkippers()     { p.awaited, p.verdict = nil, fleet.Verdict{} }
 
@@ -95,7 +100,7 @@ func (p *controller) SkippersSay() fleet.Verdict { return p.verdict }
 // confirm answers for a router that has just read the route objects.
 func (p *controller) confirm() {
 	if p.awaited != nil && (p.verdict.Confirmed == nil || p.verdict.ReadAt.Before(p.notBefore)) && maps.Equal(p.awaited.Split(), p.c.served.Split) {
-		p.verdict = fleet.Verdict{Confirmed: p.awaited, ReadAt: p.c.Now}
+		p.verdict = fleet.Verdict{Passed: true, Confirmed: p.awaited, ReadAt: p.c.Now}
 		p.c.serial++
 	}
 }

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -10,6 +11,7 @@ import (
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/ingress"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 	"github.com/ballast-rollouts/ballast/traffic/routegroup"
 )
 
@@ -74,6 +76,9 @@ func (p *promises) checkEnd() {
 		require(run.Status.Phase.Completed() || (named.Traffic != nil && status.StableRS != status.CurrentPodHash), "P6: the run %s never ends", run.Name)
 	}
 	require(len(p.c.byKind[ingress.Kind]) == 0 || len(p.c.byKind[routegroup.Kind]) == 0, "P6: the old kind of route object is never removed")
+	for _, object := range slices.Concat(all[k8s.Object](p.c, ingress.Kind), all[k8s.Object](p.c, routegroup.Kind)) {
+		require(!isTrial(object), "P6: the %s %s is never removed", object.GetLabels()[traffic.TrialLabel], object.GetName())
+	}
 	for _, pod := range p.c.Pods() {
 		require(pod.Labels["role"] == "" || pod.Status.Phase == corev1.PodFailed || status.StableRS != status.CurrentPodHash, "P6: %s keeps its role", pod.Name)
 	}

@@ -79,6 +79,7 @@ func (s *simulation) newCluster() {
 		}
 	}
 
+	s.pickHabits(&rollout.Spec)
 	s.Cluster = New(rollout, spec.Options{ClusterDomains: pick(s.rand, nil, nil, nil, []string{"example.org"})})
 	if deployment != nil {
 		s.Put(kinds.Deployment, deployment)

@@ -138,13 +138,23 @@ func (c *Cluster) syncEndpoints() {
 				ready = append(ready, pod.Name)
 			}
 		}
-		if old := c.Get(kinds.EndpointSlice, service.Name); slices.Equal(ready, c.endpoints(service.Name)) && (old == nil || metav1.IsControlledBy(old, service)) {
+		old, before := get[*discoveryv1.EndpointSlice](c, kinds.EndpointSlice, service.Name), c.endpoints(service.Name)
+		samePort := func(a discoveryv1.EndpointPort, b corev1.ServicePort) bool {
+			return *a.Name == b.Name && *a.Port == b.TargetPort.IntVal
+		}
+		if slices.Equal(ready, before) && (old == nil || (metav1.IsControlledBy(old, service) && slices.EqualFunc(old.Ports, service.Spec.Ports, samePort))) {
 			continue
+		}
+		if len(before) == 0 && c.ListingDelay != nil {
+			c.listedAt[service.Name] = c.Now.Add(c.ListingDelay())
 		}
 		slice := &discoveryv1.EndpointSlice{ObjectMeta: metav1.ObjectMeta{
 			Name: service.Name, Labels: labels.Merge(service.Labels, labels.Set{discoveryv1.LabelServiceName: service.Name}),
 			OwnerReferences: []metav1.OwnerReference{*metav1.NewControllerRef(service, corev1.SchemeGroupVersion.WithKind("Service"))},
 		}}
+		for _, port := range service.Spec.Ports {
+			slice.Ports = append(slice.Ports, discoveryv1.EndpointPort{Name: &port.Name, Port: &port.TargetPort.IntVal})
+		}
 		for _, pod := range ready {
 			slice.Endpoints = append(slice.Endpoints, discoveryv1.Endpoint{TargetRef: &corev1.ObjectReference{Name: pod}})
 		}

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -11,6 +12,7 @@ import (
 
 	rgv1 "github.com/szuecs/routegroup-client/apis/zalando.org/v1"
 	appsv1 "k8s.io/api/apps/v1"
+	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 
@@ -32,6 +34,7 @@ type promises struct {
 	// written is the last status that the controller wrote, and decided the last that it worked out from a status.
 	written, decided *v1alpha1.RolloutStatus
 	reliable         bool // no write fails
+	boundsByImage    bool
 
 	// faultAt is when something was last broken on purpose. It is zero once that has been overcome.
 	faultAt                 time.Time
@@ -94,6 +97,22 @@ func (p *promises) noteDecision(seen *snapshot.Snapshot, decision *core.Decision
 		p.decided = decision.Status.DeepCopy()
 	}
 	p.checkHold(seen, decision)
+	p.excuseWayBack(decision)
+}
+
+// excuseWayBack lets an abort, a rollback or a failover reach pods that Skipper does not list yet.
+func (p *promises) excuseWayBack(decision *core.Decision) {
+	plan, status := decision.Moves.Plan(), decision.Status
+	if plan == nil {
+		return
+	}
+	for _, backend := range plan.Backends {
+		back := decision.Moves.Cause() == "failover" || (backend.Hash == status.StableRS && (status.Abort || backend.Hash == status.CurrentPodHash)) ||
+			(backend.Hash == status.PreviousStableRS && decision.Moves.Cause() == "promotion")
+		if back && p.c.Now.Before(p.c.listedAt[backend.Service]) {
+			p.excuse()
+		}
+	}
 }
 
 func (p *promises) observe() {
@@ -142,7 +161,11 @@ func (p *promises) checkWrite(kind *k8s.Kind, before, after k8s.Object) {
 	case kinds.Rollout:
 		p.checkRollout(before.(*v1alpha1.Rollout), after.(*v1alpha1.Rollout))
 	}
-	if isRouteKind(kind) {
+	if autoscaler, ok := after.(*autoscalingv2.HorizontalPodAutoscaler); ok && p.c.templateOf(autoscaler.Name) != nil {
+		most := p.maxReplicas(get[*appsv1.ReplicaSet](p.c, kinds.ReplicaSet, autoscaler.Name))
+		require(autoscaler.Spec.MaxReplicas == max(most, *autoscaler.Spec.MinReplicas), "P9: %s may have %d pods, not its own %d", autoscaler.Name, autoscaler.Spec.MaxReplicas, most)
+	}
+	if isRouteKind(kind) && !isTrial(cmp.Or(after, before)) {
 		p.checkRoutes(after)
 	}
 	if weights := p.c.Weights(); !maps.Equal(weights, p.weights) {
@@ -195,6 +218,7 @@ func (p *promises) checkRoutes(written k8s.Object) {
 			weights = append(weights, float64(backend.Weight)*unit)
 		}
 	}
+	require(weights == nil || (isServed(written) && !isMisspelt(written)), "P9: a route that Skipper refuses has gone live")
 	var sum traffic.Weight
 	for _, weight := range weights {
 		sum += traffic.FromPercent(weight)

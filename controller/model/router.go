@@ -26,13 +26,15 @@ type Routes struct {
 	traffic.Observed
 	// Matched are the Services to which Skipper's header and mirror routes lead. Named are all that its objects name.
 	Matched, Named []string
+	// object is the Ingress or RouteGroup with the weights, if there is one.
+	object k8s.Object
 }
 
 // served is the router's table: what it read at its last poll.
 type served struct {
 	Routes
 	weights traffic.Split // by hash
-	// endpoints has the pods of each weighted Service or subset that exists.
+	// endpoints has the pods that answer for each weighted Service or subset.
 	endpoints map[string][]string
 }
 
@@ -76,7 +78,12 @@ func (c *Cluster) readRoutes() *Routes {
 	}
 	for _, reader := range readers {
 		if routes.Observed, _ = reader.Read(stored{c: c}); routes.Split != nil {
-			c.reader = reader
+			switch c.reader = reader; reader.(type) {
+			case *ingress.Router:
+				routes.object = c.Get(ingress.Kind, rollout.Name)
+			case *routegroup.Router:
+				routes.object = c.Get(routegroup.Kind, rollout.Name)
+			}
 			break
 		}
 	}
@@ -100,6 +107,9 @@ func (c *Cluster) readRoutes() *Routes {
 
 func (c *Cluster) listSkipperServices(routes *Routes) {
 	for _, object := range all[*networkingv1.Ingress](c, ingress.Kind) {
+		if isTrial(object) {
+			continue
+		}
 		for _, path := range object.Spec.Rules[0].HTTP.Paths {
 			service := path.Backend.Service.Name
 			if routes.Named = append(routes.Named, service); strings.Contains(object.Name, "-header-") || strings.Contains(object.Name, "-mirror-") {
@@ -109,7 +119,7 @@ func (c *Cluster) listSkipperServices(routes *Routes) {
 	}
 	for _, group := range all[*rgv1.RouteGroup](c, routegroup.Kind) {
 		for _, backend := range group.Spec.Backends {
-			if backend.ServiceName == "" {
+			if backend.ServiceName == "" || isTrial(group) {
 				continue
 			}
 			routes.Named = append(routes.Named, backend.ServiceName)
@@ -166,7 +176,7 @@ func (c *Cluster) table() served {
 		if hash, isSubset := table.Subsets[name]; isSubset {
 			service = names.Child(c.Rollout().Name, hash)
 		}
-		if c.Get(kinds.Service, service) != nil {
+		if c.Get(kinds.Service, service) != nil && (table.object == nil || c.answers(table.object, service)) {
 			table.endpoints[name] = c.endpoints(service)
 		}
 	}
@@ -179,6 +189,7 @@ func (c *Cluster) pollRouter() {
 		c.serial++
 	}
 	c.controller.confirm()
+	c.controller.answerTrials()
 }
 
 // plugin is a traffic-router plugin that takes any plan, and cannot be read back.

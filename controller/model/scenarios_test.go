@@ -278,7 +278,7 @@ func TestScalingDownWhileMaxSurgeKeepsStableShortOfPods(t *testing.T) {
 		s.settle()
 		s.expect("v1 2 at 100.0%, v2 4")
 		s.setReady("v2", true)
-		s.run(theReplicaSets, theEndpoints, theCache, onePass)
+		s.run(theReplicaSets, theEndpoints, theCache, onePass, theRouter, onePass)
 		s.expect("v1 2, v2 4 at 100.0%")
 
 		// The router has yet to see the switch, so v1 needs both its pods, not half of them.
@@ -440,6 +440,8 @@ func TestScalingDownWhileAStalledRouterSendsTheOldShare(t *testing.T) {
 			}
 		}
 		s.release("v2")
+		allButTheRouter()
+		s.run(theRouter) // its last poll shows v2's endpoints
 		allButTheRouter()
 		s.expect("v1 2 at 50.0%, v2 1 at 50.0%")
 		s.apply("replicas: 6")

@@ -71,6 +71,7 @@ const (
 type simulation struct {
 	*Cluster
 	*promises
+	habits
 	rand   *rand.Rand
 	router router
 	shape  string
@@ -111,7 +112,7 @@ func simulate(seed uint64) (s *simulation, problem string) {
 // watch checks the promises after every write from now on.
 func (s *simulation) watch() {
 	s.began, s.promises = s.Now, newPromises(s.Cluster)
-	s.trace = s.noteDecision
+	s.trace, s.boundsByImage = s.noteDecision, s.changesBounds
 	s.afterWrite = func(kind *k8s.Kind, before, after k8s.Object) {
 		s.writes++
 		routes := s.routesIfWritten(kind)
@@ -125,6 +126,9 @@ func (s *simulation) startTrouble() {
 	s.reliable = s.trouble == 0
 	slowest := pick(s.rand, 1, 4, 15)
 	s.StartDelay = func() time.Duration { return time.Duration(s.rand.IntN(slowest)) * tick }
+	if s.Verifies && s.chance(0.5) {
+		s.ListingDelay = func() time.Duration { return time.Duration(s.rand.IntN(9)) * tick }
+	}
 	s.HookFails = func(*hook.Call) bool { return s.chance(2 * s.trouble) }
 	s.fate = func(writes bool) fate {
 		switch {
@@ -204,11 +208,12 @@ func (s *simulation) runChaos() {
 
 // converge ends all trouble, approves whatever waits, and expects the cluster to end up as the spec says.
 func (s *simulation) converge() {
-	s.fate, s.StartDelay, s.HookFails = nil, nil, nil
+	s.fate, s.StartDelay, s.HookFails, s.ListingDelay = nil, nil, nil, nil
+	clear(s.listedAt)
 	s.putTemplates()
 	s.edit("trouble ends", func(r *v1alpha1.Rollout) {
 		r.Spec.Paused = false
-		mend(&r.Spec)
+		s.mend(&r.Spec)
 		if batches := r.Spec.Strategy.Batches; batches != nil {
 			batches.BatchPartition = nil
 		}
@@ -229,8 +234,10 @@ func (s *simulation) converge() {
 		case s.serial != serial:
 		case len(status.PauseConditions) > 0:
 			s.promote()
-		case strings.Contains(status.Message, "no such revision"):
+		case strings.Contains(status.Message, "no such revision") || (strings.Contains(status.Message, "another backend protocol") && status.ManualTraffic):
 			s.Edit(func(r *v1alpha1.Rollout) { r.Spec.Traffic = nil })
+		case strings.Contains(status.Message, "another backend protocol"):
+			s.edit("promote fully", func(r *v1alpha1.Rollout) { r.Status.PromoteFull = true })
 		case status.ManualTraffic && status.Guard != nil && status.Guard.Verdict == v1alpha1.GuardPassing && s.RequestsPerSecond > 0:
 			s.RequestsPerSecond = 0 // the guard watches a split that was set by hand for as long as requests come
 		case !next.IsZero():

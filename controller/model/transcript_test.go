@@ -13,6 +13,7 @@ import (
 
 	"github.com/ballast-rollouts/ballast/core/names"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
+	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
@@ -54,7 +55,7 @@ func describe(kind *k8s.Kind, before, after k8s.Object, routes *Routes) string {
 	case *appsv1.Deployment:
 		return fmt.Sprintf("the Deployment to %d pods", *value.Spec.Replicas)
 	case *corev1.Service:
-		return fmt.Sprintf("Service %s selects %s", value.Name, value.Spec.Selector[v1alpha1.HashLabel])
+		return fmt.Sprintf("Service %s selects %s %s", value.Name, value.Spec.Selector[v1alpha1.HashLabel], k8s.JSON(value.Spec.Ports))
 	case *autoscalingv2.HorizontalPodAutoscaler:
 		return fmt.Sprintf("autoscaler %s from %d %s", value.Name, *value.Spec.MinReplicas, value.Annotations[names.PrescalingAnnotation])
 	case *v1alpha1.Rollout:
@@ -64,6 +65,9 @@ func describe(kind *k8s.Kind, before, after k8s.Object, routes *Routes) string {
 			text += fmt.Sprintf(" [%.3s %v/%v%% %d/%d%s]", r.PodTemplateHash, r.Weight, r.DesiredWeight, r.ReadyReplicas, r.Replicas, map[bool]string{true: " draining"}[r.Drain != nil])
 		}
 		return text + " " + cmp.Or(status.Message, string(status.Phase))
+	}
+	if isTrial(after) {
+		return "write the " + after.GetLabels()[traffic.TrialLabel] + " " + after.GetName()
 	}
 	if routes != nil {
 		return fmt.Sprintf("write %s %s: %v %v, by header %v", kind.Name, after.GetName(), routes.Split, routes.Subsets, routes.Matched)

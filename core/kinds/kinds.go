@@ -6,6 +6,7 @@ import (
 	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
+	policyv1 "k8s.io/api/policy/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -23,16 +24,17 @@ var (
 
 // The kinds of children, and of the user's objects that a spec may name.
 var (
-	ReplicaSet    = kind("ReplicaSet", "replicasets", appsv1.SchemeGroupVersion, appsv1.AddToScheme)
-	Deployment    = kind("Deployment", "deployments", appsv1.SchemeGroupVersion, appsv1.AddToScheme)
-	Service       = kind("Service", "services", corev1.SchemeGroupVersion, corev1.AddToScheme)
-	Pod           = kind("Pod", "pods", corev1.SchemeGroupVersion, corev1.AddToScheme)
-	PodTemplate   = kind("PodTemplate", "podtemplates", corev1.SchemeGroupVersion, corev1.AddToScheme)
-	ConfigMap     = kind("ConfigMap", "configmaps", corev1.SchemeGroupVersion, corev1.AddToScheme)
-	Secret        = kind("Secret", "secrets", corev1.SchemeGroupVersion, corev1.AddToScheme)
-	EndpointSlice = kind("EndpointSlice", "endpointslices", discoveryv1.SchemeGroupVersion, discoveryv1.AddToScheme)
-	Autoscaler    = kind("HorizontalPodAutoscaler", "horizontalpodautoscalers", autoscalingv2.SchemeGroupVersion, autoscalingv2.AddToScheme)
-	CredentialSet = kind("PlatformCredentialsSet", "platformcredentialssets", schema.GroupVersion{Group: "zalando.org", Version: "v1"}, nil)
+	ReplicaSet       = kind("ReplicaSet", "replicasets", appsv1.SchemeGroupVersion, appsv1.AddToScheme)
+	Deployment       = kind("Deployment", "deployments", appsv1.SchemeGroupVersion, appsv1.AddToScheme)
+	Service          = kind("Service", "services", corev1.SchemeGroupVersion, corev1.AddToScheme)
+	Pod              = kind("Pod", "pods", corev1.SchemeGroupVersion, corev1.AddToScheme)
+	PodTemplate      = kind("PodTemplate", "podtemplates", corev1.SchemeGroupVersion, corev1.AddToScheme)
+	ConfigMap        = kind("ConfigMap", "configmaps", corev1.SchemeGroupVersion, corev1.AddToScheme)
+	Secret           = kind("Secret", "secrets", corev1.SchemeGroupVersion, corev1.AddToScheme)
+	EndpointSlice    = kind("EndpointSlice", "endpointslices", discoveryv1.SchemeGroupVersion, discoveryv1.AddToScheme)
+	Autoscaler       = kind("HorizontalPodAutoscaler", "horizontalpodautoscalers", autoscalingv2.SchemeGroupVersion, autoscalingv2.AddToScheme)
+	DisruptionBudget = kind("PodDisruptionBudget", "poddisruptionbudgets", policyv1.SchemeGroupVersion, policyv1.AddToScheme)
+	CredentialSet    = kind("PlatformCredentialsSet", "platformcredentialssets", schema.GroupVersion{Group: "zalando.org", Version: "v1"}, nil)
 )
 
 func kind(name, resource string, version schema.GroupVersion, addToScheme func(*runtime.Scheme) error) *k8s.Kind {

@@ -7,6 +7,7 @@ const (
 	EarlierNumbersAnnotation = k8s.OwnPrefix + "earlier-revisions"
 	ExperimentIDAnnotation   = k8s.OwnPrefix + "experiment-id"
 	AcceptedSpecAnnotation   = k8s.OwnPrefix + "accepted-spec"
+	ServedWithAnnotation     = k8s.OwnPrefix + "served-with"
 	SettingsAnnotation       = k8s.OwnPrefix + "settings"
 	VerdictAnnotation        = k8s.OwnPrefix + "verdict"
 	StableSourceAnnotation   = k8s.OwnPrefix + "stable-source"

@@ -3,12 +3,12 @@ package snapshot
 
 import (
 	"slices"
-	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
+	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
@@ -20,7 +20,6 @@ import (
 	"github.com/ballast-rollouts/ballast/core/names"
 	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
-	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
@@ -49,6 +48,9 @@ type Snapshot struct {
 	AnalysisRuns   []*v1alpha1.AnalysisRun
 	// EndpointSlices are those of the revisions' Services, and of the Services in Named.
 	EndpointSlices []*discoveryv1.EndpointSlice
+	// PodProblems and Budgets only explain. They are there once a release has waited for pods, and while a preview is idle.
+	PodProblems map[string]string
+	Budgets     []*policyv1.PodDisruptionBudget
 	// AnalysisTemplates holds those that the spec names, and those that they include.
 	AnalysisTemplates analysis.Templates
 	// Named holds those of the spec's references that exist.
@@ -72,6 +74,9 @@ type Snapshot struct {
 type Rejection struct {
 	Applied, Accepted *v1alpha1.Rollout
 	Problems          field.ErrorList
+	// ForTrial says that there are none, but that a change of the route has yet to be shown to work.
+	// Accepted then has the user's route and Services, so that the trial can go on.
+	ForTrial bool
 }
 
 // Applied returns the Rollout as it is stored.
@@ -80,24 +85,6 @@ func (s *Snapshot) Applied() *v1alpha1.Rollout {
 		return s.Rejection.Applied
 	}
 	return s.Rollout
-}
-
-// Route is what is known about the routers.
-type Route struct {
-	traffic.Observed
-	// Leftover is true while a kind of route object exists that the spec no longer has.
-	Leftover bool
-	// LeftoverSplit is the weights in that object, by the revisions' own Services.
-	LeftoverSplit traffic.Split
-	// Confirmed is a plan that has been written, and that every known router served at ConfirmedAt or later.
-	Confirmed   *traffic.Plan
-	ConfirmedAt time.Time
-	// Unconfirmed says why the last plan is not confirmed.
-	Unconfirmed string
-	// Caution is a doubt about the routes that holds nothing up. It ends the status message.
-	Caution string
-	// Cause says what asked for the observed weights, if they were written in this pass.
-	Cause string
 }
 
 // References lists the user's objects that a decision needs: those that the spec names, and the Services that it has stopped naming.

@@ -5,6 +5,9 @@ import (
 	"github.com/ballast-rollouts/ballast/traffic"
 )
 
+// DefaultTrialDomain is reserved for names that never resolve.
+const DefaultTrialDomain = "invalid"
+
 // Options are the operator's settings that decisions depend on.
 type Options struct {
 	// BackendWeightsKey renames the Ingress annotation that holds the weights.
@@ -15,6 +18,8 @@ type Options struct {
 	ClusterDomains []string
 	// SkipperNames are predicates and filters that the cluster's Skippers have beyond the standard ones.
 	SkipperNames []string
+	// TrialDomain ends the hosts of the routes that only ask the Skippers a question. It is DefaultTrialDomain if empty.
+	TrialDomain string
 
 	// ConfigMaps, Secrets and CredentialSets allow those kinds of configurationResources.
 	ConfigMaps, Secrets, CredentialSets bool

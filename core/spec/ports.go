@@ -11,9 +11,14 @@ import (
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
 
+// ListsPorts reports whether spec.service says which ports the revisions' Services have.
+func ListsPorts(spec *v1alpha1.RolloutSpec) bool {
+	return spec.Service != nil && len(spec.Service.Ports) > 0
+}
+
 // ServicePorts returns the ports of spec.service, or else one for each port that the containers declare.
 func ServicePorts(spec *v1alpha1.RolloutSpec, declared []corev1.ContainerPort) []corev1.ServicePort {
-	if spec.Service != nil && len(spec.Service.Ports) > 0 {
+	if ListsPorts(spec) {
 		return slices.Clone(spec.Service.Ports)
 	}
 	var ports []corev1.ServicePort
@@ -73,7 +78,7 @@ func ValidatePorts(spec *v1alpha1.RolloutSpec, template *corev1.PodTemplateSpec)
 	for _, backend := range BackendPorts(spec) {
 		port := backend.Value
 		undeclared := len(ports) == 0 && port.Type == intstr.Int && port.IntVal > 0 && port.IntVal < 1<<16
-		secondName := port.Type == intstr.String && IndexOfContainerPort(declared, port) >= 0 && (spec.Service == nil || len(spec.Service.Ports) == 0)
+		secondName := port.Type == intstr.String && IndexOfContainerPort(declared, port) >= 0 && !ListsPorts(spec)
 		if IndexOfPort(ports, port) < 0 && !undeclared && !secondName {
 			errs = append(errs, field.Invalid(backend.Path, port.String(), "use a port of spec.service.ports or, without those, of the containers"))
 		}

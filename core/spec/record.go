@@ -29,3 +29,13 @@ func UnderRecord(applied *v1alpha1.Rollout, record string, options Options) *v1a
 	}
 	return &rollout
 }
+
+// WithRouteOf returns a Rollout with another's route and Services, or nil if those do not fit the rest of its spec.
+func WithRouteOf(applied, accepted *v1alpha1.Rollout, options Options) *v1alpha1.Rollout {
+	rollout := *accepted
+	rollout.Spec.Ingress, rollout.Spec.RouteGroup, rollout.Spec.Service = applied.Spec.Ingress, applied.Spec.RouteGroup, applied.Spec.Service
+	if len(validateSettings(&rollout, options)) > 0 {
+		return nil
+	}
+	return &rollout
+}

@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -41,7 +42,11 @@ func (o Options) RouteGroup(rollout *v1alpha1.Rollout) routegroup.Options {
 	return routegroup.Options{Name: rollout.Name, SyncAnnotations: o.synced(rollout)}
 }
 
+// synced is nil unless the operator has annotations copied.
 func (o Options) synced(rollout *v1alpha1.Rollout) map[string]string {
+	if len(o.SyncAnnotations) == 0 {
+		return nil
+	}
 	synced := map[string]string{}
 	for key, value := range rollout.Annotations {
 		if slices.Contains(o.SyncAnnotations, key) {
@@ -54,6 +59,18 @@ func (o Options) synced(rollout *v1alpha1.Rollout) map[string]string {
 // UsesSkipper reports whether Ballast writes routes of its own for Skipper.
 func UsesSkipper(spec *v1alpha1.RolloutSpec) bool {
 	return spec.Ingress != nil || spec.RouteGroup != nil
+}
+
+// BackendProtocol is the one that the spec asks Skipper to speak to a new revision.
+func BackendProtocol(rollout *v1alpha1.Rollout, options Options) string {
+	var ofGroup, ofIngress string
+	if settings := rollout.Spec.RouteGroup; settings != nil {
+		ofGroup = settings.Metadata.Annotations[traffic.ProtocolAnnotation]
+	}
+	if settings := rollout.Spec.Ingress; settings != nil {
+		ofIngress = settings.Metadata.Annotations[traffic.ProtocolAnnotation]
+	}
+	return cmp.Or(ofGroup, ofIngress, options.synced(rollout)[traffic.ProtocolAnnotation], traffic.DefaultProtocol)
 }
 
 // Hosts lists the hosts of those routes.

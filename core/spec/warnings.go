@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -8,6 +9,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
+	"github.com/ballast-rollouts/ballast/traffic"
 )
 
 // Warnings lists what is valid in a spec and may still cost requests. template is nil if it is not known.
@@ -32,4 +34,22 @@ func Warnings(spec *v1alpha1.RolloutSpec, rules Rules, template *corev1.PodTempl
 func sleeps(hook *corev1.LifecycleHandler) bool {
 	return (hook.Sleep != nil && hook.Sleep.Seconds > 0) ||
 		(hook.Exec != nil && slices.ContainsFunc(hook.Exec.Command, func(word string) bool { return strings.Contains(word, "sleep") }))
+}
+
+// LonePod suggests a second pod for a canary that a step gives only one, or returns "". When that pod is evicted,
+// its weight has nowhere to go within the revision, and a router that polls may see it empty before the weight has moved.
+func LonePod(spec *v1alpha1.RolloutSpec, rules Rules) string {
+	replicas := ptr.Deref(spec.Replicas, 1)
+	if spec.Strategy.Canary == nil || !rules.weighted() || rules.MinPods > 1 || replicas < 2 || spec.Autoscaler != nil {
+		return ""
+	}
+	for i, step := range Steps(spec, replicas) {
+		if step.Scale != nil {
+			break // the user sizes it from here on
+		}
+		if step.Kind == WeightStep && step.Weight > 0 && replicas*int32(step.Weight) <= int32(traffic.Full) {
+			return fmt.Sprintf("%s: the canary has one pod at this step, and evicting it can fail requests for one poll of the router: set minPodsPerReplicaSet: 2", canaryPath.Child("steps").Index(i))
+		}
+	}
+	return ""
 }

@@ -165,6 +165,8 @@ type RevisionTraffic struct {
 	Replicas int32 `json:"replicas,omitempty"`
 	// ReadyReplicas is how many can take requests.
 	ReadyReplicas int32 `json:"readyReplicas,omitempty"`
+	// AwaitsEndpoints says that not every Skipper has shown its pods yet. Until then it gets no weight or route.
+	AwaitsEndpoints bool `json:"awaitsEndpoints,omitempty"`
 	// NoTrafficSince is when spec.traffic stopped giving it weight.
 	NoTrafficSince *metav1.MicroTime `json:"noTrafficSince,omitempty"`
 	// Drain is its pending scale-down.

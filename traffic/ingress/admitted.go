@@ -17,7 +17,7 @@ func (r *Router) put(ctx context.Context, store k8s.Store, ingresses ...k8s.Obje
 	if len(ingresses) == 0 {
 		return nil
 	}
-	before, err := owned.List(store, Kind)
+	before, err := owned.ListWithTrials(store, Kind)
 	if err != nil {
 		return err
 	}
@@ -29,7 +29,7 @@ func (r *Router) put(ctx context.Context, store k8s.Store, ingresses ...k8s.Obje
 		return nil
 	}
 	// A new Ingress gets the cluster's default class, which the main one may lack.
-	after, err := owned.List(store, Kind)
+	after, err := owned.ListWithTrials(store, Kind)
 	if err != nil {
 		return err
 	}

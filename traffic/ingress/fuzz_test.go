@@ -80,7 +80,7 @@ func FuzzStoredSettingsKeepTheWeightsOrAreRefused(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		store, plan := &storetest.Store{}, storetest.FixedPlan(2000)
 		store.PutOwned(Kind, &networkingv1.Ingress{ObjectMeta: metav1.ObjectMeta{Name: "shop", Annotations: map[string]string{owned.SpecAnnotation: text}}})
-		router, err := FromStore(store, Options{Name: "shop"})
+		router, err := New(nil, Options{Name: "shop"}).Live(store)
 		if err != nil || router.Write(t.Context(), store, plan) != nil {
 			return
 		}

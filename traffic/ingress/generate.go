@@ -1,6 +1,7 @@
 package ingress
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -70,7 +71,7 @@ func (r *Router) newGenerator(plan traffic.Plan) (*generator, error) {
 	if err != nil {
 		return nil, err
 	}
-	g := &generator{Router: r, plan: plan, annotations: owned.Annotations(r.spec.Metadata, r.options.SyncAnnotations)}
+	g := &generator{Router: r, plan: plan, annotations: r.annotations()}
 	rule := layout.Rule{Split: true}
 	if rule.Predicates, err = eskip.ParsePredicates(g.annotations[predicateKey]); err != nil {
 		return nil, fmt.Errorf("%s: %w", predicateKey, err)
@@ -88,15 +89,21 @@ func (r *Router) newGenerator(plan traffic.Plan) (*generator, error) {
 	return g, nil
 }
 
-func (g *generator) addUserRoutes(text string) error {
+// parseRoutes reads the routesKey annotation. Every route gets an id.
+func parseRoutes(text string) ([]*eskip.Route, error) {
 	routes, err := eskip.Parse(text)
-	for _, route := range routes {
+	for i, route := range routes {
 		// Canonical leaves headers in map order, which would change the Ingress on every pass.
-		route = eskip.Canonical(route)
-		slices.SortFunc(route.Predicates, func(a, b *eskip.Predicate) int { return strings.Compare(a.String(), b.String()) })
-		if route.Id == "" {
-			route.Id = "route"
-		}
+		routes[i] = eskip.Canonical(route)
+		slices.SortFunc(routes[i].Predicates, func(a, b *eskip.Predicate) int { return strings.Compare(a.String(), b.String()) })
+		routes[i].Id = cmp.Or(route.Id, "route")
+	}
+	return routes, err
+}
+
+func (g *generator) addUserRoutes(text string) error {
+	routes, err := parseRoutes(text)
+	for _, route := range routes {
 		g.userRoutes = append(g.userRoutes, route)
 
 		// Skipper replaces these with the Ingress's own, so they make the route no more specific.
@@ -175,11 +182,9 @@ func (g *generator) ingress(name string, hosts []string, route layout.Route, raw
 		object.Spec.IngressClassName = new(*g.spec.IngressClassName)
 	}
 	for _, host := range hosts {
-		object.Spec.Rules = append(object.Spec.Rules, networkingv1.IngressRule{
-			Host:             host,
-			IngressRuleValue: networkingv1.IngressRuleValue{HTTP: &networkingv1.HTTPIngressRuleValue{Paths: g.paths(route.Backends)}},
-		})
+		object.Spec.Rules = append(object.Spec.Rules, rule(host, g.spec.Path, g.spec.BackendPort, route.Backends...))
 	}
+	owned.SetProtocol(object, g.plan.Protocols[route.Backends[0].Service])
 	delete(object.Annotations, g.options.WeightsKey)
 	for key, text := range map[string]string{
 		predicateKey: strings.Join(layout.Print(route.Predicates), " && "),
@@ -193,20 +198,20 @@ func (g *generator) ingress(name string, hosts []string, route layout.Route, raw
 	return generated{object: object, route: route, raw: raw}
 }
 
-func (g *generator) paths(backends []traffic.Backend) []networkingv1.HTTPIngressPath {
-	port := networkingv1.ServiceBackendPort{Number: g.spec.BackendPort.IntVal}
-	if g.spec.BackendPort.Type == intstr.String {
-		port = networkingv1.ServiceBackendPort{Name: g.spec.BackendPort.StrVal}
+func rule(host, path string, backendPort intstr.IntOrString, backends ...traffic.Backend) networkingv1.IngressRule {
+	port := networkingv1.ServiceBackendPort{Number: backendPort.IntVal}
+	if backendPort.Type == intstr.String {
+		port = networkingv1.ServiceBackendPort{Name: backendPort.StrVal}
 	}
-	var paths []networkingv1.HTTPIngressPath
+	http := &networkingv1.HTTPIngressRuleValue{}
 	for _, backend := range backends {
-		paths = append(paths, networkingv1.HTTPIngressPath{
-			Path:     g.spec.Path,
+		http.Paths = append(http.Paths, networkingv1.HTTPIngressPath{
+			Path:     path,
 			PathType: new(networkingv1.PathTypeImplementationSpecific),
 			Backend:  networkingv1.IngressBackend{Service: &networkingv1.IngressServiceBackend{Name: backend.Service, Port: port}},
 		})
 	}
-	return paths
+	return networkingv1.IngressRule{Host: host, IngressRuleValue: networkingv1.IngressRuleValue{HTTP: http}}
 }
 
 // rawRoutes returns the routesKey annotation. The user's own routes stand once for each host.
@@ -250,8 +255,7 @@ func rawID(route layout.Route) string {
 func (g generated) expected(namespace, path string) []layout.Expected {
 	var routes []layout.Expected
 	add := func(route layout.Route, format string, args ...any) {
-		id := layout.Symbol("kube_" + namespace + "__" + g.object.Name + fmt.Sprintf(format, args...))
-		routes = append(routes, layout.Expected{Route: route, IDs: []string{id}})
+		routes = append(routes, layout.Expected{Route: route, IDs: []string{routeID(namespace, g.object.Name, format, args...)}})
 	}
 	for _, rule := range g.object.Spec.Rules {
 		add(g.route, "__%s__%s__", rule.Host, path)

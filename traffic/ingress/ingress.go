@@ -10,10 +10,15 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 
+	"github.com/zalando/skipper/eskip"
 	networkingv1 "k8s.io/api/networking/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
 
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/internal/layout"
@@ -48,7 +53,9 @@ type Router struct {
 	options Options
 }
 
-var _ traffic.Router = (*Router)(nil)
+var _ skipper.Router = (*Router)(nil)
+
+var specPath = field.NewPath("spec", "ingress")
 
 // New returns the router for a Rollout's spec.ingress.
 func New(spec *traffic.IngressSpec, options Options) *Router {
@@ -56,15 +63,44 @@ func New(spec *traffic.IngressSpec, options Options) *Router {
 	return &Router{spec: spec, options: options}
 }
 
-// FromStore returns the router that made the Rollout's Ingresses, or nil if it has none.
-func FromStore(store k8s.Store, options Options) (*Router, error) {
-	spec, err := owned.StoredSpec(store, Kind, options.Name, func(spec *traffic.IngressSpec) bool {
+// Live implements skipper.Router.
+func (r *Router) Live(store k8s.Store) (skipper.Router, error) {
+	wanted := owned.Settings[traffic.IngressSpec]{Spec: r.spec, Synced: r.options.SyncAnnotations}
+	live, err := owned.LiveSettings(store, Kind, r.options.Name, wanted, func(spec *traffic.IngressSpec) bool {
 		return len(New(spec, Options{}).Validate(nil, traffic.Needs{})) == 0
 	})
-	if spec == nil {
+	switch {
+	case live.Spec == nil:
 		return nil, err
+	case live.Spec == r.spec && maps.Equal(live.Synced, wanted.Synced):
+		return r, nil
 	}
-	return New(spec, options), nil
+	options := r.options
+	options.SyncAnnotations = live.Synced
+	return New(live.Spec, options), nil
+}
+
+// Port implements skipper.Router.
+func (r *Router) Port() intstr.IntOrString { return r.spec.BackendPort }
+
+// Claims implements skipper.Router.
+func (r *Router) Claims() (claims []skipper.Claim) {
+	own := r.annotations()
+	predicates, _ := eskip.ParsePredicates(own[predicateKey]) // Validate reports what does not parse
+	match := layout.Match(r.spec.Path, predicates)
+	for _, host := range r.spec.Hosts {
+		claims = append(claims, skipper.Claim{Host: host, Class: ptr.Deref(r.spec.IngressClassName, own[classKey]), Match: match})
+	}
+	return claims
+}
+
+// annotations are the user's, for every Ingress.
+func (r *Router) annotations() map[string]string {
+	return owned.Annotations(r.spec.Metadata, r.options.SyncAnnotations)
+}
+
+func (r *Router) annotationField(key string) *field.Path {
+	return owned.AnnotationField(specPath.Child("metadata"), r.spec.Metadata, r.options.SyncAnnotations, key)
 }
 
 // Read returns the weights of the main Ingress's backends.
@@ -86,7 +122,7 @@ func (r *Router) Read(store k8s.Store) (traffic.Observed, error) {
 		}
 		shares[service] = weights[service]
 	}
-	return traffic.Observed{Split: traffic.Normalize(shares)}, nil
+	return traffic.Observed{Split: traffic.Normalize(shares), Protocol: main.GetAnnotations()[traffic.ProtocolAnnotation]}, nil
 }
 
 func servicesOf(object k8s.Object) []string {
@@ -127,6 +163,7 @@ func (r *Router) Write(ctx context.Context, store k8s.Store, plan traffic.Plan) 
 	for _, stale := range existing.Except(wanted...) {
 		if services := servicesOf(stale); isPin(plan.Name, stale) && len(services) > 0 {
 			if pin := g.closedPin(services[0]).object; pin.Name == stale.GetName() {
+				owned.SetProtocol(pin, cmp.Or(stale.GetAnnotations()[traffic.ProtocolAnnotation], traffic.DefaultProtocol))
 				closed = append(closed, pin)
 			}
 		}
@@ -169,8 +206,7 @@ func (r *Router) Remove(ctx context.Context, store k8s.Store) error {
 	return existing.Delete(ctx, rest...)
 }
 
-// Verify returns nil if a Skipper serves exactly plan. Otherwise the error says what it shows, and
-// wraps skipper.ErrNoEndpoints if all that it lacks is a revision's pods.
+// Verify implements skipper.Router.
 func (r *Router) Verify(table *skipper.Table, plan traffic.Plan) error {
 	g, err := r.newGenerator(plan)
 	if err != nil {

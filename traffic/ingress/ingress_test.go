@@ -50,7 +50,7 @@ func withEverything(split traffic.Split) traffic.Plan {
 	return plan
 }
 
-func write(t *testing.T, router *Router, store *storetest.Store, plan traffic.Plan) []k8s.Object {
+func write(t *testing.T, router traffic.Router, store *storetest.Store, plan traffic.Plan) []k8s.Object {
 	t.Helper()
 	if err := router.Write(t.Context(), store, plan); err != nil {
 		t.Fatal(err)
@@ -187,7 +187,7 @@ func TestTheRouterOutlivesItsSpec(t *testing.T) {
 	s.Metadata.Annotations[filterKey] = "compress()"
 	main := write(t, New(s, options), store, withEverything(split))[0]
 	writes := store.Writes
-	router, err := FromStore(store, options)
+	router, err := New(nil, options).Live(store)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -197,12 +197,12 @@ func TestTheRouterOutlivesItsSpec(t *testing.T) {
 	if err := router.Remove(t.Context(), store); err != nil {
 		t.Fatal(err)
 	}
-	if router, err := FromStore(store, options); router != nil || err != nil {
+	if router, err := New(nil, options).Live(store); router != nil || err != nil {
 		t.Errorf("after Remove, got %v, %v", router, err)
 	}
 	main.SetAnnotations(nil)
 	store.PutOwned(Kind, main)
-	if _, err := FromStore(store, options); err == nil {
+	if _, err := New(nil, options).Live(store); err == nil {
 		t.Error("an Ingress without its spec is not reported")
 	}
 }

@@ -17,14 +17,14 @@ import (
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
-const classKey = "kubernetes.io/ingress.class"
+const classKey = traffic.IngressClassAnnotation
 
 // Validate checks spec.ingress, which stands at path, and the steps' header and mirror routes.
 func (r *Router) Validate(path *field.Path, needs traffic.Needs) field.ErrorList {
 	if errs := check.Size(path, r.spec); errs != nil {
 		return errs
 	}
-	annotations := owned.Annotations(r.spec.Metadata, r.options.SyncAnnotations)
+	annotations := r.annotations()
 	return slices.Concat(
 		r.validateHosts(path.Child("hosts")),
 		r.validatePort(path.Child("backendPort")),
@@ -36,20 +36,19 @@ func (r *Router) Validate(path *field.Path, needs traffic.Needs) field.ErrorList
 	)
 }
 
-// Unfamiliar lists the user's predicates and filters that Skipper does not come with.
+// Unfamiliar implements skipper.Router.
 func (r *Router) Unfamiliar() []k8s.Field[string] {
 	// Validate reports what does not parse.
-	annotations := owned.Annotations(r.spec.Metadata, r.options.SyncAnnotations)
+	annotations := r.annotations()
 	predicates, _ := eskip.ParsePredicates(annotations[predicateKey])
 	filters, _ := eskip.ParseFilters(annotations[filterKey])
 	limits, _ := eskip.ParseFilters(annotations[ratelimitKey])
 	routes, _ := eskip.Parse(annotations[routesKey])
-	path := field.NewPath("spec", "ingress", "metadata", "annotations")
 	return slices.Concat(
-		check.Unfamiliar(path.Key(predicateKey), &eskip.Route{Predicates: predicates}),
-		check.Unfamiliar(path.Key(filterKey), &eskip.Route{Filters: filters}),
-		check.Unfamiliar(path.Key(ratelimitKey), &eskip.Route{Filters: limits}),
-		check.Unfamiliar(path.Key(routesKey), routes...),
+		check.Unfamiliar(r.annotationField(predicateKey), &eskip.Route{Predicates: predicates}),
+		check.Unfamiliar(r.annotationField(filterKey), &eskip.Route{Filters: filters}),
+		check.Unfamiliar(r.annotationField(ratelimitKey), &eskip.Route{Filters: limits}),
+		check.Unfamiliar(r.annotationField(routesKey), routes...),
 	)
 }
 
@@ -102,10 +101,7 @@ func (r *Router) validateClass(path *field.Path, annotated string) field.ErrorLi
 
 func (r *Router) validateAnnotations(path *field.Path, annotations map[string]string, needs traffic.Needs) field.ErrorList {
 	at := func(key string) *field.Path {
-		if _, own := r.spec.Metadata.Annotations[key]; own {
-			return path.Child("metadata", "annotations").Key(key)
-		}
-		return field.NewPath("metadata", "annotations").Key(key)
+		return owned.AnnotationField(path.Child("metadata"), r.spec.Metadata, r.options.SyncAnnotations, key)
 	}
 	var errs field.ErrorList
 	if text := annotations[predicateKey]; text != "" {

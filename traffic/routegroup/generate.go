@@ -45,6 +45,7 @@ func (r *Router) generate(plan traffic.Plan) ([]*group, error) {
 	}
 	routes := layout.New(source, plan)
 	main := r.newGroup(plan.Name, r.spec.Hosts, source, routes)
+	owned.SetProtocol(main.object, plan.Protocols[plan.Backends[0].Service])
 	addForEachRule := func(variants func(rule int) []layout.Route) {
 		for i, rule := range source.Rules {
 			if rule.Split {
@@ -65,7 +66,9 @@ func (r *Router) generate(plan traffic.Plan) ([]*group, error) {
 		// A RouteGroup without hosts would take the requests for all hosts.
 		if len(host.Hosts) > 0 {
 			name := owned.ExtraName(plan.Name, layout.RoleHost, host.To.Service)
-			groups = append(groups, r.newGroup(name, host.Hosts, source, routes.ForHost(host)))
+			group := r.newGroup(name, host.Hosts, source, routes.ForHost(host))
+			owned.SetProtocol(group.object, plan.Protocols[host.To.Service])
+			groups = append(groups, group)
 		}
 	}
 	return groups, nil

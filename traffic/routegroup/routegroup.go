@@ -7,9 +7,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	rgv1 "github.com/szuecs/routegroup-client/apis/zalando.org/v1"
+	"github.com/zalando/skipper/eskip"
+	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/internal/layout"
@@ -39,22 +43,49 @@ type Router struct {
 	options Options
 }
 
-var _ traffic.Router = (*Router)(nil)
+var _ skipper.Router = (*Router)(nil)
+
+var specPath = field.NewPath("spec", "routegroup")
 
 // New returns the router for a Rollout's spec.routegroup.
 func New(spec *traffic.RouteGroupSpec, options Options) *Router {
 	return &Router{spec: spec, options: options}
 }
 
-// FromStore returns the router that made the Rollout's RouteGroups, or nil if it has none.
-func FromStore(store k8s.Store, options Options) (*Router, error) {
-	spec, err := owned.StoredSpec(store, Kind, options.Name, func(spec *traffic.RouteGroupSpec) bool {
+// Live implements skipper.Router.
+func (r *Router) Live(store k8s.Store) (skipper.Router, error) {
+	wanted := owned.Settings[traffic.RouteGroupSpec]{Spec: r.spec, Synced: r.options.SyncAnnotations}
+	live, err := owned.LiveSettings(store, Kind, r.options.Name, wanted, func(spec *traffic.RouteGroupSpec) bool {
 		return len(New(spec, Options{}).Validate(nil, traffic.Needs{})) == 0
 	})
-	if spec == nil {
+	switch {
+	case live.Spec == nil:
 		return nil, err
+	case live.Spec == r.spec && maps.Equal(live.Synced, wanted.Synced):
+		return r, nil
 	}
-	return New(spec, options), nil
+	return New(live.Spec, Options{Name: r.options.Name, SyncAnnotations: live.Synced}), nil
+}
+
+// Port implements skipper.Router.
+func (r *Router) Port() intstr.IntOrString { return intstr.FromInt32(r.spec.BackendPort) }
+
+// Claims implements skipper.Router.
+func (r *Router) Claims() (claims []skipper.Claim) {
+	for _, route := range r.userRoutes() {
+		predicates, _ := parseEach(route.Predicates, eskip.ParsePredicates) // Validate reports what does not parse
+		subtree := route.PathSubtree
+		route.PathSubtree = ""
+		match := layout.Match(subtree, append(predicates, implied(route)...))
+		for _, host := range r.spec.Hosts {
+			claims = append(claims, skipper.Claim{Host: host, Class: r.class(), Match: match})
+		}
+	}
+	return claims
+}
+
+func (r *Router) class() string {
+	return owned.Annotations(r.spec.Metadata, r.options.SyncAnnotations)[traffic.RouteGroupClassAnnotation]
 }
 
 // Read returns the weights of the default backends.
@@ -72,7 +103,7 @@ func (r *Router) Read(store k8s.Store) (traffic.Observed, error) {
 		}
 		shares[group.Spec.Backends[i].ServiceName] += float64(reference.Weight)
 	}
-	return traffic.Observed{Split: traffic.Normalize(shares)}, nil
+	return traffic.Observed{Split: traffic.Normalize(shares), Protocol: group.Annotations[traffic.ProtocolAnnotation]}, nil
 }
 
 // Write makes the RouteGroups say plan, the weights first.
@@ -87,12 +118,23 @@ func (r *Router) Write(ctx context.Context, store k8s.Store, plan traffic.Plan) 
 	}
 	var wanted []k8s.Object
 	for _, group := range groups {
-		if stored, ok := existing.Get(group.object.Name).(*rgv1.RouteGroup); ok {
-			group.object.Spec.TLS = stored.Spec.TLS // Ballast sets none, but admission may.
-		}
 		wanted = append(wanted, group.object)
 	}
-	return errors.Join(existing.Write(ctx, wanted...), existing.Delete(ctx, existing.Except(wanted...)...))
+	return errors.Join(put(ctx, store, wanted...), existing.Delete(ctx, existing.Except(wanted...)...))
+}
+
+// put writes RouteGroups, and keeps the tls that admission may have added.
+func put(ctx context.Context, store k8s.Store, groups ...k8s.Object) error {
+	existing, err := owned.ListWithTrials(store, Kind)
+	if err != nil {
+		return err
+	}
+	for _, group := range groups {
+		if stored, ok := existing.Get(group.GetName()).(*rgv1.RouteGroup); ok {
+			group.(*rgv1.RouteGroup).Spec.TLS = stored.Spec.TLS
+		}
+	}
+	return existing.Write(ctx, groups...)
 }
 
 // Remove deletes the Rollout's RouteGroups.
@@ -104,32 +146,32 @@ func (r *Router) Remove(ctx context.Context, store k8s.Store) error {
 	return existing.Delete(ctx, existing.All...)
 }
 
-// Verify returns nil if a Skipper serves exactly plan. Otherwise the error says what it shows, and
-// wraps skipper.ErrNoEndpoints if all that it lacks is a revision's pods.
+// Verify implements skipper.Router.
 func (r *Router) Verify(table *skipper.Table, plan traffic.Plan) error {
 	groups, err := r.generate(plan)
 	if err != nil {
 		return err
 	}
-	// Routes for the hosts in Skipper's east-west range have ids of their own.
-	namespace := layout.Symbol(plan.Namespace)
-	ids := func(rest string) []string {
-		return []string{"kube_rg__" + namespace + "__" + rest, "kube_rg__internal_" + namespace + "__" + rest}
-	}
 	want := layout.Expectation{
 		Rollout:  plan.Namespace + "/" + plan.Name,
 		Kind:     Kind.Name,
-		ExtraIDs: ids(layout.Symbol(owned.ExtraPrefix(plan.Name))),
+		ExtraIDs: routeIDs(plan.Namespace, layout.Symbol(owned.ExtraPrefix(plan.Name))),
 	}
 	for _, group := range groups {
 		for _, entry := range group.entries {
 			for _, method := range methodsInIDs(group.object.Spec.Routes[entry.index]) {
 				rest := fmt.Sprintf("%s__%s__%d_", layout.Symbol(group.object.Name), method, entry.index)
-				want.Routes = append(want.Routes, layout.Expected{Route: entry.route, IDs: ids(rest)})
+				want.Routes = append(want.Routes, layout.Expected{Route: entry.route, IDs: routeIDs(plan.Namespace, rest)})
 			}
 		}
 	}
 	return table.Check(want)
+}
+
+// routeIDs returns the ways in which ids may begin. Routes for the hosts in Skipper's east-west range have ids of their own.
+func routeIDs(namespace, rest string) []string {
+	namespace = layout.Symbol(namespace)
+	return []string{"kube_rg__" + namespace + "__" + rest, "kube_rg__internal_" + namespace + "__" + rest}
 }
 
 func indexOf(backends []rgv1.RouteGroupBackend, name string) int {

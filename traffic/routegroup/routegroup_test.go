@@ -44,7 +44,7 @@ func withEverything(plan traffic.Plan) traffic.Plan {
 	return plan
 }
 
-func write(t *testing.T, router *Router, store *storetest.Store, plan traffic.Plan) []*rgv1.RouteGroup {
+func write(t *testing.T, router traffic.Router, store *storetest.Store, plan traffic.Plan) []*rgv1.RouteGroup {
 	t.Helper()
 	if err := router.Write(t.Context(), store, plan); err != nil {
 		t.Fatal(err)
@@ -125,7 +125,7 @@ func TestTheUsersBackendsKeepTheirNames(t *testing.T) {
 func TestTheRouterOutlivesItsSpec(t *testing.T) {
 	store := &storetest.Store{}
 	want := write(t, New(spec(), options), store, withEverything(plan(8000, 2000)))
-	router, err := FromStore(store, options)
+	router, err := New(nil, options).Live(store)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -135,7 +135,7 @@ func TestTheRouterOutlivesItsSpec(t *testing.T) {
 	if err := router.Remove(t.Context(), store); err != nil {
 		t.Fatal(err)
 	}
-	if router, err := FromStore(store, options); router != nil || err != nil {
+	if router, err := New(nil, options).Live(store); router != nil || err != nil {
 		t.Errorf("after Remove, got %v, %v", router, err)
 	}
 }

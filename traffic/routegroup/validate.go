@@ -46,13 +46,13 @@ func (r *Router) Validate(path *field.Path, needs traffic.Needs) field.ErrorList
 	return append(errs, check.Needs(needs)...)
 }
 
-// Unfamiliar lists the user's predicates and filters that Skipper does not come with.
+// Unfamiliar implements skipper.Router.
 func (r *Router) Unfamiliar() (names []k8s.Field[string]) {
 	for i, route := range r.spec.Routes {
 		// Validate reports what does not parse.
 		predicates, _ := parseEach(route.Predicates, eskip.ParsePredicates)
 		filters, _ := parseEach(route.Filters, eskip.ParseFilters)
-		names = append(names, check.Unfamiliar(field.NewPath("spec", "routegroup", "routes").Index(i), &eskip.Route{Predicates: predicates, Filters: filters})...)
+		names = append(names, check.Unfamiliar(specPath.Child("routes").Index(i), &eskip.Route{Predicates: predicates, Filters: filters})...)
 	}
 	return names
 }

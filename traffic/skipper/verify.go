@@ -58,7 +58,7 @@ func (t *Table) Check(want layout.Expectation) error {
 	for _, prefix := range want.ExtraIDs {
 		for _, r := range t.beginning(prefix) {
 			// It has no marker to give it away. Under a revision's host it may be the user's own route.
-			if r.noEndpoints && !seen[r] && !strings.HasPrefix(r.id, prefix+string(layout.RoleHost)) {
+			if r.noEndpoints && !seen[r] && !strings.HasPrefix(r.id, prefix+string(layout.RoleHost)) && !strings.HasPrefix(r.id, prefix+string(layout.RoleTrial)) {
 				return fmt.Errorf("still shows the route %s", r.id)
 			}
 		}

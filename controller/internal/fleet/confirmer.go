@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
+	"slices"
 	"sync"
 	"time"
 
@@ -21,9 +23,11 @@ const (
 	readTimeout     = 10 * time.Second
 	// dropPatience is a few of Skipper's polls. A route that is missing for longer has been dropped.
 	dropPatience = 10 * time.Second
+	// refusalRecheck is how often a refused trial is read again, in case the Skippers have been given another flag.
+	refusalRecheck = 15 * time.Second
 )
 
-// Confirmer confirms plans. One read of each Skipper serves all Rollouts, and none is made while none waits.
+// Confirmer confirms plans and trials. One read of each Skipper serves all Rollouts, and none is made while none waits.
 type Confirmer struct {
 	fleet *Fleet
 	wake  func(types.NamespacedName)
@@ -31,23 +35,29 @@ type Confirmer struct {
 
 	mu      sync.Mutex
 	waiting map[types.NamespacedName]*awaited
+	// trials are by Rollout and name.
+	trials map[types.NamespacedName]map[string]*awaited
 }
 
 // Check returns what one Skipper's routes lack of a plan, or nil if they serve it.
 type Check func(*skipper.Table) error
 
-// Verdict is what the Skippers last showed of a plan. It is zero until they have been read.
+// Verdict is what the Skippers last showed of a plan or a trial. It is zero until they have been read.
 type Verdict struct {
-	// Confirmed is the plan, if every Skipper serves it.
+	// Passed says that every Skipper shows it. Confirmed is then the plan, if it is about one.
+	Passed    bool
 	Confirmed *traffic.Plan
-	// Pending says what is still awaited, and Dropped which route a Skipper must have refused.
+	// Pending says what is still awaited, and Dropped which route of a plan a Skipper must have refused.
 	Pending, Dropped string
+	// Refused is the field for which a Skipper has refused a trial.
+	Refused string
 	// ReadAt is when the read began, so all that it saw is at least as new.
 	ReadAt time.Time
 }
 
 // awaited is one Rollout's request for a confirmation.
 type awaited struct {
+	rollout   types.NamespacedName
 	plan      *traffic.Plan
 	check     Check
 	notBefore time.Time
@@ -58,7 +68,7 @@ type awaited struct {
 
 // fresh is the last read, unless that is a confirmation which is too old to count.
 func (a *awaited) fresh() Verdict {
-	if a.lastRead.Confirmed != nil && a.lastRead.ReadAt.Before(a.notBefore) {
+	if a.lastRead.Passed && a.lastRead.ReadAt.Before(a.notBefore) {
 		return Verdict{}
 	}
 	return a.lastRead
@@ -67,19 +77,22 @@ func (a *awaited) fresh() Verdict {
 // record stores the result of a read, and reports whether the verdict now says something else.
 func (a *awaited) record(problem error, readAt time.Time) (changed bool) {
 	before := a.fresh()
-	if a.lastRead.Confirmed != nil {
+	if a.lastRead.Passed {
 		a.since = readAt // a Skipper that has joined since gets its few polls too
 	}
 	a.lastRead = a.judge(problem, readAt)
 	a.lastRead.ReadAt = readAt
 	after := a.fresh()
-	return after.Confirmed != before.Confirmed || after.Pending != before.Pending || after.Dropped != before.Dropped
+	after.ReadAt = before.ReadAt
+	return after != before
 }
 
 func (a *awaited) judge(problem error, readAt time.Time) Verdict {
-	switch {
+	switch refusal, refused := errors.AsType[*skipper.RefusedError](problem); {
 	case problem == nil:
-		return Verdict{Confirmed: a.plan}
+		return Verdict{Passed: true, Confirmed: a.plan}
+	case refused:
+		return Verdict{Pending: problem.Error(), Refused: refusal.Field.String()}
 	case !errors.Is(problem, skipper.ErrMissing):
 		return Verdict{Pending: problem.Error()}
 	case readAt.Sub(a.since) < dropPatience:
@@ -90,7 +103,10 @@ func (a *awaited) judge(problem error, readAt time.Time) Verdict {
 
 // NewConfirmer returns a Confirmer that calls wake when a Rollout's verdict changes in more than its time.
 func NewConfirmer(fleet *Fleet, wake func(types.NamespacedName)) *Confirmer {
-	return &Confirmer{fleet: fleet, wake: wake, asked: make(chan struct{}, 1), waiting: map[types.NamespacedName]*awaited{}}
+	return &Confirmer{
+		fleet: fleet, wake: wake, asked: make(chan struct{}, 1),
+		waiting: map[types.NamespacedName]*awaited{}, trials: map[types.NamespacedName]map[string]*awaited{},
+	}
 }
 
 // Await asks for a plan, which has been written, to be confirmed by a read that begins after the first
@@ -103,16 +119,49 @@ func (c *Confirmer) Await(rollout types.NamespacedName, plan *traffic.Plan, notB
 	defer c.mu.Unlock()
 	a := c.waiting[rollout]
 	if a == nil || !reflect.DeepEqual(a.plan, plan) {
-		a = &awaited{plan: plan, since: time.Now()}
+		a = &awaited{rollout: rollout, plan: plan, since: time.Now()}
 		c.waiting[rollout] = a
 	}
 	a.check, a.notBefore = check, notBefore
-	if a.fresh().Confirmed == nil {
-		select {
-		case c.asked <- struct{}{}:
-		default:
-		}
+	if !a.fresh().Passed {
+		c.ask()
 	}
+}
+
+func (c *Confirmer) ask() {
+	select {
+	case c.asked <- struct{}{}:
+	default:
+	}
+}
+
+// Try replaces a Rollout's trials. One that it had already keeps its verdict.
+func (c *Confirmer) Try(rollout types.NamespacedName, trials []skipper.Trial) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	before := c.trials[rollout]
+	if delete(c.trials, rollout); len(trials) > 0 {
+		c.trials[rollout] = map[string]*awaited{}
+	}
+	for _, trial := range trials {
+		a := before[trial.Name()]
+		if a == nil {
+			a = &awaited{rollout: rollout, check: func(table *skipper.Table) error { return table.CheckTrial(trial) }}
+			c.ask()
+		}
+		c.trials[rollout][trial.Name()] = a
+	}
+}
+
+// TrialVerdicts returns what is known of a Rollout's trials, by name.
+func (c *Confirmer) TrialVerdicts(rollout types.NamespacedName) map[string]Verdict {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	verdicts := map[string]Verdict{}
+	for name, a := range c.trials[rollout] {
+		verdicts[name] = a.lastRead
+	}
+	return verdicts
 }
 
 // Forget drops a Rollout's request and its verdict.
@@ -154,27 +203,36 @@ func (c *Confirmer) Run(ctx context.Context) {
 }
 
 // due returns the requests that need a read now, and the time at which the next of the others will.
-func (c *Confirmer) due(now time.Time) (due map[types.NamespacedName]*awaited, next time.Time) {
+func (c *Confirmer) due(now time.Time) (due []*awaited, next time.Time) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	due = map[types.NamespacedName]*awaited{}
-	for rollout, a := range c.waiting {
+	all := slices.Collect(maps.Values(c.waiting))
+	for _, trials := range c.trials {
+		all = slices.AppendSeq(all, maps.Values(trials))
+	}
+	for _, a := range all {
+		var at time.Time
+		if a.lastRead.Passed {
+			at = a.notBefore
+		} else if a.lastRead.Refused != "" {
+			at = a.lastRead.ReadAt.Add(refusalRecheck)
+		}
 		switch {
-		case a.fresh().Confirmed != nil:
-		case a.lastRead.Confirmed == nil || !now.Before(a.notBefore):
-			due[rollout] = a
-		case next.IsZero() || a.notBefore.Before(next):
-			next = a.notBefore
+		case a.fresh().Passed:
+		case !now.Before(at):
+			due = append(due, a)
+		case next.IsZero() || at.Before(next):
+			next = at
 		}
 	}
 	return due, next
 }
 
 // confirm reads every Skipper once, and gives each request its verdict.
-func (c *Confirmer) confirm(ctx context.Context, due map[types.NamespacedName]*awaited) {
+func (c *Confirmer) confirm(ctx context.Context, due []*awaited) {
 	readAt := time.Now()
 	addresses, tables, err := c.readAll(ctx)
-	for rollout, a := range due {
+	for _, a := range due {
 		c.mu.Lock()
 		check := a.check
 		c.mu.Unlock()
@@ -188,7 +246,7 @@ func (c *Confirmer) confirm(ctx context.Context, due map[types.NamespacedName]*a
 		changed := a.record(problem, readAt)
 		c.mu.Unlock()
 		if changed {
-			c.wake(rollout)
+			c.wake(a.rollout)
 		}
 	}
 }

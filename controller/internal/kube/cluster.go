@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/serializer"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
+	"k8s.io/client-go/util/flowcontrol"
 
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
@@ -22,6 +23,8 @@ type Cluster struct {
 	config    *rest.Config
 	http      *http.Client
 	namespace string
+	// uncachedLists limits the reads that only explain.
+	uncachedLists flowcontrol.PassiveRateLimiter
 
 	mu      sync.Mutex
 	clients map[clientKey]*rest.RESTClient
@@ -40,13 +43,13 @@ func NewCluster(ctx context.Context, config *rest.Config, namespace string) (*Cl
 		return nil, err
 	}
 	return &Cluster{
-		ctx: ctx, config: config, http: httpClient, namespace: namespace,
+		ctx: ctx, config: config, http: httpClient, namespace: namespace, uncachedLists: flowcontrol.NewTokenBucketPassiveRateLimiter(1, 20),
 		clients: map[clientKey]*rest.RESTClient{}, watches: map[scope]*watch{},
 	}, nil
 }
 
 // builtIn lists the API groups that speak protobuf, which is several times cheaper to decode.
-var builtIn = map[string]bool{"": true, "apps": true, "autoscaling": true, "batch": true, "discovery.k8s.io": true, "networking.k8s.io": true}
+var builtIn = map[string]bool{"": true, "apps": true, "autoscaling": true, "batch": true, "discovery.k8s.io": true, "networking.k8s.io": true, "policy": true}
 
 func (c *Cluster) client(kind *k8s.Kind, metadataOnly bool) (*rest.RESTClient, error) {
 	c.mu.Lock()

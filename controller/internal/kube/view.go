@@ -146,20 +146,38 @@ func (v *View) DoneReading() { v.reader.sweep() }
 
 // Labelled returns the objects that carry the Rollout's label, by name.
 func (v *View) Labelled(kind *k8s.Kind) ([]k8s.Object, error) {
-	return v.labelled(kind, true)
+	return v.labelled(kind, v.owner, true)
 }
 
-// LabelledIfAny is Labelled for a kind that the cluster need not have.
-func (v *View) LabelledIfAny(kind *k8s.Kind) ([]k8s.Object, error) {
-	objects, err := v.labelled(kind, false)
+// LabelledIfAny is Labelled for any Rollout, and for a kind that the cluster need not have.
+func (v *View) LabelledIfAny(kind *k8s.Kind, rollout *v1alpha1.Rollout) ([]k8s.Object, error) {
+	objects, err := v.labelled(kind, rollout, false)
 	if _, unavailable := errors.AsType[*UnavailableError](err); unavailable {
 		return nil, nil
 	}
 	return objects, err
 }
 
-func (v *View) labelled(kind *k8s.Kind, needed bool) ([]k8s.Object, error) {
-	namespace, value := v.owner.GetNamespace(), names.LabelValue(v.owner.GetName())
+// ListLabelled asks the API server for up to 100 of them, whole. It fails rather than add to the load when many Rollouts ask at once.
+func (v *View) ListLabelled(kind *k8s.Kind) (objects []k8s.Object, err error) {
+	c := v.reader.cluster
+	if !c.uncachedLists.TryAccept() {
+		return nil, k8s.ErrRead
+	}
+	own := scope{kind: kind, namespace: v.owner.GetNamespace(), labels: v1alpha1.RolloutLabel + "=" + names.LabelValue(v.owner.GetName())}
+	list, err := c.listWhole(v.ctx, own, metav1.ListOptions{Limit: 100})
+	if err != nil {
+		return nil, readError(kind, err)
+	}
+	err = meta.EachListItem(list, func(item runtime.Object) error {
+		objects = append(objects, item.(k8s.Object))
+		return nil
+	})
+	return objects, err
+}
+
+func (v *View) labelled(kind *k8s.Kind, owner k8s.Object, needed bool) ([]k8s.Object, error) {
+	namespace, value := owner.GetNamespace(), names.LabelValue(owner.GetName())
 	all := scope{kind: kind, namespace: v.reader.cluster.namespace, labels: v1alpha1.RolloutLabel}
 	return v.read(all, scope{kind: kind, namespace: namespace, labels: v1alpha1.RolloutLabel + "=" + value}, value, needed)
 }

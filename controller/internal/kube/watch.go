@@ -142,6 +142,17 @@ func readError(kind *k8s.Kind, err error) error {
 }
 
 func (c *Cluster) list(ctx context.Context, scope scope, options metav1.ListOptions) (runtime.Object, error) {
+	list, err := c.listWhole(ctx, scope, options)
+	if err != nil {
+		return nil, err
+	}
+	return list, meta.EachListItem(list, func(item runtime.Object) error {
+		Slim(item.(k8s.Object))
+		return nil
+	})
+}
+
+func (c *Cluster) listWhole(ctx context.Context, scope scope, options metav1.ListOptions) (runtime.Object, error) {
 	request, err := c.request(http.MethodGet, scope.kind, scope.namespace, false)
 	if err != nil {
 		return nil, err
@@ -154,15 +165,9 @@ func (c *Cluster) list(ctx context.Context, scope scope, options metav1.ListOpti
 	list, err := request.SpecificallyVersionedParams(&options, metav1.ParameterCodec, metav1.SchemeGroupVersion).Timeout(time.Minute).Do(ctx).Get()
 	// The dynamic client's decoder takes a list for one object.
 	if object, ok := list.(*unstructured.Unstructured); ok {
-		list, err = object.ToList()
+		return object.ToList()
 	}
-	if err != nil {
-		return nil, err
-	}
-	return list, meta.EachListItem(list, func(item runtime.Object) error {
-		Slim(item.(k8s.Object))
-		return nil
-	})
+	return list, err
 }
 
 func (w *watch) wait(ctx context.Context) error {

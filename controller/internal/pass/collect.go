@@ -17,6 +17,7 @@ import (
 	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
+	"github.com/ballast-rollouts/ballast/traffic/skipper"
 )
 
 const recheckDelay = 5 * time.Second
@@ -25,6 +26,8 @@ const recheckDelay = 5 * time.Second
 type view struct {
 	*snapshot.Snapshot
 	routers routers
+	// twins try the snapshot's route change.
+	twins []skipper.Trial
 }
 
 // collect fills a snapshot from the caches. It returns nil if something cannot be read.
@@ -40,12 +43,11 @@ func (p Pass) collect(s *snapshot.Snapshot, last outcome) (*view, error) {
 	if err := errors.Join(p.collectNamed(s), p.collectAnalysis(s)); err != nil {
 		return nil, err
 	}
-	routers, err := p.collectRoutes(s, last.routes)
-	if err != nil {
-		return nil, err
-	}
+	p.collectPodProblems(s)
+	p.collectBudgets(s)
+	seen, err := p.collectRoutes(s, last.routes)
 	last.explain(s)
-	return &view{s, routers}, nil
+	return seen, err
 }
 
 func (p Pass) collectChildren(s *snapshot.Snapshot) error {
@@ -65,7 +67,7 @@ func (p Pass) collectChildren(s *snapshot.Snapshot) error {
 		s.ConfigMaps = keep(p.Cluster.Labelled(kinds.ConfigMap))
 	}
 	if p.Options.CredentialSets {
-		s.CredentialSets = keep(p.Cluster.LabelledIfAny(kinds.CredentialSet))
+		s.CredentialSets = keep(p.Cluster.LabelledIfAny(kinds.CredentialSet, s.Rollout))
 		for i, resource := range s.Rollout.Spec.ConfigurationResources {
 			if resource.PlatformCredentialsSet != nil {
 				sets, err := p.Cluster.Labelled(kinds.CredentialSet)

@@ -17,6 +17,7 @@ import (
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
+	"github.com/ballast-rollouts/ballast/traffic/skipper"
 )
 
 // Cluster is one Rollout's view of the API server, for one pass. Reads come from caches that are never older than
@@ -24,9 +25,11 @@ import (
 type Cluster interface {
 	// Rollout returns nil if it is gone.
 	Rollout() (*v1alpha1.Rollout, error)
-	// Labelled returns the objects that carry the Rollout's label. LabelledIfAny is for a kind that the cluster need not have.
+	// Labelled returns the objects that carry the Rollout's label. LabelledIfAny is for a kind that the cluster need not
+	// have, and for any Rollout. ListLabelled asks the API server for some of them, whole, and caches nothing.
 	Labelled(kind *k8s.Kind) ([]k8s.Object, error)
-	LabelledIfAny(kind *k8s.Kind) ([]k8s.Object, error)
+	LabelledIfAny(kind *k8s.Kind, rollout *v1alpha1.Rollout) ([]k8s.Object, error)
+	ListLabelled(kind *k8s.Kind) ([]k8s.Object, error)
 	// Selected returns the objects in its namespace that have some labels.
 	Selected(kind *k8s.Kind, set labels.Set) ([]k8s.Object, error)
 	// Named returns an object in its namespace, and ClusterNamed one that has no namespace, or nil.
@@ -59,6 +62,11 @@ type Background interface {
 	AskSkippers(plan *traffic.Plan, notBefore time.Time, check fleet.Check)
 	SkippersSay() fleet.Verdict
 	ForgetSkippers()
+	// TrySkippers replaces the trials that the last pass asked about. TrialVerdicts goes by their names.
+	TrySkippers([]skipper.Trial)
+	TrialVerdicts() map[string]fleet.Verdict
+	// Neighbours returns the other Rollouts that name one of some hosts.
+	Neighbours(hosts []string) []*v1alpha1.Rollout
 
 	// CallHook and WatchGuard replace what the last pass asked for. nil ends it.
 	CallHook(*hook.Call)
@@ -76,6 +84,7 @@ type Memory struct {
 	digest    string
 	// routesInDoubt lasts from a write to the routes until Skipper has been seen to serve them.
 	routesInDoubt bool
+	pods          podProblems
 }
 
 // NewMemory returns the memory for a Rollout that this controller has not seen yet. The last one may have written its routes.

@@ -53,6 +53,7 @@ func (p Pass) Run(ctx context.Context) (again bool, err error) {
 	}
 	p.Cluster.DoneReading()
 	p.awaitRouters(seen, &decision, last.routes)
+	p.askAboutTrials(seen, &decision)
 	p.Background.CallHook(decision.Hook)
 	p.Background.WatchGuard(decision.Guard)
 	if !decision.WakeAt.IsZero() {

@@ -13,38 +13,14 @@ import (
 	"github.com/ballast-rollouts/ballast/core/names"
 	"github.com/ballast-rollouts/ballast/core/snapshot"
 	"github.com/ballast-rollouts/ballast/core/spec"
-	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
-	"github.com/ballast-rollouts/ballast/traffic/ingress"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
-	"github.com/ballast-rollouts/ballast/traffic/routegroup"
 	"github.com/ballast-rollouts/ballast/traffic/skipper"
 )
-
-// routers are those that the spec asks for, then those whose objects are left over from an earlier spec.
-type routers struct {
-	wanted   []traffic.Router
-	leftover []skipperRouter
-}
-
-type skipperRouter interface {
-	traffic.Router
-	Verify(*skipper.Table, traffic.Plan) error
-	Remove(context.Context, k8s.Store) error
-	Unfamiliar() []k8s.Field[string]
-}
 
 // selfVerifying is a router that says itself whether a plan is in effect.
 type selfVerifying interface {
 	Verified(ctx context.Context, store k8s.Store, plan traffic.Plan, notBefore time.Time) (bool, error)
-}
-
-func (r routers) all() []traffic.Router {
-	all := slices.Clone(r.wanted)
-	for _, router := range r.leftover {
-		all = append(all, router)
-	}
-	return all
 }
 
 // written is what the routers have been given in this pass.
@@ -58,25 +34,25 @@ type written struct {
 	cause string
 }
 
-func (p Pass) collectRoutes(s *snapshot.Snapshot, given written) (r routers, err error) {
+func (p Pass) collectRoutes(s *snapshot.Snapshot, given written) (*view, error) {
 	store := p.store(s.Rollout)
-	for _, router := range spec.Routers(s.Rollout, p.Options) {
-		r.wanted = append(r.wanted, router.Value)
+	r, err := p.findRouters(s, optionalKinds{store})
+	if err != nil {
+		return nil, err
+	}
+	for _, router := range r.wanted {
 		observed, err := router.Value.Read(store)
 		if err := p.blameSpec(s, router.Path, err); err != nil {
-			return r, err
+			return nil, err
 		}
 		if s.Route.Split == nil {
 			s.Route.Observed = observed
 		}
 	}
-	if r.leftover, err = p.leftovers(s, optionalKinds{store}); err != nil {
-		return r, err
-	}
-	for _, router := range r.leftover {
+	for _, router := range r.leftovers() {
 		observed, err := router.Read(store)
 		if err != nil {
-			return r, err
+			return nil, err
 		}
 		if s.Route.Leftover = true; s.Route.LeftoverSplit == nil {
 			s.Route.LeftoverSplit = observed.Split
@@ -85,43 +61,24 @@ func (p Pass) collectRoutes(s *snapshot.Snapshot, given written) (r routers, err
 	if s.Route.Cause = given.cause; s.Route.Split == nil && given.plan != nil {
 		s.Route.Split = given.plan.Split() // a router that cannot be read back has at least accepted it
 	}
+	s.Route.AsksSkippers = p.Background.KnowsSkippers() && spec.UsesSkipper(&s.Rollout.Spec)
 	p.collectConfirmation(s, r, given)
-	return r, p.holdNewNames(s, r, optionalKinds{store})
+
+	taken, err := p.takenHost(s, r)
+	if err != nil {
+		return nil, err
+	}
+	if taken != nil {
+		s.Problems = append(s.Problems, taken)
+	}
+	twins := p.collectChange(s, &r, taken != nil)
+	p.collectProbes(s, r)
+	return &view{s, r, twins}, nil
 }
-
-func (p Pass) leftovers(s *snapshot.Snapshot, store k8s.Store) (leftover []skipperRouter, err error) {
-	// add takes what FromStore has found. blank is a router of that kind without settings.
-	add := func(router skipperRouter, found bool, problem error, blank skipperRouter) {
-		switch {
-		case errors.Is(problem, k8s.ErrRead):
-			err = problem
-		case problem != nil:
-			leftover, s.Failure = append(leftover, unreadable{blank}), problem.Error()
-		case found:
-			leftover = append(leftover, router)
-		}
-	}
-	if options := p.Options.RouteGroup(s.Rollout); s.Rollout.Spec.RouteGroup == nil {
-		router, problem := routegroup.FromStore(store, options)
-		add(router, router != nil, problem, routegroup.New(nil, options))
-	}
-	if options := p.Options.Ingress(s.Rollout); s.Rollout.Spec.Ingress == nil {
-		router, problem := ingress.FromStore(store, options)
-		add(router, router != nil, problem, ingress.New(nil, options))
-	}
-	return leftover, err
-}
-
-// unreadable is a leftover whose settings have been damaged. It cannot be kept up, only removed once its successor serves.
-type unreadable struct{ skipperRouter }
-
-func (unreadable) Read(k8s.Store) (traffic.Observed, error)             { return traffic.Observed{}, nil }
-func (unreadable) Write(context.Context, k8s.Store, traffic.Plan) error { return nil }
-func (unreadable) Verify(*skipper.Table, traffic.Plan) error            { return nil }
 
 func (p Pass) collectConfirmation(s *snapshot.Snapshot, r routers, given written) {
 	switch route := &s.Route; {
-	case p.asksSkippers(s.Rollout):
+	case route.AsksSkippers:
 		verdict := p.Background.SkippersSay()
 		route.Confirmed, route.ConfirmedAt, route.Unconfirmed = verdict.Confirmed, verdict.ReadAt, verdict.Pending
 		p.Memory.routesInDoubt = p.Memory.routesInDoubt && verdict.Confirmed == nil
@@ -139,10 +96,6 @@ func (p Pass) collectConfirmation(s *snapshot.Snapshot, r routers, given written
 	}
 }
 
-func (p Pass) asksSkippers(rollout *v1alpha1.Rollout) bool {
-	return p.Background.KnowsSkippers() && spec.UsesSkipper(&rollout.Spec)
-}
-
 // writeRoutes gives the plan to every router. It counts as written only if all accept it.
 func (p Pass) writeRoutes(ctx context.Context, store *store, seen *view, decision *core.Decision, last written) (written, error) {
 	plan, writes := decision.Moves.Plan(), store.writes
@@ -151,18 +104,17 @@ func (p Pass) writeRoutes(ctx context.Context, store *store, seen *view, decisio
 		given.cause = decision.Moves.Cause()
 	}
 	var errs []error
-	for i, router := range seen.routers.all() {
-		its := *plan
-		if i >= len(seen.routers.wanted) {
-			its = throughOwnServices(its)
-		}
-		err := router.Write(ctx, store, its)
+	for _, router := range seen.routers.others() {
+		err := router.Write(ctx, store, *plan)
 		if verifier, ok := router.(selfVerifying); ok && err == nil && decision.AwaitsRouter {
 			given.verified, err = verifier.Verified(ctx, store, *plan, decision.ConfirmAfter)
 		} else if ok {
 			given.verified = false
 		}
 		errs = append(errs, err)
+	}
+	for _, router := range seen.routers.skippers(decision.Moves.KeepsRoute()) {
+		errs = append(errs, router.Write(ctx, store, throughOwnServices(*plan)))
 	}
 	err := errors.Join(errs...)
 	if err != nil || store.writes > writes {
@@ -192,25 +144,24 @@ func throughOwnServices(plan traffic.Plan) traffic.Plan {
 // awaitRouters has the plan confirmed in the background while a decision waits for that. Skippers are
 // also asked after any write, since an edit during a pause can make them drop the route.
 func (p Pass) awaitRouters(seen *view, decision *core.Decision, given written) {
-	skippers := p.asksSkippers(seen.Rollout)
+	skippers := seen.Route.AsksSkippers
 	wanted := decision.AwaitsRouter || (p.Memory.routesInDoubt && skippers)
 	switch {
 	case !wanted || given.plan == nil || !reflect.DeepEqual(given.plan, decision.Moves.Plan()):
 		p.Background.ForgetSkippers()
 	case skippers:
-		p.Background.AskSkippers(given.plan, decision.ConfirmAfter, skipperCheck(seen, *given.plan))
+		p.Background.AskSkippers(given.plan, decision.ConfirmAfter, skipperCheck(seen, seen.routers.skippers(decision.Moves.KeepsRoute()), *given.plan))
 	case !given.verified || given.at.Before(decision.ConfirmAfter):
 		p.Background.WakeAt(p.Background.Now().Add(time.Second))
 	}
 }
 
-func skipperCheck(seen *view, plan traffic.Plan) fleet.Check {
-	routers := seen.routers.all()
+func skipperCheck(seen *view, routers []skipper.Router, plan traffic.Plan) fleet.Check {
 	// Skipper cannot show pods that there are not, as in a Rollout that is scaled to zero.
 	podless := slices.ContainsFunc(plan.Backends, func(b traffic.Backend) bool { return len(seen.Endpoints(b.Service)) == 0 })
 	return func(table *skipper.Table) error {
 		for _, router := range routers {
-			if err := router.(skipperRouter).Verify(table, plan); err != nil && (!podless || !errors.Is(err, skipper.ErrNoEndpoints)) {
+			if err := router.Verify(table, plan); err != nil && (!podless || !errors.Is(err, skipper.ErrNoEndpoints)) {
 				return err
 			}
 		}

@@ -54,10 +54,11 @@ func (p Pass) write(ctx context.Context, seen *view, decision *core.Decision, la
 		next.accepted = news && next.routes.plan != nil && decision.AwaitsRouter
 	}
 	if decision.Moves.RemovesOldRoute() {
-		for _, router := range seen.routers.leftover {
+		for _, router := range seen.routers.leftovers() {
 			note(router.Remove(ctx, store))
 		}
 	}
+	note(p.writeTrials(ctx, store, seen, decision))
 	podRequests := 0
 	for _, change := range decision.Changes {
 		if change.Kind == kinds.Pod && podRequests == maxPodRequests {
@@ -174,6 +175,6 @@ func (s *store) mayAdopt() error {
 type optionalKinds struct{ *store }
 
 func (o optionalKinds) Owned(kind *k8s.Kind) ([]k8s.Object, error) {
-	objects, err := o.LabelledIfAny(kind)
+	objects, err := o.LabelledIfAny(kind, o.rollout)
 	return snapshot.Children(o.rollout, objects), err
 }

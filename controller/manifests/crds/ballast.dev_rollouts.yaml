@@ -7251,6 +7251,10 @@ spec:
                 items:
                   description: RevisionTraffic is one live revision.
                   properties:
+                    awaitsEndpoints:
+                      description: AwaitsEndpoints says that not every Skipper has
+                        shown its pods yet. Until then it gets no weight or route.
+                      type: boolean
                     desiredWeight:
                       description: DesiredWeight is the percentage of requests that
                         it should get.

@@ -21,6 +21,8 @@ type Desired struct {
 	// Cause says what asks for the weights, such as "step 2/5" or "abort".
 	Cause   string
 	Restart Restart
+	// WayBack is the revision that an abort or a rollback returns to at once, or nil.
+	WayBack *observe.Revision
 
 	// Aborted, Stepping and Unrecorded are the release's.
 	Aborted, Stepping, Unrecorded bool
@@ -81,7 +83,7 @@ func For(o *observe.Observed, position *release.Position) *Desired {
 	}
 	d := &Desired{
 		Revisions: o.Revisions, targets: map[*observe.Revision]Target{}, Routes: exposure.routes, Cause: exposure.cause,
-		Aborted: position.Abort.Active, Stepping: position.Stepping(), Unrecorded: position.Unrecorded(),
+		Aborted: position.Abort.Active, Stepping: position.Stepping(), Unrecorded: position.Unrecorded(), WayBack: wayBack(o, position),
 	}
 	switch exposure.source {
 	case allForOne:
@@ -94,4 +96,16 @@ func For(o *observe.Observed, position *release.Position) *Desired {
 	d.leaveToAutoscalers(o)
 	d.addRestart(o)
 	return d
+}
+
+func wayBack(o *observe.Observed, position *release.Position) *observe.Revision {
+	earlier := o.Latest.Hash == o.Roles.PreviousStable ||
+		(o.Spec.RollbackWindow != nil && o.Releasing() && (o.Latest.Number < o.Stable.Number || len(o.Latest.EarlierNumbers) > 0))
+	switch {
+	case position.Abort.Active || (o.Stable == o.Latest && !position.ManualTraffic):
+		return o.Stable
+	case earlier && position.Stepping() && position.CurrentStep() == nil:
+		return o.Latest
+	}
+	return nil
 }

@@ -28,6 +28,9 @@ func holds(o *Observed, problems field.ErrorList) (holds []Hold) {
 	if len(problems) > 0 {
 		holds = append(holds, Hold{v1alpha1.Degraded, ReasonInvalidSpec, "invalid spec: " + problems.ToAggregate().Error()})
 	}
+	if o.Trial.hold != nil {
+		holds = append(holds, *o.Trial.hold)
+	}
 	if o.Rollout.Spec.Paused {
 		holds = append(holds, Hold{v1alpha1.Paused, "RolloutPaused", "paused by spec.paused; resume to go on"})
 	}

@@ -31,6 +31,7 @@ type Observed struct {
 	Spec    *spec.Accepted
 	Now     wait.Now
 	Holds   []Hold
+	Trial   RouteTrial
 	// SpecAccepted says that nothing is wrong with the user's spec. Otherwise Rejects may name one to go on under instead.
 	SpecAccepted bool
 	Rejects      *snapshot.Rejection
@@ -82,12 +83,17 @@ func Rollout(s *snapshot.Snapshot, now time.Time) *Observed {
 	base.Verdict = latestVerdict(base.ReplicaSets)
 	base.Stored = notAfter(base.Verdict.restore(&s.Rollout.Status, base.Now), base.Now)
 	o, problems := base.judge()
-	if s.Rejection != nil {
+	switch {
+	case s.Rejection != nil && !s.Rejection.ForTrial:
 		problems = s.Rejection.Problems
-	} else if len(problems) > 0 {
+	case s.Rejection != nil:
+		problems = nil // the user's spec has none
+	case len(problems) > 0:
 		o.Rejects = rejection(o.Snapshot, o.Stored, problems)
+	case o.Trial.Pending:
+		o.Rejects = rejectionForTrial(o.Snapshot, o.Stored)
 	}
-	o.Holds, o.SpecAccepted = holds(o, problems), len(problems) == 0
+	o.Holds, o.SpecAccepted = holds(o, problems), len(problems) == 0 && !o.Trial.Pending
 	return o
 }
 
@@ -105,7 +111,7 @@ func (o Observed) judge() (*Observed, field.ErrorList) {
 	}
 	// Only now can it show that a new template cannot be released. It then stays out, and what serves is not withdrawn for it.
 	found := run(releaseChecks, observed)
-	if len(found) > 0 && observed.Latest.Hash != o.Stored.CurrentPodHash {
+	if (len(found) > 0 || observed.Trial.Pending) && observed.Latest.Hash != o.Stored.CurrentPodHash {
 		observed = o.with(true)
 	}
 	return observed, append(problems, found...)
@@ -127,6 +133,8 @@ func (o Observed) with(hasProblems bool) *Observed {
 	o.Demand = o.estimateDemand()
 	o.Routing.settle()
 	o.countFailovers()
+	o.findUnseen()
+	o.Trial = o.routeTrial()
 	o.Steps = spec.Steps(o.Spec.RolloutSpec, o.Demand.Pods)
 	return &o
 }
@@ -175,7 +183,7 @@ func (o *Observed) takeServingAsStable() {
 	}
 	lost := o.Stored.CurrentPodHash == ""
 	served := func(r *Revision) bool {
-		replaced := r != o.Latest || (lost && names.Hash(r.SourceJSON) != o.appliedTemplate)
+		replaced := r != o.Latest || (lost && !o.Applies(r))
 		if r.Weight == traffic.Full && r.Ready > 0 {
 			return replaced || lost
 		}
@@ -205,6 +213,11 @@ func (o *Observed) Lookup(name string) *Revision {
 // Dead reports whether a request to a revision would find no pod. In a Rollout that is scaled to zero, that is as asked.
 func (o *Observed) Dead(r *Revision) bool {
 	return r.Serving == 0 && o.Demand.Pods > 0
+}
+
+// Applies reports whether the user's spec has a revision's template.
+func (o *Observed) Applies(r *Revision) bool {
+	return names.Hash(r.SourceJSON) == o.appliedTemplate
 }
 
 // HasServices reports whether revisions get Services of their own.

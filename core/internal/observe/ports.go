@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/ballast-rollouts/ballast/core/spec"
+	"github.com/ballast-rollouts/ballast/traffic"
 )
 
 // Targets are where a revision has been reached.
@@ -18,6 +20,8 @@ type Targets struct {
 	Ports map[string]int32 `json:"ports,omitempty"`
 	// Backend is the container port that the route led to.
 	Backend int32 `json:"backend,omitempty"`
+	// Protocol is the one that Skipper spoke to it.
+	Protocol string `json:"protocol,omitempty"`
 }
 
 // port is one of a revision's Service. Asked is the target that the spec has for it, or 0 if that is a name which the pods lack.
@@ -48,7 +52,7 @@ func (o *Observed) KeptTargets() (texts []string) {
 			continue
 		}
 		path := fmt.Sprintf("spec.service.ports[%d].targetPort", i)
-		if !o.listsPorts() {
+		if !spec.ListsPorts(o.Spec.RolloutSpec) {
 			path = spec.BackendPorts(o.Spec.RolloutSpec)[0].Path.String()
 		}
 		texts = append(texts, fmt.Sprintf("%s: %s keeps %d, where it has been reached; another target begins with a new template", path, o.Latest.Name, p.Target))
@@ -60,23 +64,22 @@ func (o *Observed) KeptTargets() (texts []string) {
 // if v2 moves from 8080 to 9090 behind port 80, then 80 leads to 8080 for v1, also after its Service has been gone for a while.
 func (o *Observed) servicePorts(r *Revision, known Targets) (ports []port, targets Targets) {
 	declared, existing := spec.ContainerPorts(&r.Source().Template), servicePortsOf(r)
-	wanted := spec.ServicePorts(o.Spec.RolloutSpec, declared)
-	for _, backend := range spec.BackendPorts(o.Spec.RolloutSpec) {
-		if spec.IndexOfPort(wanted, backend.Value) < 0 {
-			wanted = append(wanted, portFor(backend.Value, wanted, existing))
-		}
-	}
-	targets = Targets{Ports: map[string]int32{}, Backend: known.Backend}
-	for _, want := range wanted {
-		want.Protocol = cmp.Or(want.Protocol, corev1.ProtocolTCP)
-		nameIfNeeded(&want, existing)
+	wanted, live := o.wantedPorts(r, declared, known)
+	targets = Targets{Ports: map[string]int32{}, Backend: known.Backend, Protocol: known.Protocol}
+	for i, want := range wanted {
 		asked, kept := targetOf(want, declared), known.Ports[portKey(want)]
 		// Without spec.service.ports, a port is the container's own.
-		if !o.listsPorts() || corrects(declared, kept, asked) {
+		if !spec.ListsPorts(o.Spec.RolloutSpec) || corrects(declared, kept, asked) {
 			kept = 0
 		}
 		target := cmp.Or(kept, asked, known.Backend, want.Port)
-		ports, targets.Ports[portKey(want)] = append(ports, port{want, asked, target}), target
+		targets.Ports[portKey(want)] = target
+		if at := spec.IndexOfPort(existing, intstr.FromInt32(want.Port)); slices.Contains(live, i) && at >= 0 {
+			target = cmp.Or(targetOf(existing[at], declared), target)
+		} else if slices.Contains(live, i) {
+			target = cmp.Or(known.Backend, target)
+		}
+		ports = append(ports, port{want, asked, target})
 	}
 	// Ports that the spec has dropped stay as they are: a router may still have a route that names one.
 	for _, old := range existing {
@@ -88,8 +91,34 @@ func (o *Observed) servicePorts(r *Revision, known Targets) (ports []port, targe
 	return ports, targets
 }
 
-func (o *Observed) listsPorts() bool {
-	return o.Spec.Service != nil && len(o.Spec.Service.Ports) > 0
+// wantedPorts also returns the indexes of those that a route with earlier settings still names. They must go on leading where they do.
+func (o *Observed) wantedPorts(r *Revision, declared []corev1.ContainerPort, known Targets) (wanted []corev1.ServicePort, live []int) {
+	existing := servicePortsOf(r)
+	recorded := slices.DeleteFunc(slices.Clone(existing), func(old corev1.ServicePort) bool { return known.Ports[portKey(old)] == 0 })
+	add := func(port corev1.ServicePort) {
+		port.Protocol = cmp.Or(port.Protocol, corev1.ProtocolTCP)
+		port.Name = nameOf(port, recorded)
+		wanted = append(wanted, port)
+	}
+	find := func(backend intstr.IntOrString) int {
+		if spec.IndexOfPort(wanted, backend) < 0 {
+			add(portFor(backend, wanted, existing))
+		}
+		return spec.IndexOfPort(wanted, backend)
+	}
+	for _, port := range spec.ServicePorts(o.Spec.RolloutSpec, declared) {
+		add(port)
+	}
+	for _, backend := range spec.BackendPorts(o.Spec.RolloutSpec) {
+		find(backend.Value)
+	}
+	for _, backend := range o.Route.LivePorts {
+		live = append(live, find(backend))
+	}
+	if external, listed := o.Spec.ExternalIngress, r.Recorded.ServicePort; external != nil && r.Weight > 0 && listed != external.BackendPort && listed != (intstr.IntOrString{}) {
+		live = append(live, find(listed))
+	}
+	return wanted, live
 }
 
 // routedPort finds the port that the route names, or returns -1.
@@ -103,16 +132,39 @@ func (o *Observed) routedPort(ports []port) int {
 // keepBackend lets the route lead where it has led, unless an edit that came without a template names a port that the revision is known to have.
 func (o *Observed) keepBackend(r *Revision, routed port, stored Settings, seen Seen) int32 {
 	declared, was, backend := spec.ContainerPorts(&r.Source().Template), stored.Seen, stored.Backend
-	alone := o.Rejection == nil && was.Template == seen.Template
+	// A port and a protocol that change together cannot do so for one side of a split alone.
+	alone := o.editedAlone(was) && (was.Protocol == seen.Protocol || !o.splits())
 	switch {
 	case backend == 0:
-	case alone && was.Port != seen.Port && (declares(declared, routed.Target) || (o.listsPorts() && stored.Ports[portKey(routed.ServicePort)] != 0)):
+	case alone && was.Port != seen.Port && (declares(declared, routed.Target) || (spec.ListsPorts(o.Spec.RolloutSpec) && stored.Ports[portKey(routed.ServicePort)] != 0)):
 	case alone && was.Target != seen.Target && corrects(declared, backend, routed.Asked):
 		return routed.Asked
 	default:
 		return backend
 	}
 	return routed.Target
+}
+
+// editedAlone reports whether the route's settings are the user's, and have come without another template.
+func (o *Observed) editedAlone(was Seen) bool {
+	return (o.Rejection == nil || o.Rejection.ForTrial) && was.Template == o.appliedTemplate
+}
+
+func (o *Observed) splits() bool {
+	return o.Revisions.Newest(func(r *Revision) bool { return r.Weight > 0 && r.Weight < traffic.Full }) != nil
+}
+
+// keepProtocol lets an edit that comes alone reach a revision only together with another port, or while it is under release and has no weight.
+func (o *Observed) keepProtocol(r *Revision, stored, settings Settings) string {
+	moved := stored.Backend != settings.Backend
+	untried := r == o.Latest && r != o.Stable && r.Weight == 0
+	if o.Rejection == nil && o.editedAlone(stored.Seen) && stored.Seen.Protocol != settings.Seen.Protocol && (moved || untried) {
+		return settings.Seen.Protocol
+	}
+	if stored.Protocol == "" && r.ReplicaSet != nil && o.Route.Split != nil { // it is from before there were records
+		return cmp.Or(o.Route.Protocol, traffic.DefaultProtocol)
+	}
+	return cmp.Or(stored.Protocol, settings.Seen.Protocol)
 }
 
 // corrects reports whether a target moves from a port that the pods do not declare to one that they do.
@@ -155,25 +207,37 @@ func portFor(backend intstr.IntOrString, ports, existing []corev1.ServicePort) c
 	if backend.Type == intstr.Int {
 		return corev1.ServicePort{Port: backend.IntVal}
 	}
+	port := corev1.ServicePort{Name: backend.StrVal, Port: 65535, TargetPort: backend}
+	taken := func(ports []corev1.ServicePort) bool {
+		return spec.IndexOfPort(ports, intstr.FromInt32(port.Port)) >= 0
+	}
+	if i := spec.IndexOfPort(existing, backend); i >= 0 {
+		if port.Port = existing[i].Port; !taken(ports) {
+			return port
+		}
+	}
 	// A second name needs a number of its own. No route uses the number.
-	port := corev1.ServicePort{Name: backend.StrVal, Port: 65535 - int32(len(ports)), TargetPort: backend}
-	if i := spec.IndexOfPort(existing, backend); i >= 0 && spec.IndexOfPort(ports, intstr.FromInt32(existing[i].Port)) < 0 {
-		port.Port = existing[i].Port
+	for port.Port = 65535; taken(ports) || taken(existing); {
+		port.Port--
 	}
 	return port
 }
 
-// nameIfNeeded does not rename a port, since endpoints go by its name. A new name implies no protocol, as "tcp-80" would to Istio.
-func nameIfNeeded(port *corev1.ServicePort, existing []corev1.ServicePort) {
-	neutral := fmt.Sprint("port-", port.Port)
-	if port.Protocol != corev1.ProtocolTCP {
-		neutral = fmt.Sprint(strings.ToLower(string(port.Protocol)), "-", port.Port)
+// nameOf renames no port of a Service, and gives no name to another number: Skipper finds endpoints by the name, and they
+// would get the new one late. A name that Ballast makes up implies no protocol, as "tcp-80" would to Istio.
+func nameOf(port corev1.ServicePort, existing []corev1.ServicePort) string {
+	for _, old := range existing {
+		if portKey(old) == portKey(port) && old.Name != "" {
+			return old.Name
+		}
 	}
-	earlier := fmt.Sprint("tcp-", port.Port)
-	if port.Name == "" && port.Protocol == corev1.ProtocolTCP && spec.IndexOfPort(existing, intstr.FromString(earlier)) >= 0 {
-		port.Name = earlier
+	switch {
+	case port.Name != "" && spec.IndexOfPort(existing, intstr.FromString(port.Name)) < 0:
+		return port.Name
+	case port.Protocol == corev1.ProtocolTCP:
+		return fmt.Sprint("port-", port.Port)
 	}
-	port.Name = cmp.Or(port.Name, neutral)
+	return fmt.Sprint(strings.ToLower(string(port.Protocol)), "-", port.Port)
 }
 
 // targetOf is a number, since for a RouteGroup Skipper finds a named target only if the Service port has the same name.
@@ -193,5 +257,5 @@ func declares(declared []corev1.ContainerPort, port int32) bool {
 }
 
 func portKey(port corev1.ServicePort) string {
-	return fmt.Sprint(port.Port, "/", cmp.Or(port.Protocol, corev1.ProtocolTCP))
+	return strconv.Itoa(int(port.Port)) + "/" + string(cmp.Or(port.Protocol, corev1.ProtocolTCP))
 }

@@ -47,3 +47,21 @@ func currentSize(sets []*appsv1.ReplicaSet) int32 {
 	largest := slices.MaxFunc(sets, func(a, b *appsv1.ReplicaSet) int { return cmp.Compare(*a.Spec.Replicas, *b.Spec.Replicas) })
 	return cmp.Or((&Revision{ReplicaSet: largest}).SizedFor(), *largest.Spec.Replicas)
 }
+
+// rejectionForTrial holds all the rest of an edit back with its route change: a new image may rely on the new filter.
+func rejectionForTrial(s *snapshot.Snapshot, stored *v1alpha1.RolloutStatus) *snapshot.Rejection {
+	last := rejection(s, stored, nil)
+	if last == nil {
+		return nil
+	}
+	if last.Accepted, last.ForTrial = spec.WithRouteOf(last.Applied, last.Accepted, s.Options), true; last.Accepted == nil {
+		return nil
+	}
+	return last
+}
+
+// WasRejected reports whether a status was written under another spec than the user's.
+func WasRejected(stored *v1alpha1.RolloutStatus) bool {
+	reason := StoredReason(stored)
+	return reason == ReasonInvalidSpec || reason == reasonTryingRoute
+}

@@ -45,6 +45,8 @@ type Revision struct {
 	// Weight is what the route gives it, through the Service or subset Via.
 	Weight traffic.Weight
 	Via    string
+	// Unproven says that status has no record of the Skippers knowing its pods, and Unseen that no probe has just shown it either.
+	Unproven, Unseen bool
 	// Flapping says that it has not been ready for long enough since its last Failovers.
 	Flapping  bool
 	Failovers *v1alpha1.Failovers

@@ -36,8 +36,9 @@ type Seen struct {
 	Template string `json:"template"` // a hash
 	Bounds   Bounds `json:"bounds,omitzero"`
 	// Port is the one that the route named, and Target where the spec had it lead.
-	Port   string `json:"port,omitempty"`
-	Target int32  `json:"target,omitempty"`
+	Port     string `json:"port,omitempty"`
+	Target   int32  `json:"target,omitempty"`
+	Protocol string `json:"protocol,omitempty"`
 }
 
 func (r *Revision) storedSettings() (settings Settings) {
@@ -69,11 +70,20 @@ func (o *Observed) Settings(r *Revision) *Settings {
 		if stored.Ports == nil {
 			stored.Targets = o.earlierTargets(r)
 		}
+		if spec.UsesSkipper(o.Spec.RolloutSpec) {
+			settings.Seen.Protocol = spec.BackendProtocol(o.Rollout, o.Options)
+		}
 		r.ports, settings.Targets = o.servicePorts(r, stored.Targets)
 		if i := o.routedPort(r.ports); i >= 0 {
 			settings.Seen.Port, settings.Seen.Target = spec.BackendPorts(o.Spec.RolloutSpec)[0].Value.String(), r.ports[i].Asked
 			settings.Backend = o.keepBackend(r, r.ports[i], stored, settings.Seen)
 			r.ports[i].Target = settings.Backend
+		}
+		if o.Rejection != nil && o.Rejection.ForTrial {
+			settings.Targets = stored.Targets // its Service has the ports that are being tried, but it has not served with them
+		}
+		if settings.Seen.Protocol != "" {
+			settings.Protocol = o.keepProtocol(r, stored, settings)
 		}
 	}
 	if o.Rejection != nil {

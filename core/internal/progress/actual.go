@@ -37,7 +37,7 @@ func (a actual) allInPlace() *wait.Wait {
 // canaryInPlace waits for the latest revision to have the size, weight and routes of its step.
 func (a actual) canaryInPlace() *wait.Wait {
 	r, target := a.o.Latest, a.d.Of(a.o.Latest)
-	if w := cmp.Or(a.hasWeight(r), a.hasPods(r)); w != nil {
+	if w := cmp.Or(a.hasWeight(r), a.hasPods(r), a.isKnown(r)); w != nil {
 		return w
 	}
 	if a.canaryHasTooMuch() {
@@ -82,6 +82,14 @@ func (a actual) hasPods(r *observe.Revision) *wait.Wait {
 	return w
 }
 
+// isKnown waits until the Skippers show a revision's pods, so that a check through its own host meets them.
+func (a actual) isKnown(r *observe.Revision) *wait.Wait {
+	if !r.Unseen || r.Ready == 0 || r == a.d.WayBack {
+		return nil
+	}
+	return wait.For(wait.Router, "%s", wait.Join("waiting for every Skipper to show the endpoints of "+r.Name, a.o.Route.Probes[r.Name].Reason))
+}
+
 func (a actual) hasWeight(r *observe.Revision) *wait.Wait {
 	want := a.d.Of(r).Weight
 	if !a.o.Routing.Weighted() || r.Weight >= want {
@@ -95,7 +103,11 @@ func (a actual) hasWeight(r *observe.Revision) *wait.Wait {
 		w.Message += fmt.Sprintf(", so it has %s of %s", r.Weight, want)
 		return w
 	}
-	return wait.For(wait.Router, "%s has %s of %s: %s", r.Name, r.Weight, want, m.WeightReason)
+	on := wait.Router
+	if m.WeightReason == safety.OtherProtocol {
+		on = wait.Person
+	}
+	return cmp.Or(a.isKnown(r), wait.For(on, "%s has %s of %s: %s", r.Name, r.Weight, want, m.WeightReason))
 }
 
 // stoppedPodsGone waits for any revision that cannot start its pods yet, also one that is to get no weight.
@@ -141,6 +153,9 @@ func (a actual) servicesFollow() *wait.Wait {
 func (a actual) routesInPlace() *wait.Wait {
 	if plan := a.moves.Plan(); len(a.d.Routes) == 0 || a.o.Demand.Pods == 0 || (plan != nil && plan.Routes != nil) {
 		return nil
+	}
+	if a.o.Stable != nil && a.o.Settings(a.o.Latest).Protocol != a.o.Settings(a.o.Stable).Protocol {
+		return wait.For(wait.Person, "%s gets no route: %s", a.o.Latest.Name, safety.OtherProtocol)
 	}
 	return wait.For(wait.Router, "waiting for a Service to select %s before routing to it", a.o.Latest.Name)
 }

@@ -191,5 +191,9 @@ func (e *engine) describe(w *wait.Wait) string {
 	default:
 		text = spec.DescribeStep(e.o.Spec.RolloutSpec, e.o.Steps, e.Step) + ": " + w.Message
 	}
-	return wait.Join(text, e.o.ReplicaFailure(), e.o.Failure)
+	var podProblem string
+	if w != nil && w.On == wait.Pods {
+		podProblem = e.o.PodProblems[w.Revision]
+	}
+	return wait.Join(text, podProblem, e.o.ReplicaFailure(), e.o.Failure)
 }

@@ -20,7 +20,7 @@ func (p *Position) obeyCommands() {
 	// A different hash counts only if the spec has changed: an upgrade may hash differently.
 	// A spec that was rejected changes when it is accepted, which may need no edit.
 	p.StepsHash = spec.StepsHash(o.Spec.RolloutSpec, o.Steps)
-	stepsChanged := (o.SpecChanged() || observe.StoredReason(o.Stored) == observe.ReasonInvalidSpec) && p.StepsHash != o.Stored.CurrentStepHash
+	stepsChanged := (o.SpecChanged() || observe.WasRejected(o.Stored)) && p.StepsHash != o.Stored.CurrentStepHash
 	switch {
 	case p.Latest != o.Latest.Hash:
 		p.Latest, p.Abort.Active, p.PromoteFull = o.Latest.Hash, false, false

@@ -37,14 +37,18 @@ func verdictOf(o *observe.Observed, p *release.Position) observe.Verdict {
 // addRecords puts on the stable and the latest ReplicaSet what has to survive a wrong spec, or the loss of status or of the other one.
 // A record that does not fit beside the revision's own source is left out.
 func addRecords(meta *metav1.ObjectMeta, o *observe.Observed, r *observe.Revision, verdict observe.Verdict) {
-	records := [...]struct{ key, value string }{{key: names.VerdictAnnotation}, {key: names.AcceptedSpecAnnotation}, {key: names.StableSourceAnnotation}}
+	var verdictText, accepted, stableSource string
 	if r == o.Latest || r == o.Stable {
-		if records[1].value = acceptedSpec(o, r); verdict.Sequence > 0 {
-			records[0].value = k8s.JSON(verdict)
+		if accepted = acceptedSpec(o, r); verdict.Sequence > 0 {
+			verdictText = k8s.JSON(verdict)
 		}
 	}
 	if r == o.Latest && o.Releasing() {
-		records[2].value = o.Stable.Hash + " " + o.Stable.SourceJSON
+		stableSource = o.Stable.Hash + " " + o.Stable.SourceJSON
+	}
+	records := []struct{ key, value string }{
+		{names.VerdictAnnotation, verdictText}, {names.AcceptedSpecAnnotation, accepted},
+		{names.StableSourceAnnotation, stableSource}, {names.ServedWithAnnotation, servedWith(o, r)},
 	}
 	room := annotationRoom - len(r.SourceJSON)
 	for _, record := range records {
@@ -59,10 +63,21 @@ func acceptedSpec(o *observe.Observed, r *observe.Revision) (record string) {
 	if r.ReplicaSet != nil {
 		record = r.ReplicaSet.Annotations[names.AcceptedSpecAnnotation]
 	}
-	if o.Rejection != nil || (o.SpecAccepted && names.Hash(record) != o.SpecDigest) {
+	if (o.Rejection != nil && !o.Rejection.ForTrial) || (o.SpecAccepted && names.Hash(record) != o.SpecDigest) {
 		return spec.Record(o.Spec.RolloutSpec)
 	}
 	return record
+}
+
+// servedWith keeps a digest of the last spec that had a revision's template, so that undo can say what else has changed since.
+func servedWith(o *observe.Observed, r *observe.Revision) string {
+	if r.ReplicaSet == nil || r.Temporary() || o.Applies(r) {
+		return ""
+	}
+	if digest := r.ReplicaSet.Annotations[names.ServedWithAnnotation]; digest != "" {
+		return digest
+	}
+	return spec.Digest(r.ReplicaSet.Annotations[names.AcceptedSpecAnnotation])
 }
 
 // adoptions give an owner to the children that have none, and that no other write is about.

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 
 	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	corev1 "k8s.io/api/core/v1"
@@ -9,6 +10,7 @@ import (
 	"github.com/ballast-rollouts/ballast/core/internal/observe"
 	"github.com/ballast-rollouts/ballast/core/internal/wait"
 	"github.com/ballast-rollouts/ballast/core/spec"
+	"github.com/ballast-rollouts/ballast/traffic"
 )
 
 // cautions are doubts that hold nothing up. They end the status message.
@@ -18,7 +20,10 @@ func cautions(o *observe.Observed) string {
 		template = &source.Template
 	}
 	texts := append([]string{o.Route.Caution}, spec.Warnings(o.Spec.RolloutSpec, o.Spec.Rules, template)...)
-	texts = append(texts, o.KeptTargets()...)
+	texts = slices.Concat(texts, o.KeptTargets(), hollowBudgets(o))
+	if own := o.Settings(o.Latest); spec.UsesSkipper(o.Spec.RolloutSpec) && o.SpecAccepted && own.Protocol != own.Seen.Protocol {
+		texts = append(texts, fmt.Sprintf("%s: %s keeps %s, by which it has been reached; another protocol begins with a new template", traffic.ProtocolAnnotation, o.Latest.Name, own.Protocol))
+	}
 	if o.Spec.Autoscaler != nil {
 		if own := o.Settings(o.Latest); own.Bounds != o.AskedBounds() {
 			texts = append(texts, fmt.Sprintf("spec.autoscaler: %s keeps the %d to %d replicas that it has served with; other bounds begin with a new template, or an edit of them alone",

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/intstr"
+
 	"github.com/ballast-rollouts/ballast/core/event"
 	"github.com/ballast-rollouts/ballast/core/internal/desired"
 	"github.com/ballast-rollouts/ballast/core/internal/observe"
@@ -30,6 +32,7 @@ func (r *Report) traffic(o *observe.Observed, d *desired.Desired, moves *safety.
 			Revision: revision.Number, PodTemplateHash: revision.Hash, Version: revision.Version, Experiment: revision.Experiment,
 			DesiredWeight: target.Weight.Percent(), Weight: revision.Weight.Percent(),
 			Replicas: m.Replicas, ReadyReplicas: revision.Ready, NoTrafficSince: target.NoTrafficSince, Failovers: revision.Failovers,
+			AwaitsEndpoints: revision.Unseen,
 		}
 		if m.Drain.Since != nil {
 			entry.Drain = &v1alpha1.Drain{Replicas: m.Drain.Replicas, Since: *m.Drain.Since}
@@ -41,10 +44,19 @@ func (r *Report) traffic(o *observe.Observed, d *desired.Desired, moves *safety.
 			entry.ServiceName = revision.Name
 		}
 		if len(ports) > 0 && entry.ServiceName != "" {
-			entry.ServicePort = ports[0].Value
+			entry.ServicePort = servicePort(o, revision, ports[0].Value)
 		}
 		r.Status.Traffic = append(r.Status.Traffic, entry)
 	}
+}
+
+// servicePort is the route itself for externalIngress, so there it changes only once the endpoints have the new port.
+func servicePort(o *observe.Observed, r *observe.Revision, wanted intstr.IntOrString) intstr.IntOrString {
+	listed := r.Recorded.ServicePort
+	if o.Spec.ExternalIngress != nil && r.Weight > 0 && listed != wanted && listed != (intstr.IntOrString{}) && !o.HasBackendPorts(r) {
+		return listed
+	}
+	return wanted
 }
 
 // trafficSwitch records a switch when it is seen on the route, so one is neither missed after a crash nor made up.

@@ -14,14 +14,13 @@ import (
 type HandBack struct {
 	*Moves
 	wait *wait.Wait
-	done bool
 }
 
 // Wait is nil unless the workload or a Service is being waited for.
 func (h HandBack) Wait() *wait.Wait { return h.wait }
 
 // Done says that the Rollout may go, and its pods with it.
-func (h HandBack) Done() bool { return h.done }
+func (h HandBack) Done() bool { return h.wait == nil }
 
 // PlanHandBack gives the workload its pods back, then lets the user's Services select them, then lets the
 // Rollout go. Stable's pods stay until something that works has replaced them, however long that takes.
@@ -48,7 +47,7 @@ func PlanHandBack(d *observe.Deletion) HandBack {
 	for _, service := range d.Services {
 		h.selectors = append(h.selectors, Selector{Service: service})
 	}
-	if h.done = len(h.selectors) == 0; !h.done {
+	if len(h.selectors) > 0 {
 		h.wait = wait.For(wait.Router, "deleting: waiting for the Service %s to get its selector back", d.Services[0].Name)
 	}
 	return h

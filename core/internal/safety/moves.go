@@ -1,6 +1,7 @@
 package safety
 
 import (
+	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -23,6 +24,8 @@ type Moves struct {
 	evictions []*corev1.Pod
 	oldRoute  oldRoute
 	workload  workload
+	trial     observe.RouteTrial
+	probes    []Probe
 
 	confirmation observe.Confirmation
 	followup     wait.Followup
@@ -55,6 +58,8 @@ type WeightReason string
 const (
 	LacksPods         WeightReason = "its ready pods carry no more"
 	LacksService      WeightReason = "it has no Service yet"
+	LacksEndpoints    WeightReason = "not every Skipper shows its endpoints yet"
+	OtherProtocol     WeightReason = "it has another backend protocol than the revision that serves, and a route has only one: promote fully to switch all requests at once"
 	LacksName         WeightReason = "no drained Service selects it yet"
 	LacksMinimum      WeightReason = "its autoscaler's minimum does not cover more yet"
 	Flapping          WeightReason = "it has lost its pods more than once, and must stay ready for a while"
@@ -105,8 +110,18 @@ func (m *Moves) Plan() *traffic.Plan {
 	}
 	plan := *m.plan
 	plan.Backends, plan.Routes, plan.Hosts = slices.Clone(plan.Backends), slices.Clone(plan.Routes), slices.Clone(plan.Hosts)
+	plan.Protocols = maps.Clone(plan.Protocols)
 	return &plan
 }
+
+// KeepsRoute says to give the Plan to the routes with the settings that they have, not those of the spec.
+func (m *Moves) KeepsRoute() bool { return m.trial.Pending }
+
+// TriesRoute says that the spec's settings are to have a twin.
+func (m *Moves) TriesRoute() bool { return m.trial.Twin }
+
+// Probes are the Services to ask the Skippers about.
+func (m *Moves) Probes() []Probe { return slices.Clone(m.probes) }
 
 // Cause says what asks for the Plan's weights.
 func (m *Moves) Cause() string { return m.cause }

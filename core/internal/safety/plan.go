@@ -22,27 +22,28 @@ func routePlan(o *observe.Observed, d *desired.Desired, w weights, selects map[*
 		}
 	}
 	plan := o.Routing.Plan(backends, selects)
-	if plan == nil {
+	if plan == nil || (o.Trial.Pending && o.Route.Split == nil && len(o.Route.LivePorts) == 0) { // a first route is held too
 		return nil
 	}
 	if sticky := o.Spec.Stickiness; sticky != nil && sticky.Enabled {
 		plan.Stickiness = sticky
 	}
-	// A route beside the split may only lead to a revision that has a ready pod, and is not draining away.
+	// A route beside the split may only lead to a revision that has a ready pod which Skipper knows, and is not draining away.
 	routable := slices.DeleteFunc(slices.Clone(d.Revisions), func(r *observe.Revision) bool {
-		return r.Ready == 0 || (d.Of(r).Replicas == 0 && w.next[r] == 0)
+		return r.Ready == 0 || ((d.Of(r).Replicas == 0 || r.Unseen) && w.next[r] == 0)
 	})
-	if slices.Contains(routable, o.Latest) {
+	if len(d.Routes) > 0 && slices.Contains(routable, o.Latest) && sharesRoute(o, o.Latest, w.next) {
 		plan.Routes = managedRoutes(o, d.Routes)
 	}
 	plan.Hosts = revisionHosts(o, routable)
+	plan.Protocols = protocols(o, d.Revisions, plan)
 	return plan
 }
 
 // managedRoutes leads header and mirror routes to the latest revision, in the order of managedRoutes.
 func managedRoutes(o *observe.Observed, routes []traffic.ManagedRoute) []traffic.ManagedRoute {
 	service := o.Routing.BackendOf(o.Latest)
-	if len(routes) == 0 || service == "" {
+	if service == "" {
 		return nil
 	}
 	var order []v1alpha1.NameRef
@@ -76,6 +77,8 @@ func removeOldRoute(o *observe.Observed, plan *traffic.Plan, g gate) oldRoute {
 		return oldRoute{}
 	case !o.Routing.UsesServices():
 		return oldRoute{since: stored, remove: true}
+	case o.Trial.Pending: // its successor may not exist yet
+		return oldRoute{}
 	case plan == nil:
 		return oldRoute{since: stored}
 	case o.SpecChanged():

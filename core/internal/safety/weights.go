@@ -37,8 +37,8 @@ func nextWeights(o *observe.Observed, d *desired.Desired) weights {
 		return w
 	}
 	if !d.Unrecorded {
-		w.shift(o, d)
-		w.withdrawSuperseded(o, d)
+		w.unlessMixed(o, d, w.shift)
+		w.unlessMixed(o, d, w.withdrawSuperseded)
 		w.failOver(o, d)
 	}
 	for _, r := range d.Revisions {
@@ -60,6 +60,8 @@ func capacity(o *observe.Observed, d *desired.Desired, r *observe.Revision) (tra
 		return 0, LacksPods
 	case r.Flapping:
 		return 0, Flapping
+	case awaitsEndpoints(d, r):
+		return 0, LacksEndpoints
 	}
 	target := d.Of(r)
 	ready, reason := r.Ready+target.MayBeUnready, LacksPods
@@ -131,7 +133,7 @@ func (w *weights) failOver(o *observe.Observed, d *desired.Desired) {
 	if len(dead) == 0 {
 		return
 	}
-	targets := failoverTargets(o, d)
+	targets := w.fitting(o, failoverTargets(o, d))
 	if len(targets) == 0 {
 		return
 	}
@@ -172,6 +174,19 @@ func failoverTargets(o *observe.Observed, d *desired.Desired) (targets []*observ
 	return targets
 }
 
+// fitting leaves out the targets that would fail requests which another can answer: those that Skipper may not know yet,
+// and those with another protocol than the route is left with.
+func (w *weights) fitting(o *observe.Observed, targets []*observe.Revision) []*observe.Revision {
+	if seen := slices.DeleteFunc(slices.Clone(targets), func(r *observe.Revision) bool { return r.Unseen }); len(seen) > 0 {
+		targets = seen
+	}
+	if len(targets) == 0 {
+		return nil
+	}
+	staying := cmp.Or(o.Revisions.Newest(func(r *observe.Revision) bool { return w.next[r] > 0 && !o.Dead(r) }), targets[0])
+	return slices.DeleteFunc(targets, func(r *observe.Revision) bool { return protocolOf(o, r) != protocolOf(o, staying) })
+}
+
 // coversForDead reports whether a revision that is to have weight has no pod, so that others may have to serve for it.
 func coversForDead(o *observe.Observed, d *desired.Desired) bool {
 	return d.Revisions.Newest(func(r *observe.Revision) bool { return d.Of(r).Weight > 0 && o.Dead(r) }) != nil
@@ -190,6 +205,8 @@ func (w *weights) reason(o *observe.Observed, d *desired.Desired, r *observe.Rev
 		return ""
 	case d.Unrecorded:
 		return AwaitsStatus
+	case w.next[r] < want && want < traffic.Full && !sharesRoute(o, r, w.next):
+		return OtherProtocol
 	case w.next[r] > want && coversForDead(o, d):
 		return TakesOverFromDead
 	}

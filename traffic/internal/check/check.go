@@ -79,13 +79,11 @@ func Metadata(path *field.Path, metadata traffic.Metadata, reserved ...string) f
 			errs = append(errs, field.Forbidden(path.Child("annotations").Key(key), "Ballast writes this annotation: remove it"))
 		}
 	}
-	if protocol, set := metadata.Annotations[protocolAnnotation]; set && !slices.Contains(protocols, protocol) {
-		errs = append(errs, field.NotSupported(path.Child("annotations").Key(protocolAnnotation), protocol, protocols))
+	if protocol, set := metadata.Annotations[traffic.ProtocolAnnotation]; set && !slices.Contains(protocols, protocol) {
+		errs = append(errs, field.NotSupported(path.Child("annotations").Key(traffic.ProtocolAnnotation), protocol, protocols))
 	}
 	return errs
 }
-
-const protocolAnnotation = "zalando.org/skipper-backend-protocol"
 
 var protocols = []string{"http", "https", "fastcgi"}
 

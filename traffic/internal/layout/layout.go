@@ -46,6 +46,7 @@ const (
 	RoleMirror Role = "mirror"
 	RoleSink   Role = "sink" // discards the copies that no mirror takes
 	RoleHost   Role = "host"
+	RoleTrial  Role = "trial" // takes no request
 )
 
 // Route is a variant of a Rule. Skipper makes one route of it for each backend.

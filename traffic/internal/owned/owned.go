@@ -3,6 +3,7 @@
 package owned
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -18,8 +19,12 @@ import (
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
-// SpecAnnotation holds the settings that an object was made from, for when the Rollout no longer does.
-const SpecAnnotation = "ballast.dev/route-spec"
+// These hold the settings that an object was made from, and the Rollout's annotations that were copied to it,
+// for when the Rollout has others. The second is only there if the operator has any copied.
+const (
+	SpecAnnotation   = "ballast.dev/route-spec"
+	syncedAnnotation = "ballast.dev/route-synced"
+)
 
 // ErrNoBackends refuses a plan that Skipper would answer with 404s.
 var ErrNoBackends = errors.New("the plan gives no revision any weight")
@@ -46,8 +51,23 @@ func Annotations(metadata traffic.Metadata, synced map[string]string) map[string
 // Meta returns the metadata of a route object. spec is the router's settings in JSON.
 func Meta(name string, metadata traffic.Metadata, synced map[string]string, spec string) metav1.ObjectMeta {
 	meta := metav1.ObjectMeta{Name: name, Labels: maps.Clone(metadata.Labels), Annotations: Annotations(metadata, synced)}
-	meta.Annotations[SpecAnnotation] = spec
+	Record(&meta, spec, synced)
 	return meta
+}
+
+// Record notes on an object which settings serve.
+func Record(meta *metav1.ObjectMeta, spec string, synced map[string]string) {
+	if meta.Annotations[SpecAnnotation] = spec; synced != nil {
+		meta.Annotations[syncedAnnotation] = k8s.JSON(synced)
+	}
+}
+
+// SetProtocol makes Skipper speak to an object's Services as a revision needs it. With "" the user's annotation stands.
+func SetProtocol(object k8s.Object, protocol string) {
+	annotations := object.GetAnnotations()
+	if protocol != "" && protocol != cmp.Or(annotations[traffic.ProtocolAnnotation], traffic.DefaultProtocol) {
+		annotations[traffic.ProtocolAnnotation] = protocol
+	}
 }
 
 // Objects are a Rollout's objects of one kind, as they were when listed.
@@ -57,10 +77,28 @@ type Objects struct {
 	All   []k8s.Object
 }
 
-// List reads the store.
+// List returns the objects that serve.
 func List(store k8s.Store, kind *k8s.Kind) (Objects, error) {
+	objects, err := ListWithTrials(store, kind)
+	if slices.ContainsFunc(objects.All, IsTrial) {
+		objects.All = slices.DeleteFunc(slices.Clone(objects.All), IsTrial)
+	}
+	return objects, err
+}
+
+// ListWithTrials returns all objects.
+func ListWithTrials(store k8s.Store, kind *k8s.Kind) (Objects, error) {
 	all, err := store.Owned(kind)
 	return Objects{store: store, kind: kind, All: all}, err
+}
+
+// DeleteOtherTrials removes the trial objects that are not among those wanted.
+func DeleteOtherTrials(ctx context.Context, store k8s.Store, kind *k8s.Kind, wanted []k8s.Object) error {
+	objects, err := ListWithTrials(store, kind)
+	if err != nil || !slices.ContainsFunc(objects.All, IsTrial) {
+		return err
+	}
+	return objects.Delete(ctx, slices.DeleteFunc(objects.Except(wanted...), func(object k8s.Object) bool { return !IsTrial(object) })...)
 }
 
 // Get returns an object, or nil.
@@ -108,22 +146,38 @@ func SpecOf[Spec any](object k8s.Object) *Spec {
 	return spec
 }
 
-// StoredSpec returns the settings that a Rollout's objects were made from, or nil if it has none.
-// Settings that are not valid any more have been damaged, and would take the routes that serve with them.
-func StoredSpec[Spec any](store k8s.Store, kind *k8s.Kind, rollout string, valid func(*Spec) bool) (*Spec, error) {
-	objects, err := List(store, kind)
+// Settings are what a router makes its objects from.
+type Settings[Spec any] struct {
+	Spec   *Spec
+	Synced map[string]string
+}
+
+// LiveSettings returns what a Rollout's objects were made from, with a nil Spec if it has none. A beacon knows too, so a
+// route that is deleted during a trial comes back as it served. Settings that are not valid have been damaged.
+func LiveSettings[Spec any](store k8s.Store, kind *k8s.Kind, rollout string, wanted Settings[Spec], valid func(*Spec) bool) (Settings[Spec], error) {
+	objects, err := ListWithTrials(store, kind)
 	if err != nil || len(objects.All) == 0 {
-		return nil, err
+		return Settings[Spec]{}, err
 	}
 	candidates := objects.All
 	if main := objects.Get(rollout); main != nil {
 		candidates = slices.Concat([]k8s.Object{main}, candidates)
 	}
 	for _, object := range candidates {
-		if spec := SpecOf[Spec](object); spec != nil && valid(spec) {
-			return spec, nil
+		annotations, live := object.GetAnnotations(), wanted
+		if wanted.Spec == nil || annotations[SpecAnnotation] != k8s.JSON(wanted.Spec) {
+			if live.Spec = SpecOf[Spec](object); live.Spec == nil || !valid(live.Spec) {
+				continue
+			}
 		}
+		var synced map[string]string
+		if text := annotations[syncedAnnotation]; text != "" && json.Unmarshal([]byte(text), &synced) == nil {
+			live.Synced = synced
+		}
+		return live, nil
 	}
-	return nil, fmt.Errorf("%s %s has no readable annotation %s, so its weights cannot be kept up: delete it once its successor serves",
-		kind.Name, candidates[0].GetName(), SpecAnnotation)
+	if i := slices.IndexFunc(candidates, func(object k8s.Object) bool { return !IsTrial(object) }); i >= 0 {
+		err = fmt.Errorf("%s %s has no readable annotation %s, so its weights cannot be kept up: delete it once its successor serves", kind.Name, candidates[i].GetName(), SpecAnnotation)
+	}
+	return Settings[Spec]{}, err
 }

@@ -1,14 +1,18 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/api/equality"
 
+	"github.com/ballast-rollouts/ballast/core/names"
+	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
 
@@ -41,8 +45,18 @@ func (c *Cluster) Undo(ctx context.Context, namespace, name, revision string) (s
 		if ofTemplate == nil {
 			return "has the template of revision " + target.String() + " already", nil
 		}
-		return "returns to revision " + target.String() + whatHolds(r), c.editTemplate(ctx, r, t, ofTemplate, ofRollout)
+		return "returns to revision " + target.String() + whatHolds(r) + notRestored(r, target), c.editTemplate(ctx, r, t, ofTemplate, ofRollout)
 	})
+}
+
+// notRestored names the rest of the spec, as far as it has changed since it last had a revision's template.
+func notRestored(r *v1alpha1.Rollout, target Revision) string {
+	annotations := target.ReplicaSet.Annotations
+	digest := cmp.Or(annotations[names.ServedWithAnnotation], spec.Digest(annotations[names.AcceptedSpecAnnotation]))
+	if changed := spec.ChangedSince(digest, &r.Spec); len(changed) > 0 {
+		return "; not restored, and changed since that revision: " + strings.Join(changed, ", ")
+	}
+	return ""
 }
 
 // restore returns the edits that make the spec ask for a revision, or none if it does.

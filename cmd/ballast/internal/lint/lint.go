@@ -48,7 +48,12 @@ func Rollout(document *manifest.Document) (*v1alpha1.Rollout, []Problem) {
 
 // Warnings lists what may cost requests in a valid Rollout.
 func Warnings(rollout *v1alpha1.Rollout) []string {
-	return spec.Warnings(&rollout.Spec, spec.RulesOf(rollout, anyController), rollout.Spec.Template)
+	rules := spec.RulesOf(rollout, anyController)
+	warnings := spec.Warnings(&rollout.Spec, rules, rollout.Spec.Template)
+	if advice := spec.LonePod(&rollout.Spec, rules); advice != "" {
+		warnings = append(warnings, advice)
+	}
+	return warnings
 }
 
 func check(document *manifest.Document) (rollout *v1alpha1.Rollout, problems field.ErrorList) {

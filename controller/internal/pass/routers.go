@@ -1,0 +1,121 @@
+package pass
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/ballast-rollouts/ballast/core/snapshot"
+	"github.com/ballast-rollouts/ballast/core/spec"
+	"github.com/ballast-rollouts/ballast/core/v1alpha1"
+	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/ingress"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
+	"github.com/ballast-rollouts/ballast/traffic/routegroup"
+	"github.com/ballast-rollouts/ballast/traffic/skipper"
+)
+
+// routers are those that the spec asks for, and those that made the objects which there are.
+type routers struct {
+	wanted []k8s.Field[traffic.Router]
+	// kinds has an entry for each of Skipper's kinds, whether or not the spec has it.
+	kinds []routeKind
+}
+
+// routeKind is the Ingresses, or the RouteGroups.
+type routeKind struct {
+	kind *k8s.Kind
+	path *field.Path
+	// blank has no settings. wanted is nil if the spec lacks this kind, and live if the Rollout has no such object.
+	blank, wanted, live skipper.Router
+	// changed says that wanted may replace live only after a trial.
+	changed bool
+}
+
+// skipperKinds returns a Rollout's, without what is live.
+func (p Pass) skipperKinds(rollout *v1alpha1.Rollout) []routeKind {
+	groupOptions, ingressOptions := p.Options.RouteGroup(rollout), p.Options.Ingress(rollout)
+	groups := routeKind{kind: routegroup.Kind, path: field.NewPath("spec", "routegroup"), blank: routegroup.New(nil, groupOptions)}
+	ingresses := routeKind{kind: ingress.Kind, path: field.NewPath("spec", "ingress"), blank: ingress.New(nil, ingressOptions)}
+	if settings := rollout.Spec.RouteGroup; settings != nil {
+		groups.wanted = routegroup.New(settings, groupOptions)
+	}
+	if settings := rollout.Spec.Ingress; settings != nil {
+		ingresses.wanted = ingress.New(settings, ingressOptions)
+	}
+	return []routeKind{groups, ingresses}
+}
+
+func (p Pass) findRouters(s *snapshot.Snapshot, store k8s.Store) (routers, error) {
+	r := routers{spec.Routers(s.Rollout, p.Options), p.skipperKinds(s.Rollout)}
+	for i := range r.kinds {
+		k := &r.kinds[i]
+		asker := k.blank
+		if k.wanted != nil {
+			asker = k.wanted
+		}
+		live, err := asker.Live(store)
+		switch k.live = live; {
+		case errors.Is(err, k8s.ErrRead):
+			return r, err
+		case err != nil && k.wanted != nil:
+			k.live = k.wanted // the next write mends the record
+		case err != nil:
+			k.live, s.Failure = unreadable{k.blank}, err.Error()
+		}
+	}
+	return r, nil
+}
+
+// leftovers are the routers whose kind the spec no longer has.
+func (r routers) leftovers() (leftover []skipper.Router) {
+	for _, k := range r.kinds {
+		if k.wanted == nil && k.live != nil {
+			leftover = append(leftover, k.live)
+		}
+	}
+	return leftover
+}
+
+// skippers returns those of Skipper's routers that are given the plan. With keep, a changed kind stays as it is live.
+func (r routers) skippers(keep bool) (inUse []skipper.Router) {
+	for _, k := range r.kinds {
+		switch {
+		case k.wanted != nil && (!keep || !k.changed):
+			inUse = append(inUse, k.wanted)
+		case k.wanted != nil && k.live != nil:
+			inUse = append(inUse, k.live)
+		}
+	}
+	return append(inUse, r.leftovers()...)
+}
+
+// others are the routers that are not Skipper's.
+func (r routers) others() (others []traffic.Router) {
+	for _, router := range r.wanted {
+		if _, ofSkipper := router.Value.(skipper.Router); !ofSkipper {
+			others = append(others, router.Value)
+		}
+	}
+	return others
+}
+
+// serving returns the live routers whose settings are known.
+func (r routers) serving() (live []skipper.Router) {
+	for _, k := range r.kinds {
+		live = append(live, k.live)
+	}
+	return slices.DeleteFunc(live, func(router skipper.Router) bool {
+		_, damaged := router.(unreadable)
+		return router == nil || damaged
+	})
+}
+
+// unreadable is a leftover whose settings have been damaged. It cannot be kept up, only removed once its successor serves.
+type unreadable struct{ skipper.Router }
+
+func (unreadable) Read(k8s.Store) (traffic.Observed, error)             { return traffic.Observed{}, nil }
+func (unreadable) Write(context.Context, k8s.Store, traffic.Plan) error { return nil }
+func (unreadable) Verify(*skipper.Table, traffic.Plan) error            { return nil }

@@ -1,0 +1,51 @@
+package skipper
+
+import (
+	"context"
+
+	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
+)
+
+// Router is what the routers for Ingresses and for RouteGroups can do beyond any other.
+type Router interface {
+	traffic.Router
+	// Verify returns nil if a Skipper serves exactly plan. Otherwise the error says what it shows, and
+	// wraps ErrNoEndpoints if all that it lacks is a revision's pods.
+	Verify(table *Table, plan traffic.Plan) error
+	// Remove deletes the Rollout's objects of this kind.
+	Remove(context.Context, k8s.Store) error
+
+	// Live returns the router that made the Rollout's objects of this kind, which may be this one, or nil if it has none.
+	// It needs no settings, and neither does WriteTrials.
+	Live(k8s.Store) (Router, error)
+	// Changes lists the fields by which Skipper could refuse this router's routes though it serves those of live, which is of the same kind.
+	Changes(live Router) []*field.Path
+	// Unfamiliar lists the user's predicates and filters that Skipper does not come with.
+	Unfamiliar() []k8s.Field[string]
+	// Claims says which requests the routes take.
+	Claims() []Claim
+	// Port is the one of the revisions' Services that the routes name.
+	Port() intstr.IntOrString
+
+	// Probe asks whether Skipper has endpoints for a Service.
+	Probe(site Site, service k8s.Object) Trial
+	// Twin asks whether Skipper accepts these settings, with endpoints for each Service. live may be nil.
+	Twin(site Site, services []k8s.Object, live Router) Trial
+	// WriteTrials makes these the Rollout's only trial objects of this kind. It stops at a failure, since their order counts.
+	WriteTrials(ctx context.Context, store k8s.Store, objects []k8s.Object) error
+}
+
+// Claim is some requests for a host. Match is their path and predicates as text, and is empty for all of them.
+type Claim struct {
+	Host, Class, Match string
+}
+
+// Collides reports whether a Skipper may have to choose between two routes that it cannot tell apart.
+// Every Skipper serves a route without a class.
+func (c Claim) Collides(other Claim) bool {
+	return c.Host == other.Host && c.Match == other.Match && (c.Class == other.Class || c.Class == "" || other.Class == "")
+}
