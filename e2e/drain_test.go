@@ -200,11 +200,13 @@ func TestEverySkipperBehindAServiceIsAsked(t *testing.T) {
 	proxy, err := e.StartFaultProxy(e.controllerKubeconfig) // shows the endpoints at their loopback addresses
 	e.must(err)
 	e.startControllerAs(proxy.Kubeconfig, nil, "--skipper-service="+e.namespace+"/skipper")
-	r := e.rollout()
+	r := e.rollout(steps(weight(50), hold))
 	r.startLoad()
+	r.setImage("v2")
+	r.waitForPause(1)
 
 	behind.API.Freeze()
-	r.setImage("v2")
+	r.promote()
 	r.waitForWeights(shares{"v2": 100})
 	r.waitForMessage(behind.SupportURL[len("http://"):])
 	e.consistently(4*time.Second, func() error { return r.hasSizes(sizes{"v1": 2, "v2": 2}) })

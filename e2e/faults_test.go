@@ -229,10 +229,10 @@ func TestChildrenDeletedByHandComeBack(t *testing.T) {
 			e.delete(child[0], child[1])
 			e.eventually(func() error { return unless(slices.Contains(e.names(child[0]), child[1]), "%v is not back", child) })
 			e.eventually(func() error { return r.hasEndpoints(canary) })
-			r.waitForWeights(shares{"v1": 50, "v2": 50})
 		})
 	}
 	skipper.API.Thaw()
+	r.waitForWeights(shares{"v1": 50, "v2": 50})
 	r.waitForPause(1)
 	r.finishRelease()
 }

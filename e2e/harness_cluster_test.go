@@ -60,7 +60,7 @@ func runTests(m *testing.M) (err error) {
 	}
 
 	ctx := context.Background()
-	options, err := withBallastCRDs(sandbox.Options{CRDs: []string{credentialSetCRD}})
+	options, err := withBallastCRDs(sandbox.Options{CRDs: []string{credentialSetCRD}, Endpoints: true})
 	if err != nil {
 		return err
 	}

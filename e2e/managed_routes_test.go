@@ -93,18 +93,14 @@ func TestMirrorKeepsItsShareDuringASplit(t *testing.T) {
 	})
 }
 
-func TestARouteThatSkipperDropsDuringAPauseIsReported(t *testing.T) {
+func TestAFirstRouteThatSkipperDropsIsReported(t *testing.T) {
 	e := newEnv(t)
-	e.startController("--skipper-allow-name=compres")
-	r := e.rollout(steps(weight(50), hold))
-	r.setImage("v2")
-	r.waitForPause(1)
-	r.change(`ingress: {metadata: {annotations: {zalando.org/skipper-filter: "compres()"}}}`)
+	r := e.applyRollout(e.manifest("shop", replicas(1), withFilter(onIngress, "compres()")))
 	r.waitForMessage(`does not show the weighted route of the Ingress after 10s, so requests may be failing`)
 
-	r.change(`ingress: {metadata: {annotations: {zalando.org/skipper-filter: "compress()"}}}`)
-	r.waitFor("the plain pause", func(s v1alpha1.RolloutStatus) bool { return strings.HasSuffix(s.Message, "promote to go on") })
-	r.waitForShares(sandbox.Load{}, shares{"v1": 50, "v2": 50})
+	r.change(withFilter(onIngress, "compress()"))
+	r.waitForHealthy()
+	r.expectShares(shares{"v1": 100})
 }
 
 func TestAnUnfamiliarNameIsPointedOutWhereNoSkipperIsKnown(t *testing.T) {

@@ -151,6 +151,7 @@ func TestACopiedManifestIsHeldUntilTheHostIsFree(t *testing.T) {
 		first := e.rollout(replicas(1))
 		load := first.startLoad()
 		copied := e.applyRollout(e.manifest("copy", route, replicas(1), image("v2"), routeFields(route, "hosts: [shop.example.org]")))
+		copied.host = first.host
 		copied.waitForMessage("the Rollout " + e.namespace + "/shop has the same route")
 		copied.waitFor("a ready pod", func(s v1alpha1.RolloutStatus) bool { return s.ReadyReplicas == 1 })
 		e.consistently(2*quickPoll, func() error { return first.hasShares(sandbox.Load{}, shares{"v1": 100}) })

@@ -144,6 +144,9 @@ func (s *Sandbox) startControllerManager(options Options) (err error) {
 	if options.RealNode {
 		controllers += ",serviceaccount,root-ca-cert-publisher"
 	}
+	if options.Endpoints {
+		controllers += ",endpoint"
+	}
 	s.controllerManager, err = s.runProgram("kube-controller-manager",
 		"--kubeconfig="+s.Kubeconfig,
 		"--leader-elect=false",

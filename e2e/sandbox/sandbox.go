@@ -32,6 +32,8 @@ type Options struct {
 	NoRouteGroups bool
 	// NoListeners makes pods ready without opening their ports, for large fleets.
 	NoListeners bool
+	// Endpoints runs the controller for the older kind too, which a Skipper with default flags reads.
+	Endpoints bool
 	// EndpointDelay is how long a change to a pod takes to reach the EndpointSlices.
 	EndpointDelay time.Duration
 	// RealNode leaves the stand-in kubelet out, and serves the API as pods expect it: on port 443 of

@@ -9,7 +9,6 @@ import (
 
 	"github.com/zalando/skipper/eskip"
 	networkingv1 "k8s.io/api/networking/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 
@@ -99,6 +98,10 @@ func (r *Router) WriteTrials(ctx context.Context, store k8s.Store, objects []k8s
 	return owned.DeleteOtherTrials(ctx, store, Kind, objects)
 }
 
+// Within a poll, Skipper looks endpoints up once for each Service, target port and protocol, though it goes by the port's name.
+// A trial of another name would get the live route's answer, or give it its own. Each spelling of a protocol has its own lookup.
+var ownProtocols = map[string]string{traffic.Probe: "HTTP", traffic.Twin: "Http", traffic.Beacon: "http"}
+
 // trial is an Ingress that no request reaches, in the making.
 type trial struct {
 	*networkingv1.Ingress
@@ -117,7 +120,7 @@ func (r *Router) newTrial(site skipper.Site, purpose, path, settings string, ser
 	for _, key := range []string{filterKey, ratelimitKey, routesKey, r.options.WeightsKey} {
 		delete(t.Annotations, key)
 	}
-	metav1.SetMetaDataAnnotation(&t.ObjectMeta, predicateKey, owned.Unreachable()[0].String())
+	t.Annotations[predicateKey], t.Annotations[traffic.ProtocolAnnotation] = owned.Unreachable()[0].String(), ownProtocols[purpose]
 	// Skipper makes the raw routes once for each path, so there must be one, even to a Service that does not exist.
 	for i := range max(1, len(services)) {
 		backend := traffic.Backend{Service: "ballast-none"}

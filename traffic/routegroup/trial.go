@@ -1,6 +1,7 @@
 package routegroup
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"reflect"
@@ -98,6 +99,8 @@ type trial struct {
 func (r *Router) newTrial(site skipper.Site, purpose, settings string, services ...k8s.Object) *trial {
 	meta := owned.TrialMeta(r.options.Name, purpose, r.spec.Metadata, r.options.SyncAnnotations, settings, services...)
 	object := &rgv1.RouteGroup{ObjectMeta: meta, Spec: rgv1.RouteGroupSpec{Hosts: []string{site.Host(meta.Name, 0)}}}
+	// Within a poll, all RouteGroups get a Service's endpoints with the protocol of the first that names it.
+	owned.SetProtocol(object, cmp.Or(site.Protocol, traffic.DefaultProtocol))
 	return &trial{group{spec: r.spec, object: object, backendNames: map[string]string{}}, site.Namespace}
 }
 

@@ -29,6 +29,8 @@ type Site struct {
 	Namespace string
 	// Domain ends their hosts.
 	Domain string
+	// Protocol is the one by which live routes reach the trial's Services, or "" for the default.
+	Protocol string
 }
 
 // Host returns one of a trial object's hosts.

@@ -57,7 +57,7 @@ func (p Pass) collectChange(s *snapshot.Snapshot, r *routers, hostTaken bool) (t
 		if !k.changed {
 			continue
 		}
-		twin := k.wanted.Twin(p.site(s), services, k.live)
+		twin := k.wanted.Twin(p.site(s, s.Route.Protocol), services, k.live)
 		if twins = append(twins, twin); change.Passed {
 			change.Answer = answer(p.Background.TrialVerdicts(), twin)
 		}
@@ -72,24 +72,24 @@ func (p Pass) collectProbes(s *snapshot.Snapshot, r routers) {
 	}
 	s.Route.Probes = map[string]snapshot.Answer{}
 	for _, service := range s.Services {
-		if probe, ok := p.probe(s, r, service); ok {
+		if probe, ok := p.probe(s, r, service, ""); ok {
 			s.Route.Probes[service.Name] = answer(verdicts, probe)
 		}
 	}
 }
 
 // probe goes by the route that serves, or else by the first one that is to.
-func (p Pass) probe(s *snapshot.Snapshot, r routers, service *corev1.Service) (probe skipper.Trial, ok bool) {
+func (p Pass) probe(s *snapshot.Snapshot, r routers, service *corev1.Service, protocol string) (probe skipper.Trial, ok bool) {
 	for _, router := range r.skippers(true) {
 		if _, damaged := router.(unreadable); !damaged {
-			return router.Probe(p.site(s), service), true
+			return router.Probe(p.site(s, protocol), service), true
 		}
 	}
 	return probe, false
 }
 
-func (p Pass) site(s *snapshot.Snapshot) skipper.Site {
-	return skipper.Site{Namespace: s.Rollout.Namespace, Domain: cmp.Or(p.Options.TrialDomain, spec.DefaultTrialDomain)}
+func (p Pass) site(s *snapshot.Snapshot, protocol string) skipper.Site {
+	return skipper.Site{Namespace: s.Rollout.Namespace, Domain: cmp.Or(p.Options.TrialDomain, spec.DefaultTrialDomain), Protocol: protocol}
 }
 
 func answer(verdicts map[string]fleet.Verdict, trial skipper.Trial) snapshot.Answer {
@@ -103,7 +103,7 @@ func (p Pass) trials(seen *view, decision *core.Decision) (written, asked []skip
 		written, asked = slices.Clone(seen.twins), slices.Clone(seen.twins)
 	}
 	for _, wanted := range decision.Moves.Probes() {
-		if probe, ok := p.probe(seen.Snapshot, seen.routers, wanted.Service); ok {
+		if probe, ok := p.probe(seen.Snapshot, seen.routers, wanted.Service, wanted.Protocol); ok {
 			if written = append(written, probe); wanted.Due {
 				asked = append(asked, probe)
 			}

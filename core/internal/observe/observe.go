@@ -90,7 +90,7 @@ func Rollout(s *snapshot.Snapshot, now time.Time) *Observed {
 		problems = nil // the user's spec has none
 	case len(problems) > 0:
 		o.Rejects = rejection(o.Snapshot, o.Stored, problems)
-	case o.Trial.Pending:
+	case o.Trial.Pending && (o.Stable != nil || o.Revisions.ByHash(o.Stored.CurrentPodHash) != nil):
 		o.Rejects = rejectionForTrial(o.Snapshot, o.Stored)
 	}
 	o.Holds, o.SpecAccepted = holds(o, problems), len(problems) == 0 && !o.Trial.Pending

@@ -48,7 +48,7 @@ func (o *Observed) ServicePorts(r *Revision) []corev1.ServicePort {
 func (o *Observed) KeptTargets() (texts []string) {
 	o.Settings(o.Latest)
 	for i, p := range o.Latest.ports {
-		if p.Asked == p.Target || p.Asked == 0 {
+		if p.Asked == p.Target || p.Asked == 0 || o.Trial.Pending {
 			continue
 		}
 		path := fmt.Sprintf("spec.service.ports[%d].targetPort", i)
@@ -94,10 +94,18 @@ func (o *Observed) servicePorts(r *Revision, known Targets) (ports []port, targe
 // wantedPorts also returns the indexes of those that a route with earlier settings still names. They must go on leading where they do.
 func (o *Observed) wantedPorts(r *Revision, declared []corev1.ContainerPort, known Targets) (wanted []corev1.ServicePort, live []int) {
 	existing := servicePortsOf(r)
-	recorded := slices.DeleteFunc(slices.Clone(existing), func(old corev1.ServicePort) bool { return known.Ports[portKey(old)] == 0 })
+	routed := slices.Clone(o.Route.LivePorts)
+	for _, backend := range spec.BackendPorts(o.Spec.RolloutSpec) {
+		routed = append(routed, backend.Value)
+	}
+	// Any other port was added by hand, or for a trial that has ended.
+	own := slices.DeleteFunc(slices.Clone(existing), func(old corev1.ServicePort) bool {
+		isOld := func(port intstr.IntOrString) bool { return spec.IndexOfPort([]corev1.ServicePort{old}, port) == 0 }
+		return known.Ports[portKey(old)] == 0 && !slices.ContainsFunc(routed, isOld)
+	})
 	add := func(port corev1.ServicePort) {
 		port.Protocol = cmp.Or(port.Protocol, corev1.ProtocolTCP)
-		port.Name = nameOf(port, recorded)
+		port.Name = nameOf(port, own)
 		wanted = append(wanted, port)
 	}
 	find := func(backend intstr.IntOrString) int {

@@ -37,6 +37,16 @@ func changesProtocol(o *observe.Observed, d *desired.Desired) bool {
 	}) != nil
 }
 
+func desiresTwoProtocols(o *observe.Observed, d *desired.Desired) bool {
+	protocols := map[string]bool{}
+	for _, r := range d.Revisions {
+		if d.Of(r).Weight > 0 {
+			protocols[protocolOf(o, r)] = true
+		}
+	}
+	return len(protocols) > 1
+}
+
 // unlessMixed makes a move, and takes it back if it would leave two protocols on the route.
 func (w *weights) unlessMixed(o *observe.Observed, d *desired.Desired, move func(*observe.Observed, *desired.Desired)) {
 	before := maps.Clone(w.next)

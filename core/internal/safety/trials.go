@@ -9,16 +9,17 @@ import (
 
 // Probe asks the Skippers whether they have endpoints for a revision's Service.
 type Probe struct {
-	Service *corev1.Service
+	Service  *corev1.Service
+	Protocol string
 	// Due is false while it has no ready pod. The probe is written all the same, so that the poll which brings the pods can answer.
 	Due bool
 }
 
 // probes last until status has their answer, so that a lost status write takes no route away again.
-func probes(d *desired.Desired) (list []Probe) {
+func probes(o *observe.Observed, d *desired.Desired) (list []Probe) {
 	for _, r := range d.Revisions {
 		if r.Unproven && r.Weight == 0 && r.Service != nil && d.Of(r).Replicas > 0 {
-			list = append(list, Probe{r.Service, r.Serving > 0})
+			list = append(list, Probe{r.Service, protocolOf(o, r), r.Serving > 0})
 		}
 	}
 	return list

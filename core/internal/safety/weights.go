@@ -205,7 +205,7 @@ func (w *weights) reason(o *observe.Observed, d *desired.Desired, r *observe.Rev
 		return ""
 	case d.Unrecorded:
 		return AwaitsStatus
-	case w.next[r] < want && want < traffic.Full && !sharesRoute(o, r, w.next):
+	case w.next[r] < want && desiresTwoProtocols(o, d):
 		return OtherProtocol
 	case w.next[r] > want && coversForDead(o, d):
 		return TakesOverFromDead
