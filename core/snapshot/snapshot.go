@@ -87,6 +87,16 @@ func (s *Snapshot) Applied() *v1alpha1.Rollout {
 	return s.Rollout
 }
 
+// Wrong reports whether the user's spec has been rejected for its problems.
+func (s *Snapshot) Wrong() bool {
+	return s.Rejection != nil && !s.Rejection.ForTrial
+}
+
+// OnTrial reports whether it has been rejected until its route is shown to work.
+func (s *Snapshot) OnTrial() bool {
+	return s.Rejection != nil && s.Rejection.ForTrial
+}
+
 // References lists the user's objects that a decision needs: those that the spec names, and the Services that it has stopped naming.
 func (s *Snapshot) References() []k8s.Field[spec.Reference] {
 	references := spec.References(&s.Rollout.Spec, s.Options)

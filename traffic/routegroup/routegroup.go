@@ -73,12 +73,19 @@ func (r *Router) Port() intstr.IntOrString { return intstr.FromInt32(r.spec.Back
 // Claims implements skipper.Router.
 func (r *Router) Claims() (claims []skipper.Claim) {
 	for _, route := range r.userRoutes() {
+		if len(route.Backends) > 0 {
+			continue // two applications may well both send /static to the same CDN
+		}
 		predicates, _ := parseEach(route.Predicates, eskip.ParsePredicates) // Validate reports what does not parse
-		subtree := route.PathSubtree
-		route.PathSubtree = ""
-		match := layout.Match(subtree, append(predicates, implied(route)...))
-		for _, host := range r.spec.Hosts {
-			claims = append(claims, skipper.Claim{Host: host, Class: r.class(), Match: match})
+		for _, method := range methodsInIDs(route) {
+			narrowed := rgv1.RouteGroupRouteSpec{Path: route.Path, PathRegexp: route.PathRegexp}
+			if len(route.Methods) > 0 {
+				narrowed.Methods = []rgv1.HTTPMethod{rgv1.HTTPMethod(method)}
+			}
+			match := layout.Match(route.PathSubtree, slices.Concat(predicates, implied(narrowed)))
+			for _, host := range r.spec.Hosts {
+				claims = append(claims, skipper.Claim{Host: host, Class: r.class(), Match: match})
+			}
 		}
 	}
 	return claims

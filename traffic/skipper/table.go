@@ -1,6 +1,7 @@
 package skipper
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strconv"
@@ -66,6 +67,10 @@ type listedRoute struct {
 		Name string          `json:"name"`
 		Args json.RawMessage `json:"args"`
 	} `json:"filters"`
+	Backend struct {
+		Address   string    `json:"address"`
+		Endpoints [1]string `json:"endpoints"`
+	} `json:"backend"`
 }
 
 func (l listedRoute) essence() route {
@@ -88,7 +93,8 @@ func (l listedRoute) essence() route {
 			r.marker = marker
 		}
 	}
-	r.noEndpoints = r.noEndpoints && r.marker == nil
+	// Where its EndpointSlices lack a Service's port, Skipper sends requests to port 0.
+	r.noEndpoints = (r.noEndpoints && r.marker == nil) || strings.HasSuffix(cmp.Or(l.Backend.Endpoints[0], l.Backend.Address), ":0")
 	return r
 }
 

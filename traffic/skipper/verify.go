@@ -107,7 +107,7 @@ func compare(routes []*route, services map[*route]string, rollout string, expect
 		}
 	}
 	for _, r := range routes {
-		current := r.noEndpoints || r.marker != nil && r.marker.Fingerprint == expected.Fingerprint
+		current := (r.marker == nil && r.noEndpoints) || (r.marker != nil && r.marker.Fingerprint == expected.Fingerprint)
 		if len(expected.Backends) == 1 && services[r] != expected.Backends[0].Service {
 			current = false
 		}

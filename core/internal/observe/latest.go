@@ -39,7 +39,7 @@ func (o *Observed) findLatest(hasProblems bool) {
 	if o.Stored.CurrentPodHash == "" && (hasProblems || o.Spec.Paused) {
 		o.Latest = o.Revisions.Newest(func(r *Revision) bool { return r.Replicas > 0 && !r.Temporary() }) // a first revision has no verdict
 	}
-	switch unusable := len(o.Invalid) > 0 || o.Rejection != nil || (o.Workload != nil && !o.Workload.Usable()); {
+	switch unusable := len(o.Invalid) > 0 || o.Wrong() || (o.Workload != nil && !o.Workload.Usable()); {
 	case source == nil || (o.Latest != nil && o.Spec.Paused):
 		return
 	case hasProblems && stable != nil && equality.Semantic.DeepEqual(stable.Source(), source):

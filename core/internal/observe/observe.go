@@ -84,13 +84,13 @@ func Rollout(s *snapshot.Snapshot, now time.Time) *Observed {
 	base.Stored = notAfter(base.Verdict.restore(&s.Rollout.Status, base.Now), base.Now)
 	o, problems := base.judge()
 	switch {
-	case s.Rejection != nil && !s.Rejection.ForTrial:
+	case s.Wrong():
 		problems = s.Rejection.Problems
-	case s.Rejection != nil:
+	case s.OnTrial():
 		problems = nil // the user's spec has none
 	case len(problems) > 0:
 		o.Rejects = rejection(o.Snapshot, o.Stored, problems)
-	case o.Trial.Pending && (o.Stable != nil || o.Revisions.ByHash(o.Stored.CurrentPodHash) != nil):
+	case o.Trial.Pending:
 		o.Rejects = rejectionForTrial(o.Snapshot, o.Stored)
 	}
 	o.Holds, o.SpecAccepted = holds(o, problems), len(problems) == 0 && !o.Trial.Pending

@@ -155,7 +155,7 @@ func (o *Observed) keepBackend(r *Revision, routed port, stored Settings, seen S
 
 // editedAlone reports whether the route's settings are the user's, and have come without another template.
 func (o *Observed) editedAlone(was Seen) bool {
-	return (o.Rejection == nil || o.Rejection.ForTrial) && was.Template == o.appliedTemplate
+	return !o.Wrong() && was.Template == o.appliedTemplate
 }
 
 func (o *Observed) splits() bool {

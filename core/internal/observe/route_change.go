@@ -36,7 +36,7 @@ func (o *Observed) routeTrial() RouteTrial {
 	switch {
 	case change == nil:
 		return RouteTrial{}
-	case len(o.Problems) > 0 && (o.Rejection == nil || !o.Rejection.ForTrial): // that is a hold already
+	case len(o.Problems) > 0 && !o.OnTrial(): // that is a hold already
 		return RouteTrial{Pending: true}
 	}
 	trying := func(awaited string) *Hold {
@@ -51,7 +51,7 @@ func (o *Observed) routeTrial() RouteTrial {
 	case change.Refused != "":
 		message := fmt.Sprintf("invalid spec: %s: %s; the route serves on as it was", change.Refused, change.Reason)
 		return RouteTrial{Pending: true, Twin: true, hold: &Hold{v1alpha1.Degraded, ReasonInvalidSpec, message}}
-	case change.Passed && (o.Rejection == nil || !o.Rejection.ForTrial): // only the user's own spec can go live
+	case change.Passed && !o.OnTrial(): // only the user's own spec can go live
 		return RouteTrial{Twin: true}
 	}
 	return RouteTrial{Pending: true, Twin: true, hold: trying(cmp.Or(change.Reason, "waiting for the Skippers to show its twin"))}

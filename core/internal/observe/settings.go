@@ -79,7 +79,7 @@ func (o *Observed) Settings(r *Revision) *Settings {
 			settings.Backend = o.keepBackend(r, r.ports[i], stored, settings.Seen)
 			r.ports[i].Target = settings.Backend
 		}
-		if o.Rejection != nil && o.Rejection.ForTrial {
+		if o.OnTrial() {
 			settings.Targets = stored.Targets // its Service has the ports that are being tried, but it has not served with them
 		}
 		if settings.Seen.Protocol != "" {

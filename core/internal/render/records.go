@@ -63,7 +63,7 @@ func acceptedSpec(o *observe.Observed, r *observe.Revision) (record string) {
 	if r.ReplicaSet != nil {
 		record = r.ReplicaSet.Annotations[names.AcceptedSpecAnnotation]
 	}
-	if (o.Rejection != nil && !o.Rejection.ForTrial) || (o.SpecAccepted && names.Hash(record) != o.SpecDigest) {
+	if o.Wrong() || (o.SpecAccepted && names.Hash(record) != o.SpecDigest) {
 		return spec.Record(o.Spec.RolloutSpec)
 	}
 	return record
