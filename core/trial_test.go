@@ -13,6 +13,7 @@ import (
 
 	"github.com/ballast-rollouts/ballast/controller/model"
 	"github.com/ballast-rollouts/ballast/core/kinds"
+	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/ingress"
@@ -317,4 +318,18 @@ func TestStatusNamesABudgetThatAnIdlePreviewSatisfies(t *testing.T) {
 			t.Errorf("%s: got %q", name, message)
 		}
 	}
+}
+
+func TestAFirstRouteWaitsForItsPortToo(t *testing.T) {
+	c := cluster{model.New(shop(t, withIngress), spec.Options{}), t}
+	c.Verifies, c.HoldRouter = true, true
+	c.Settle()
+	c.Verifies, c.HoldRouter, c.HoldEndpoints = false, false, true
+	c.apply("service: {ports: [{port: 81, targetPort: 8080}]}", "ingress: {backendPort: 81}")
+	if c.Get(ingress.Kind, "shop") != nil {
+		t.Fatal("the route names a port that the endpoints lack")
+	}
+	c.HoldEndpoints = false
+	c.Settle()
+	c.expect("v1 4 at 100.0%")
 }

@@ -69,6 +69,8 @@ func restartOf(o *observe.Observed, r *observe.Revision, target Target, old []*c
 		// It has no size of its own to add to. Once it has no weight either, a pod at a time can go.
 		if r.Weight == 0 {
 			restart.Unavailable = 1
+		} else {
+			restart.Wait = nil // status is to say what keeps the weight there
 		}
 		return target, restart
 	}

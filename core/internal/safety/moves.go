@@ -58,7 +58,7 @@ type WeightReason string
 const (
 	LacksPods         WeightReason = "its ready pods carry no more"
 	LacksService      WeightReason = "it has no Service yet"
-	LacksEndpoints    WeightReason = "not every Skipper shows its endpoints yet"
+	LacksEndpoints    WeightReason = "Skipper may not find its endpoints yet"
 	OtherProtocol     WeightReason = "it has another backend protocol than the revision that serves, and a route has only one: promote fully to switch all requests at once"
 	LacksName         WeightReason = "no drained Service selects it yet"
 	LacksMinimum      WeightReason = "its autoscaler's minimum does not cover more yet"

@@ -5,6 +5,7 @@ import (
 
 	"github.com/ballast-rollouts/ballast/core/internal/desired"
 	"github.com/ballast-rollouts/ballast/core/internal/observe"
+	"github.com/ballast-rollouts/ballast/core/spec"
 )
 
 // Probe asks the Skippers whether they have endpoints for a revision's Service.
@@ -26,6 +27,8 @@ func probes(o *observe.Observed, d *desired.Desired) (list []Probe) {
 }
 
 // awaitsEndpoints reports whether a revision must get no weight or route yet. The way back does not wait for any Skipper.
-func awaitsEndpoints(d *desired.Desired, r *observe.Revision) bool {
-	return r.Unseen && r != d.WayBack
+// A first route has no trial that would wait for its port.
+func awaitsEndpoints(o *observe.Observed, d *desired.Desired, r *observe.Revision) bool {
+	first := o.Route.Split == nil && !o.Route.Leftover && spec.UsesSkipper(o.Spec.RolloutSpec)
+	return (r.Unseen && r != d.WayBack) || (first && !o.HasBackendPorts(r))
 }

@@ -60,7 +60,7 @@ func capacity(o *observe.Observed, d *desired.Desired, r *observe.Revision) (tra
 		return 0, LacksPods
 	case r.Flapping:
 		return 0, Flapping
-	case awaitsEndpoints(d, r):
+	case awaitsEndpoints(o, d, r):
 		return 0, LacksEndpoints
 	}
 	target := d.Of(r)
