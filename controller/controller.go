@@ -169,9 +169,7 @@ func (c *controller) onRolloutChange(before, after k8s.Object) {
 	old, _ := before.(*v1alpha1.Rollout)
 	now, _ := after.(*v1alpha1.Rollout)
 	key := kube.KeyOf(cmp.Or(now, old))
-	for _, neighbour := range c.hosts.update(key, now) {
-		c.queue.Add(neighbour)
-	}
+	c.wakeAll(c.hosts.update(key, withSpecOf(now)))
 	// The echo of a pass's own write is no news. Were it, a failure whose text varies would have no back-off.
 	if old != nil && now != nil && old.ResourceVersion == now.ResourceVersion {
 		return
@@ -181,6 +179,12 @@ func (c *controller) onRolloutChange(before, after k8s.Object) {
 		urgency = urgent
 	}
 	c.queue.add(key, urgency)
+}
+
+func (c *controller) wakeAll(keys []types.NamespacedName) {
+	for _, key := range keys {
+		c.queue.Add(key)
+	}
 }
 
 // isCommand reports whether a person has just aborted or promoted, and is waiting to see it happen.

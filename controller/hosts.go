@@ -18,38 +18,49 @@ type hostIndex struct {
 	byRollout map[types.NamespacedName]indexed
 }
 
+// indexed is the hosts that one generation of a spec names, and those that the routes have while an edit of them is held.
 type indexed struct {
-	hosts      []string
-	generation int64
+	named, served []string
+	generation    int64
+}
+
+func (i indexed) hosts() []string { return slices.Concat(i.named, i.served) }
+
+// withSpecOf is the update for a Rollout, or for nil if it is gone.
+func withSpecOf(rollout *v1alpha1.Rollout) func(*indexed) {
+	return func(entry *indexed) {
+		if entry.named, entry.generation = nil, 0; rollout != nil {
+			entry.named, entry.generation = spec.Hosts(&rollout.Spec), rollout.Generation
+		}
+	}
 }
 
 func newHostIndex() *hostIndex {
 	return &hostIndex{byHost: map[string][]types.NamespacedName{}, byRollout: map[types.NamespacedName]indexed{}}
 }
 
-// update takes in a Rollout, or nil for one that is gone. If its spec is new, it returns the others that this may concern.
-func (x *hostIndex) update(key types.NamespacedName, rollout *v1alpha1.Rollout) []types.NamespacedName {
-	var is indexed
-	if rollout != nil && rollout.DeletionTimestamp == nil {
-		is = indexed{spec.Hosts(&rollout.Spec), rollout.Generation}
-	}
+// update changes a Rollout's entry. If that is news, it returns the others that it may concern.
+func (x *hostIndex) update(key types.NamespacedName, change func(*indexed)) []types.NamespacedName {
 	x.mu.Lock()
 	was := x.byRollout[key]
-	if was.generation == is.generation && slices.Equal(was.hosts, is.hosts) {
+	is := was
+	if change(&is); was.generation == is.generation && slices.Equal(was.named, is.named) && slices.Equal(was.served, is.served) {
 		x.mu.Unlock()
 		return nil
 	}
-	for _, host := range was.hosts {
+	for _, host := range was.hosts() {
 		if x.byHost[host] = slices.DeleteFunc(x.byHost[host], func(other types.NamespacedName) bool { return other == key }); len(x.byHost[host]) == 0 {
 			delete(x.byHost, host)
 		}
 	}
 	delete(x.byRollout, key)
-	for _, host := range is.hosts {
-		x.byHost[host], x.byRollout[key] = append(x.byHost[host], key), is
+	for _, host := range is.hosts() {
+		if x.byRollout[key] = is; !slices.Contains(x.byHost[host], key) {
+			x.byHost[host] = append(x.byHost[host], key)
+		}
 	}
 	x.mu.Unlock()
-	return x.others(key, slices.Concat(was.hosts, is.hosts))
+	return x.others(key, slices.Concat(was.hosts(), is.hosts()))
 }
 
 func (x *hostIndex) others(key types.NamespacedName, hosts []string) (found []types.NamespacedName) {

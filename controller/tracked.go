@@ -38,6 +38,7 @@ func (c *controller) track(key types.NamespacedName, rollout *v1alpha1.Rollout) 
 		t.hook.stop()
 		t.ForgetSkippers()
 		t.TrySkippers(nil)
+		t.Serves(nil)
 		t.WatchGuard(nil)
 		c.plugins.Forget(key.Namespace, key.Name)
 		c.metrics.forget(key)
@@ -68,6 +69,10 @@ func (t *tracked) AskSkippers(plan *traffic.Plan, notBefore time.Time, check fle
 
 func (t *tracked) TrySkippers(trials []skipper.Trial)      { t.c.confirmer.Try(t.key, trials) }
 func (t *tracked) TrialVerdicts() map[string]fleet.Verdict { return t.c.confirmer.TrialVerdicts(t.key) }
+
+func (t *tracked) Serves(hosts []string) {
+	t.c.wakeAll(t.c.hosts.update(t.key, func(entry *indexed) { entry.served = hosts }))
+}
 
 func (t *tracked) Neighbours(hosts []string) (neighbours []*v1alpha1.Rollout) {
 	for _, key := range t.c.hosts.others(t.key, hosts) {

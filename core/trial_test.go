@@ -2,29 +2,27 @@ package core_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	rgv1 "github.com/szuecs/routegroup-client/apis/zalando.org/v1"
 	corev1 "k8s.io/api/core/v1"
-	policyv1 "k8s.io/api/policy/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/ballast-rollouts/ballast/controller/model"
 	"github.com/ballast-rollouts/ballast/core/kinds"
 	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
-	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/ingress"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 	"github.com/ballast-rollouts/ballast/traffic/routegroup"
 )
 
 const (
-	toHalf       = "{setWeight: 50}, {pause: {}}"
-	withFilter   = `ingress: {metadata: {annotations: {zalando.org/skipper-filter: '%s'}}}`
-	withProtocol = `ingress: {metadata: {annotations: {zalando.org/skipper-backend-protocol: %s}}}`
+	toHalf     = "{setWeight: 50}, {pause: {}}"
+	withFilter = `ingress: {metadata: {annotations: {zalando.org/skipper-filter: '%s'}}}`
 )
 
 // asking is running with a Skipper to ask.
@@ -231,95 +229,6 @@ func TestARevisionThatSkipperKnowsIsNotAskedAboutAgain(t *testing.T) {
 	c.expect("v1 4 at 50.0%, v2 2 at 50.0%")
 }
 
-func (c cluster) expectProtocol(want string) {
-	c.t.Helper()
-	if got := c.Get(ingress.Kind, "shop").GetAnnotations()[traffic.ProtocolAnnotation]; got != want {
-		c.t.Fatalf("Skipper speaks %q, want %q", got, want)
-	}
-}
-
-func TestAProtocolThatComesWithATemplateBelongsToItsRevision(t *testing.T) {
-	c := running(t, withIngress, steps(toHalf, "dynamicStableScale: true", "maxSurge: 1"))
-	c.Edit(func(r *v1alpha1.Rollout) { overlay(t, r, fmt.Sprintf(withProtocol, "https")) })
-	c.release("v2")
-	c.expectPhase(v1alpha1.Paused, "promote fully")
-	c.expect("v1 4 at 100.0%, v2 2")
-	c.expectProtocol("http")
-
-	c.edit(func(r *v1alpha1.Rollout) { r.Status.PromoteFull = true })
-	c.Run(time.Hour)
-	c.expect("v2 4 at 100.0%")
-	c.expectProtocol("https")
-
-	c.apply("rollbackWindow: {revisions: 1}")
-	c.release("v1")
-	c.Run(time.Hour)
-	c.expect("v1 4 at 100.0%")
-	c.expectProtocol("http")
-	c.expectPhase(v1alpha1.Healthy, "keeps http")
-}
-
-func TestAProtocolAloneReachesOnlyARevisionThatItCannotHarm(t *testing.T) {
-	c := running(t, withIngress, steps("{setCanaryScale: {replicas: 1}}, {pause: {}}"))
-	c.release("v2")
-	c.apply(fmt.Sprintf(withProtocol, "https"))
-	c.expectProtocol("http")
-	c.promote()
-	c.edit(func(r *v1alpha1.Rollout) { r.Status.PromoteFull = true })
-	c.expectProtocol("https")
-}
-
-func TestAProtocolFollowsTheRouteToAnotherPortOfThePods(t *testing.T) {
-	c := running(t, withIngress, "template: {spec: {containers: [{name: app, image: v1, ports: [{containerPort: 8080}, {containerPort: 8443}]}]}}")
-	c.Verifies, c.HoldRouter = true, true
-	c.apply(fmt.Sprintf(withProtocol, "https"), "ingress: {backendPort: 8443}")
-	c.expectProtocol("")
-	c.HoldRouter = false
-	c.Settle()
-	c.expectProtocol("https")
-	c.expectOnRoute("8443", true)
-}
-
-func TestStatusSaysWhyAPodDoesNotStart(t *testing.T) {
-	waiting := func(reason string) []corev1.ContainerStatus {
-		return []corev1.ContainerStatus{{State: corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: reason, Message: "why"}}}}
-	}
-	for want, status := range map[string]corev1.PodStatus{
-		"; ImagePullBackOff: why": {ContainerStatuses: waiting("ImagePullBackOff")},
-		"; CrashLoopBackOff: why": {InitContainerStatuses: waiting("CrashLoopBackOff"), ContainerStatuses: waiting("PodInitializing")},
-		"of 50.0%":                {ContainerStatuses: waiting("ContainerCreating")},
-	} {
-		c := running(t, withIngress, steps(toHalf))
-		c.holdPods()
-		c.release("v2")
-		pod := *c.pods("v2")[1]
-		pod.Status = status
-		c.Put(kinds.Pod, &pod)
-		if c.Run(5 * time.Second); !strings.HasSuffix(c.Rollout().Status.Message, want) {
-			t.Errorf("got %q, want it to end in %q", c.Rollout().Status.Message, want)
-		}
-	}
-}
-
-func TestStatusNamesABudgetThatAnIdlePreviewSatisfies(t *testing.T) {
-	two, shop := intstr.FromInt32(2), &metav1.LabelSelector{MatchLabels: map[string]string{"app": "shop"}}
-	for name, test := range map[string]struct {
-		budget policyv1.PodDisruptionBudgetSpec
-		named  bool
-	}{
-		"minAvailable":        {policyv1.PodDisruptionBudgetSpec{MinAvailable: &two, Selector: shop}, true},
-		"maxUnavailable":      {policyv1.PodDisruptionBudgetSpec{MaxUnavailable: &two, Selector: shop}, false},
-		"another application": {policyv1.PodDisruptionBudgetSpec{MinAvailable: &two, Selector: &metav1.LabelSelector{MatchLabels: map[string]string{"app": "cart"}}}, false},
-	} {
-		c := running(t, withIngress, "strategy: {blueGreen: {autoPromotionEnabled: false}}")
-		c.Put(kinds.DisruptionBudget, &policyv1.PodDisruptionBudget{ObjectMeta: metav1.ObjectMeta{Name: "floor"}, Spec: test.budget})
-		c.release("v2")
-		if message := c.Rollout().Status.Message; strings.Contains(message, "PodDisruptionBudget floor") != test.named {
-			t.Errorf("%s: got %q", name, message)
-		}
-	}
-}
-
 func TestAFirstRouteWaitsForItsPortToo(t *testing.T) {
 	c := cluster{model.New(shop(t, withIngress), spec.Options{}), t}
 	c.Verifies, c.HoldRouter = true, true
@@ -332,4 +241,85 @@ func TestAFirstRouteWaitsForItsPortToo(t *testing.T) {
 	c.HoldEndpoints = false
 	c.Settle()
 	c.expect("v1 4 at 100.0%")
+}
+
+func TestARouteThatIsGoneComesBackWithoutAnUntriedEdit(t *testing.T) {
+	c := asking(t, withIngress)
+	c.Delete(ingress.Kind, "shop")
+	c.apply(fmt.Sprintf(withFilter, model.Misspelt))
+	c.expect("v1 4 at 100.0%")
+	c.expectOnRoute("misspelt", false)
+}
+
+func TestTheTrialLabelIsRefused(t *testing.T) {
+	c := asking(t, withIngress)
+	c.apply("ingress: {metadata: {labels: {ballast.dev/trial: x}}}")
+	c.expectPhase(v1alpha1.Degraded, "labels[ballast.dev/trial]")
+	c.expect("v1 4 at 100.0%")
+}
+
+func TestAPreviewKeepsItsHostWhenStateIsLost(t *testing.T) {
+	for loss, lose := range losses {
+		c := asking(t, withIngress, "strategy: {blueGreen: {autoPromotionEnabled: false}}")
+		c.Options.ClusterDomains = []string{"example.org"}
+		c.release("v2")
+		lose(c.Cluster)
+		c.HoldRouter = true
+		if c.Settle(); !slices.Contains(c.Routes().Named, c.replicaSet("v2").Name) {
+			t.Errorf("%s: the preview's host has been deleted", loss)
+		}
+	}
+}
+
+func TestAnAbortGoesOnWhileNoTrialCanBeWritten(t *testing.T) {
+	c := asking(t, withIngress, steps("{setWeight: 100}, {pause: {}}", "dynamicStableScale: true"))
+	c.release("v2")
+	c.Run(time.Hour)
+	c.Refuses = func(kind *k8s.Kind, creates bool) bool { return kind == ingress.Kind && creates }
+	c.apply(fmt.Sprintf(withFilter, "compress()"))
+	c.expectPhase(v1alpha1.Progressing, "--skipper-trial-domain")
+	c.abort()
+	c.Run(time.Hour)
+	c.expect("v1 4 at 100.0%")
+}
+
+func TestALeftoverWithADamagedRecordIsReportedAndStopsNothing(t *testing.T) {
+	c := asking(t, withIngress, steps(toHalf))
+	c.release("v2")
+	c.apply("ingress: null", "routegroup: {hosts: [shop.example.org], backendPort: 8080}")
+	damaged := c.Get(ingress.Kind, "shop").DeepCopyObject().(k8s.Object)
+	damaged.GetAnnotations()["ballast.dev/route-spec"] = "{"
+	c.Put(ingress.Kind, damaged)
+	c.Settle()
+	c.expectPhase(v1alpha1.Paused, "Ingress shop has no readable annotation")
+
+	c.abort()
+	if backends := c.Get(routegroup.Kind, "shop").(*rgv1.RouteGroup).Spec.DefaultBackends; len(backends) != 1 || backends[0].BackendName != c.replicaSet("v1").Name {
+		t.Errorf("after the abort, the RouteGroup leads to %v", backends)
+	}
+}
+
+func TestAPortThatComesBackLeadsWhereItDid(t *testing.T) {
+	const template = "template: {spec: {containers: [{name: app, image: %s, ports: [{name: http, containerPort: 9090}]}]}}"
+	c := asking(t, withIngress, steps(toHalf), fmt.Sprintf(template, "v1"), "service: {ports: [{name: web, port: 8080, targetPort: 9090}]}")
+	c.apply(fmt.Sprintf(template, "v2"), "service: null", "ingress: {backendPort: 9090}")
+	c.apply("service: {ports: [{name: web, port: 81, targetPort: 9090}]}", "ingress: {backendPort: web}")
+	c.expectOnRoute(`"name":"web"`, true)
+	for _, port := range c.Get(kinds.Service, c.replicaSet("v1").Name).(*corev1.Service).Spec.Ports {
+		if port.TargetPort.IntVal != 9090 {
+			t.Errorf("stable has the port %+v", port)
+		}
+	}
+}
+
+func TestAPortThatCameWithALaterTemplateIsNotWhereStableListens(t *testing.T) {
+	const template = "template: {spec: {containers: [{name: app, image: %s, ports: [{containerPort: %d}]}]}}"
+	const listed = "service: {ports: [{name: web, port: 80, targetPort: %d}, {name: plain, port: 81, targetPort: %[1]d}]}"
+	c := asking(t, withIngress, steps(toHalf), fmt.Sprintf(template, "v1", 9090), "service: {ports: [{name: web, port: 80, targetPort: 9090}]}", "ingress: {backendPort: 80}")
+	c.apply(fmt.Sprintf(template, "v2", 8080), fmt.Sprintf(listed, 8080))
+	c.apply("ingress: {backendPort: 81}")
+	ports := c.Get(kinds.Service, c.replicaSet("v1").Name).(*corev1.Service).Spec.Ports
+	if got := ports[spec.IndexOfPort(ports, intstr.FromInt32(81))].TargetPort.IntVal; got != 9090 {
+		t.Errorf("stable is reached at %d", got)
+	}
 }

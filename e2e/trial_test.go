@@ -173,3 +173,33 @@ func TestStatusNamesABudgetThatThePreviewSatisfies(t *testing.T) {
 	e.patch("poddisruptionbudgets", "floor", "spec: {minAvailable: null, maxUnavailable: 1}")
 	r.waitFor("no caution", func(s v1alpha1.RolloutStatus) bool { return !strings.Contains(s.Message, "floor") })
 }
+
+func TestARouteToAnotherServiceWaitsForItsFiltersAndEndpoints(t *testing.T) {
+	e := newEnv(t)
+	e.apply(`{apiVersion: v1, kind: Service, metadata: {name: other}, spec: {selector: {app: nobody}, ports: [{port: 80, targetPort: 18080}]}}`)
+	toOther := func(filter string) string {
+		return routeFields(onRouteGroup, `additionalBackends: [{name: other, type: service, serviceName: other, servicePort: 80}],
+  routes: [{pathSubtree: /}, {pathSubtree: /api, filters: ['`+filter+`'], backends: [{backendName: other}]}]`)
+	}
+	r := e.rollout(onRouteGroup, replicas(1))
+	r.change(toOther("misspelt()"))
+	r.waitForRefusal("spec.routegroup.routes[1]")
+	r.change(toOther("compress()"))
+	r.waitForMessage("shows no endpoints for other")
+	if status := r.request("/api", http.Header{}).StatusCode; status != http.StatusOK {
+		e.Errorf("/api answers %d", status)
+	}
+	e.patch("services", "other", "spec: {selector: {app: shop}}")
+	r.waitForHealthy()
+}
+
+func TestAHostThatAHeldRolloutStillServesIsNotTaken(t *testing.T) {
+	e := newEnv(t)
+	first := e.rollout(replicas(1))
+	first.change(withFilter(onIngress, "misspelt()"), routeFields(onIngress, "hosts: [moved.example.org]"))
+	first.waitForRefusal("[zalando.org/skipper-filter]")
+	second := e.applyRollout(e.manifest("second", replicas(1), routeFields(onIngress, "hosts: [shop.example.org]")))
+	second.waitForMessage("has the same route")
+	first.change(withFilter(onIngress, "compress()"))
+	second.waitForHealthy()
+}

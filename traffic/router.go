@@ -35,6 +35,8 @@ type Observed struct {
 	// Subsets maps each fixed name to the hash that it selects, for a router that selects revisions
 	// itself instead of through Services. It is nil otherwise.
 	Subsets map[string]string
+	// Services are all that Skipper's objects lead to, by any route.
+	Services []string
 	// Protocol is the value of Skipper's ProtocolAnnotation, if the object has one.
 	Protocol string
 }

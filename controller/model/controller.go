@@ -83,6 +83,7 @@ func (p *controller) Record(_ *v1alpha1.Rollout, events []event.Event) {
 
 func (p *controller) Measure(*v1alpha1.AnalysisRun) {}
 
+func (p *controller) Serves([]string)                         {}
 func (p *controller) Neighbours([]string) []*v1alpha1.Rollout { return nil }
 
 func (p *controller) KnowsSkippers() bool { return p.c.Verifies }

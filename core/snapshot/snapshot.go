@@ -30,9 +30,9 @@ type Snapshot struct {
 	// Rollout has the spec to act on. That is the user's, unless there is a Rejection.
 	Rollout   *v1alpha1.Rollout
 	Rejection *Rejection
-	// SpecDigest is the hash of spec.Record for the user's spec, which saves encoding that in every decision.
-	SpecDigest string
-	Options    spec.Options
+	// Digests are those of the user's spec, if it is valid.
+	Digests spec.Digests
+	Options spec.Options
 	// Invalid is what spec.Validate finds in this generation of the spec.
 	Invalid field.ErrorList
 	// Live says that the objects were read from the API server just now.
@@ -74,7 +74,7 @@ type Snapshot struct {
 type Rejection struct {
 	Applied, Accepted *v1alpha1.Rollout
 	Problems          field.ErrorList
-	// ForTrial says that there are none, but that a change of the route has yet to be shown to work.
+	// ForTrial says that the reason is a change of the route, which has yet to be shown to work.
 	// Accepted then has the user's route and Services, so that the trial can go on.
 	ForTrial bool
 }

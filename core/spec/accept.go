@@ -47,5 +47,8 @@ var (
 	canaryPath        = specPath.Child("strategy", "canary")
 	blueGreenPath     = specPath.Child("strategy", "blueGreen")
 	batchesPath       = specPath.Child("strategy", "batches")
+	groupPortPath     = specPath.Child("routegroup", "backendPort")
+	ingressPortPath   = specPath.Child("ingress", "backendPort")
+	externalPortPath  = specPath.Child("externalIngress", "backendPort")
 	configurationPath = specPath.Child("configurationResources")
 )

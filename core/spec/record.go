@@ -3,6 +3,7 @@ package spec
 import (
 	"encoding/json"
 
+	"github.com/ballast-rollouts/ballast/core/names"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
@@ -38,4 +39,15 @@ func WithRouteOf(applied, accepted *v1alpha1.Rollout, options Options) *v1alpha1
 		return nil
 	}
 	return &rollout
+}
+
+// Digests are what every decision would otherwise encode anew from one generation of a spec.
+type Digests struct {
+	// Record is the hash of its Record, and Steps its StepsHash.
+	Record, Steps string
+}
+
+// DigestsOf returns those of a valid spec.
+func DigestsOf(spec *v1alpha1.RolloutSpec) Digests {
+	return Digests{names.Hash(Record(spec)), StepsHash(spec)}
 }

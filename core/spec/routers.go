@@ -87,17 +87,17 @@ func Hosts(spec *v1alpha1.RolloutSpec) (hosts []string) {
 // BackendPorts lists the ports of the revisions' own Services that routes name.
 func BackendPorts(spec *v1alpha1.RolloutSpec) []k8s.Field[intstr.IntOrString] {
 	var ports []k8s.Field[intstr.IntOrString]
-	add := func(port intstr.IntOrString, route string) {
-		ports = append(ports, k8s.Field[intstr.IntOrString]{Value: port, Path: specPath.Child(route, "backendPort")})
+	add := func(port intstr.IntOrString, path *field.Path) {
+		ports = append(ports, k8s.Field[intstr.IntOrString]{Value: port, Path: path})
 	}
 	if spec.RouteGroup != nil {
-		add(intstr.FromInt32(spec.RouteGroup.BackendPort), "routegroup")
+		add(intstr.FromInt32(spec.RouteGroup.BackendPort), groupPortPath)
 	}
 	if spec.Ingress != nil {
-		add(spec.Ingress.BackendPort, "ingress")
+		add(spec.Ingress.BackendPort, ingressPortPath)
 	}
 	if spec.ExternalIngress != nil {
-		add(spec.ExternalIngress.BackendPort, "externalIngress")
+		add(spec.ExternalIngress.BackendPort, externalPortPath)
 	}
 	return ports
 }

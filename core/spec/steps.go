@@ -41,7 +41,7 @@ type Step struct {
 	Weight traffic.Weight
 	// Scale may also come with a weight.
 	Scale      *Scale
-	Route      traffic.ManagedRoute
+	Route      *traffic.ManagedRoute
 	Pause      Pause
 	Analysis   *AnalysisSlot
 	Experiment *v1alpha1.Experiment
@@ -110,7 +110,7 @@ func canaryStep(canary *v1alpha1.CanaryStrategy, index int) Step {
 		}
 		return Step{Kind: ScaleStep, Scale: scale}
 	case in.SetHeaderRoute != nil || in.SetMirrorRoute != nil:
-		return Step{Kind: RouteStep, Route: traffic.ManagedRoute{Header: in.SetHeaderRoute, Mirror: in.SetMirrorRoute}}
+		return Step{Kind: RouteStep, Route: &traffic.ManagedRoute{Header: in.SetHeaderRoute, Mirror: in.SetMirrorRoute}}
 	case in.Analysis != nil:
 		return analysisStep(v1alpha1.StepRun, index, in.Analysis, canaryPath.Child("steps").Index(index).Child("analysis"))
 	case in.Experiment != nil:
@@ -216,12 +216,13 @@ func HookSteps(hooks []v1alpha1.Webhook, when v1alpha1.HookType, batch int32) []
 
 // StepsHash changes when an index would no longer mean the same. It leaves out what a user edits to
 // steer a release: the batch partition, a hook's address and the blue-green promotion settings.
-func StepsHash(spec *v1alpha1.RolloutSpec, steps []Step) string {
-	switch s := spec.Strategy; {
-	case s.Canary != nil:
-		return names.Hash(k8s.JSON(s.Canary.Steps))
-	case s.BlueGreen != nil:
-		return names.Hash(fmt.Sprint("blueGreen", s.BlueGreen.PrePromotionAnalysis != nil, len(steps)))
+func StepsHash(spec *v1alpha1.RolloutSpec) string {
+	if canary := spec.Strategy.Canary; canary != nil {
+		return names.Hash(k8s.JSON(canary.Steps))
+	}
+	steps := Steps(spec, 1)
+	if blueGreen := spec.Strategy.BlueGreen; blueGreen != nil {
+		return names.Hash(fmt.Sprint("blueGreen", blueGreen.PrePromotionAnalysis != nil, len(steps)))
 	}
 	shape := make([]byte, len(steps))
 	for i, step := range steps {

@@ -83,13 +83,22 @@ func (r *Router) Live(store k8s.Store) (skipper.Router, error) {
 // Port implements skipper.Router.
 func (r *Router) Port() intstr.IntOrString { return r.spec.BackendPort }
 
+// Protocol implements skipper.Router.
+func (r *Router) Protocol() string { return r.annotations()[traffic.ProtocolAnnotation] }
+
+// Hosts implements skipper.Router.
+func (r *Router) Hosts() []string { return r.spec.Hosts }
+
 // Claims implements skipper.Router.
-func (r *Router) Claims() (claims []skipper.Claim) {
+func (r *Router) Claims(store k8s.Store) (claims []skipper.Claim) {
 	own := r.annotations()
+	existing, _ := owned.List(store, Kind) // one that cannot be read has no class, which is the wider claim
+	main, _ := existing.Get(r.options.Name).(*networkingv1.Ingress)
+	class := ptr.Deref(cmp.Or(r.spec.IngressClassName, admittedClass(main, own)), own[classKey])
 	predicates, _ := eskip.ParsePredicates(own[predicateKey]) // Validate reports what does not parse
 	match := layout.Match(r.spec.Path, predicates)
 	for _, host := range r.spec.Hosts {
-		claims = append(claims, skipper.Claim{Host: host, Class: ptr.Deref(r.spec.IngressClassName, own[classKey]), Match: match})
+		claims = append(claims, skipper.Claim{Host: host, Class: class, Match: match})
 	}
 	return claims
 }
@@ -122,7 +131,11 @@ func (r *Router) Read(store k8s.Store) (traffic.Observed, error) {
 		}
 		shares[service] = weights[service]
 	}
-	return traffic.Observed{Split: traffic.Normalize(shares), Protocol: main.GetAnnotations()[traffic.ProtocolAnnotation]}, nil
+	observed := traffic.Observed{Split: traffic.Normalize(shares), Protocol: main.GetAnnotations()[traffic.ProtocolAnnotation]}
+	for _, object := range existing.All {
+		observed.Services = append(observed.Services, servicesOf(object)...)
+	}
+	return observed, nil
 }
 
 func servicesOf(object k8s.Object) []string {

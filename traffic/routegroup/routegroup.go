@@ -70,8 +70,14 @@ func (r *Router) Live(store k8s.Store) (skipper.Router, error) {
 // Port implements skipper.Router.
 func (r *Router) Port() intstr.IntOrString { return intstr.FromInt32(r.spec.BackendPort) }
 
+// Protocol implements skipper.Router.
+func (r *Router) Protocol() string { return r.annotation(traffic.ProtocolAnnotation) }
+
+// Hosts implements skipper.Router.
+func (r *Router) Hosts() []string { return r.spec.Hosts }
+
 // Claims implements skipper.Router.
-func (r *Router) Claims() (claims []skipper.Claim) {
+func (r *Router) Claims(k8s.Store) (claims []skipper.Claim) {
 	for _, route := range r.userRoutes() {
 		if len(route.Backends) > 0 {
 			continue // two applications may well both send /static to the same CDN
@@ -91,8 +97,10 @@ func (r *Router) Claims() (claims []skipper.Claim) {
 	return claims
 }
 
-func (r *Router) class() string {
-	return owned.Annotations(r.spec.Metadata, r.options.SyncAnnotations)[traffic.RouteGroupClassAnnotation]
+func (r *Router) class() string { return r.annotation(traffic.RouteGroupClassAnnotation) }
+
+func (r *Router) annotation(key string) string {
+	return owned.Annotations(r.spec.Metadata, r.options.SyncAnnotations)[key]
 }
 
 // Read returns the weights of the default backends.
@@ -110,7 +118,13 @@ func (r *Router) Read(store k8s.Store) (traffic.Observed, error) {
 		}
 		shares[group.Spec.Backends[i].ServiceName] += float64(reference.Weight)
 	}
-	return traffic.Observed{Split: traffic.Normalize(shares), Protocol: group.Annotations[traffic.ProtocolAnnotation]}, nil
+	observed := traffic.Observed{Split: traffic.Normalize(shares), Protocol: group.Annotations[traffic.ProtocolAnnotation]}
+	for _, object := range existing.All {
+		for _, backend := range object.(*rgv1.RouteGroup).Spec.Backends {
+			observed.Services = append(observed.Services, backend.ServiceName)
+		}
+	}
+	return observed, nil
 }
 
 // Write makes the RouteGroups say plan, the weights first.

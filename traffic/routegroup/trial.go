@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"reflect"
+	"slices"
 
 	rgv1 "github.com/szuecs/routegroup-client/apis/zalando.org/v1"
 	"github.com/zalando/skipper/eskip"
@@ -41,7 +42,7 @@ func (r *Router) Probe(site skipper.Site, service k8s.Object) skipper.Trial {
 	return skipper.Trial{Kind: Kind, Objects: []k8s.Object{probe.object}, Routes: []skipper.TrialRoute{route}}
 }
 
-// Twin implements skipper.Router. The user's routes to the revisions lead to a shunt in it, since Skipper checks
+// Twin implements skipper.Router. Each of the user's routes also leads to a shunt in it, since Skipper checks
 // no filter of a route without endpoints. A plain route to each Service asks for those.
 func (r *Router) Twin(site skipper.Site, services []k8s.Object, live skipper.Router) skipper.Trial {
 	twin := r.newTrial(site, traffic.Twin, k8s.JSON(r.spec), services...)
@@ -51,16 +52,25 @@ func (r *Router) Twin(site skipper.Site, services []k8s.Object, live skipper.Rou
 	}
 	expected := []skipper.TrialRoute{blaming(twin.add(rgv1.RouteGroupRouteSpec{}, ""), r.classField(), skipper.CheckClass)}
 	for i, route := range r.spec.Routes {
-		expected = append(expected, blaming(twin.add(route, ""), specPath.Child("routes").Index(i), skipper.CheckRoute))
+		fault := specPath.Child("routes").Index(i)
+		if expected = append(expected, blaming(twin.add(route, ""), fault, skipper.CheckRoute)); len(route.Backends) > 0 {
+			route.Backends = nil
+			expected = append(expected, blaming(twin.add(route, ""), fault, skipper.CheckRoute))
+		}
 	}
 	for _, service := range services {
 		expected = append(expected, twin.add(rgv1.RouteGroupRouteSpec{}, service.GetName()))
 	}
+	served, isLive := live.(*Router)
 	for _, backend := range r.spec.AdditionalBackends {
 		twin.object.Spec.Backends = append(twin.object.Spec.Backends, *backend.DeepCopy())
+		// A Service of the user's that the live routes lead to already may well have no pods, and must not hold other edits.
+		if r.leadsTo(backend) && (!isLive || !served.leadsTo(backend)) {
+			only := rgv1.RouteGroupRouteSpec{Backends: []rgv1.RouteGroupBackendReference{{BackendName: backend.Name}}}
+			expected = append(expected, twin.add(only, backend.ServiceName))
+		}
 	}
 
-	served, isLive := live.(*Router)
 	if !isLive {
 		served = New(&traffic.RouteGroupSpec{Metadata: traffic.Metadata{Labels: r.spec.Metadata.Labels}}, Options{Name: r.options.Name})
 	}
@@ -70,6 +80,15 @@ func (r *Router) Twin(site skipper.Site, services []k8s.Object, live skipper.Rou
 		owned.Record(&beacon.object.ObjectMeta, k8s.JSON(served.spec), served.options.SyncAnnotations)
 	}
 	return skipper.Trial{Kind: Kind, Objects: []k8s.Object{twin.object, beacon.object}, Routes: expected, Beacon: shown}
+}
+
+// leadsTo reports whether a route of the user's names a backend for the same Service and port.
+func (r *Router) leadsTo(service rgv1.RouteGroupBackend) bool {
+	same := func(reference rgv1.RouteGroupBackendReference) bool {
+		backend := r.spec.AdditionalBackends[indexOf(r.spec.AdditionalBackends, reference.BackendName)]
+		return backend.Type == rgv1.ServiceRouteGroupBackend && backend.ServiceName == service.ServiceName && backend.ServicePort == service.ServicePort
+	}
+	return slices.ContainsFunc(r.spec.Routes, func(route rgv1.RouteGroupRouteSpec) bool { return slices.ContainsFunc(route.Backends, same) })
 }
 
 // classField is the whole of the settings if they name no class: Skipper also leaves out a group that it finds invalid.

@@ -26,10 +26,12 @@ type Router interface {
 	Changes(live Router) []*field.Path
 	// Unfamiliar lists the user's predicates and filters that Skipper does not come with.
 	Unfamiliar() []k8s.Field[string]
-	// Claims says which requests the routes take.
-	Claims() []Claim
-	// Port is the one of the revisions' Services that the routes name.
+	// Claims says which requests the routes take. It reads the store for a class that admission has added.
+	Claims(k8s.Store) []Claim
+	// Hosts, Port and Protocol are as the settings have them.
+	Hosts() []string
 	Port() intstr.IntOrString
+	Protocol() string
 
 	// Probe asks whether Skipper has endpoints for a Service.
 	Probe(site Site, service k8s.Object) Trial

@@ -32,7 +32,7 @@ type view struct {
 
 // collect fills a snapshot from the caches. It returns nil if something cannot be read.
 func (p Pass) collect(s *snapshot.Snapshot, last outcome) (*view, error) {
-	s.Options, s.SpecDigest, s.Hook, s.Guard = p.Options, p.Memory.digest, p.Background.HookResult(), p.Background.GuardReport()
+	s.Options, s.Digests, s.Hook, s.Guard = p.Options, p.Memory.digests, p.Background.HookResult(), p.Background.GuardReport()
 	if err := p.collectChildren(s); err != nil {
 		return nil, err
 	}

@@ -12,7 +12,6 @@ import (
 	"github.com/ballast-rollouts/ballast/core/compare"
 	"github.com/ballast-rollouts/ballast/core/event"
 	"github.com/ballast-rollouts/ballast/core/hook"
-	"github.com/ballast-rollouts/ballast/core/names"
 	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
@@ -65,7 +64,8 @@ type Background interface {
 	// TrySkippers replaces the trials that the last pass asked about. TrialVerdicts goes by their names.
 	TrySkippers([]skipper.Trial)
 	TrialVerdicts() map[string]fleet.Verdict
-	// Neighbours returns the other Rollouts that name one of some hosts.
+	// Serves tells which hosts the Rollout's routes have now. Neighbours returns the others that name or serve one of some hosts.
+	Serves(hosts []string)
 	Neighbours(hosts []string) []*v1alpha1.Rollout
 
 	// CallHook and WatchGuard replace what the last pass asked for. nil ends it.
@@ -79,9 +79,9 @@ type Background interface {
 
 // Memory is what one pass leaves for the next. Losing it only repeats work.
 type Memory struct {
-	// validated is the last generation that passed validation, and digest the hash of its spec.Record.
+	// validated is the last generation that passed validation, and digests are its own.
 	validated int64
-	digest    string
+	digests   spec.Digests
 	// routesInDoubt lasts from a write to the routes until Skipper has been seen to serve them.
 	routesInDoubt bool
 	pods          podProblems
@@ -94,8 +94,9 @@ func NewMemory(rollout *v1alpha1.Rollout) *Memory {
 
 func (m *Memory) validate(rollout *v1alpha1.Rollout, options spec.Options) (invalid field.ErrorList) {
 	if m.validated != rollout.Generation {
+		m.validated, m.digests = 0, spec.Digests{}
 		if invalid = spec.Validate(rollout, options); len(invalid) == 0 {
-			m.validated, m.digest = rollout.Generation, names.Hash(spec.Record(&rollout.Spec))
+			m.validated, m.digests = rollout.Generation, spec.DigestsOf(&rollout.Spec)
 		}
 	}
 	return invalid

@@ -17,48 +17,67 @@ import (
 
 // takenHost finds another Rollout that has the very same route, between which and this one Skipper would choose anew at
 // every poll. The one that serves it already keeps it. If both or neither do, the older one does.
-func (p Pass) takenHost(s *snapshot.Snapshot, r routers) (*field.Error, error) {
+func (p Pass) takenHost(s *snapshot.Snapshot, r routers, store k8s.Store) (*field.Error, error) {
+	var served []string
+	for _, router := range r.serving() {
+		served = append(served, router.Hosts()...)
+	}
+	p.Background.Serves(served)
 	for _, other := range p.Background.Neighbours(spec.Hosts(&s.Rollout.Spec)) {
-		wanted, live, err := p.claimsOf(other)
+		theirs, err := p.neighboursClaims(other)
 		if err != nil {
 			return nil, err
 		}
+		own := claimsOf(r.kinds, store)
 		older := cmp.Or(other.CreationTimestamp.Compare(s.Rollout.CreationTimestamp.Time),
 			cmp.Compare(other.Namespace, s.Rollout.Namespace), cmp.Compare(other.Name, s.Rollout.Name)) < 0
-		var own []skipper.Claim
-		for _, router := range r.serving() {
-			own = append(own, router.Claims()...)
-		}
-		for _, k := range r.kinds {
-			if k.wanted == nil {
-				continue
-			}
-			for _, claim := range k.wanted.Claims() {
-				theyServe, weServe := slices.ContainsFunc(live, claim.Collides), slices.Contains(own, claim)
-				if slices.ContainsFunc(wanted, claim.Collides) && ((theyServe && !weServe) || (theyServe == weServe && older)) {
-					return field.Invalid(k.path.Child("hosts"), claim.Host,
-						fmt.Sprintf("the Rollout %s/%s has the same route: give one of them another host or path, or delete it", other.Namespace, other.Name)), nil
-				}
-			}
+		if lost, ok := own.lostTo(theirs, older); ok {
+			return field.Invalid(lost.Path.Child("hosts"), lost.Value.Host,
+				fmt.Sprintf("the Rollout %s/%s has the same route: give one of them another host, path or class, or delete it", other.Namespace, other.Name)), nil
 		}
 	}
 	return nil, nil
 }
 
-func (p Pass) claimsOf(other *v1alpha1.Rollout) (wanted, live []skipper.Claim, err error) {
-	for _, k := range p.skipperKinds(other) {
-		if k.wanted != nil {
-			wanted = append(wanted, k.wanted.Claims()...)
-		}
-		router, err := k.blank.Live(neighbourStore{cluster: p.Cluster, rollout: other})
-		if errors.Is(err, k8s.ErrRead) {
-			return nil, nil, err
-		}
-		if router != nil {
-			live = append(live, router.Claims()...)
+// claims are the requests that a Rollout's spec asks for, and those that its routes take now.
+type claims struct {
+	wanted []k8s.Field[skipper.Claim]
+	live   []skipper.Claim
+}
+
+func (c claims) lostTo(other claims, otherIsOlder bool) (lost k8s.Field[skipper.Claim], ok bool) {
+	for _, claim := range c.wanted {
+		theyWant := slices.ContainsFunc(other.wanted, func(theirs k8s.Field[skipper.Claim]) bool { return claim.Value.Collides(theirs.Value) })
+		theyServe, weServe := slices.ContainsFunc(other.live, claim.Value.Collides), slices.Contains(c.live, claim.Value)
+		if (theyServe && !weServe) || (theyWant && theyServe == weServe && otherIsOlder) {
+			return claim, true
 		}
 	}
-	return wanted, live, nil
+	return lost, false
+}
+
+func claimsOf(kinds []routeKind, store k8s.Store) (c claims) {
+	for _, k := range kinds {
+		if k.wanted != nil {
+			for _, claim := range k.wanted.Claims(store) {
+				c.wanted = append(c.wanted, k8s.Field[skipper.Claim]{Value: claim, Path: k.path})
+			}
+		}
+		if isReadable(k.live) {
+			c.live = append(c.live, k.live.Claims(store)...)
+		}
+	}
+	return c
+}
+
+func (p Pass) neighboursClaims(other *v1alpha1.Rollout) (_ claims, err error) {
+	kinds, store := p.skipperKinds(other), neighbourStore{cluster: p.Cluster, rollout: other}
+	for i, k := range kinds {
+		if kinds[i].live, err = k.blank.Live(store); errors.Is(err, k8s.ErrRead) {
+			return claims{}, err
+		}
+	}
+	return claimsOf(kinds, store), nil
 }
 
 // neighbourStore reads another Rollout's children, and can do nothing else.

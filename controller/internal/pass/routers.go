@@ -7,6 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/ballast-rollouts/ballast/core/names"
 	"github.com/ballast-rollouts/ballast/core/snapshot"
 	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
@@ -66,7 +67,35 @@ func (p Pass) findRouters(s *snapshot.Snapshot, store k8s.Store) (routers, error
 			k.live, s.Failure = unreadable{k.blank}, err.Error()
 		}
 	}
+	if spec.UsesSkipper(&s.Rollout.Spec) && !slices.ContainsFunc(r.kinds, func(k routeKind) bool { return k.live != nil }) {
+		p.assumeAccepted(s, r.kinds)
+	}
 	return r, nil
+}
+
+// assumeAccepted takes the accepted spec's routes for live when their objects are gone, so that they come back as they served, not with an untried edit.
+func (p Pass) assumeAccepted(s *snapshot.Snapshot, kinds []routeKind) {
+	for _, set := range s.ReplicaSets {
+		record := set.Annotations[names.AcceptedSpecAnnotation]
+		if names.HashOf(set.Name) != s.Rollout.Status.StableRS || record == "" || names.Hash(record) == s.Digests.Record {
+			continue
+		}
+		if accepted := spec.UnderRecord(s.Rollout, record, p.Options); accepted != nil {
+			for i, k := range p.skipperKinds(accepted) {
+				if kinds[i].wanted != nil {
+					kinds[i].live = k.wanted
+				}
+			}
+		}
+	}
+}
+
+// planFor returns a plan as one of Skipper's routers in use needs it. The revisions' protocols are those at the first one's port.
+func planFor(router, first skipper.Router, plan traffic.Plan) traffic.Plan {
+	if router != first && isReadable(router) && isReadable(first) && router.Port() != first.Port() && router.Protocol() != first.Protocol() {
+		plan.Protocols = nil
+	}
+	return throughOwnServices(plan)
 }
 
 // leftovers are the routers whose kind the spec no longer has.
@@ -107,10 +136,12 @@ func (r routers) serving() (live []skipper.Router) {
 	for _, k := range r.kinds {
 		live = append(live, k.live)
 	}
-	return slices.DeleteFunc(live, func(router skipper.Router) bool {
-		_, damaged := router.(unreadable)
-		return router == nil || damaged
-	})
+	return slices.DeleteFunc(live, func(router skipper.Router) bool { return !isReadable(router) })
+}
+
+func isReadable(router skipper.Router) bool {
+	_, damaged := router.(unreadable)
+	return router != nil && !damaged
 }
 
 // unreadable is a leftover whose settings have been damaged. It cannot be kept up, only removed once its successor serves.

@@ -64,7 +64,7 @@ func (p Pass) collectRoutes(s *snapshot.Snapshot, given written) (*view, error) 
 	s.Route.AsksSkippers = p.Background.KnowsSkippers() && spec.UsesSkipper(&s.Rollout.Spec)
 	p.collectConfirmation(s, r, given)
 
-	taken, err := p.takenHost(s, r)
+	taken, err := p.takenHost(s, r, optionalKinds{store})
 	if err != nil {
 		return nil, err
 	}
@@ -113,8 +113,9 @@ func (p Pass) writeRoutes(ctx context.Context, store *store, seen *view, decisio
 		}
 		errs = append(errs, err)
 	}
-	for _, router := range seen.routers.skippers(decision.Moves.KeepsRoute()) {
-		errs = append(errs, router.Write(ctx, store, throughOwnServices(*plan)))
+	skippers := seen.routers.skippers(decision.Moves.KeepsRoute())
+	for _, router := range skippers {
+		errs = append(errs, router.Write(ctx, store, planFor(router, skippers[0], *plan)))
 	}
 	err := errors.Join(errs...)
 	if err != nil || store.writes > writes {

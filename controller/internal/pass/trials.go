@@ -34,7 +34,7 @@ func (p Pass) collectChange(s *snapshot.Snapshot, r *routers, hostTaken bool) (t
 				change.Fields = append(change.Fields, path.String())
 			}
 		}
-		if k.changed = len(change.Fields) > before; (k.changed || k.wanted == nil) && slices.Contains(serving, k.live) {
+		if k.changed = len(change.Fields) > before; (k.changed || k.wanted == nil) && isReadable(k.live) {
 			s.Route.LivePorts = append(s.Route.LivePorts, k.live.Port())
 		}
 	}
@@ -81,7 +81,7 @@ func (p Pass) collectProbes(s *snapshot.Snapshot, r routers) {
 // probe goes by the route that serves, or else by the first one that is to.
 func (p Pass) probe(s *snapshot.Snapshot, r routers, service *corev1.Service, protocol string) (probe skipper.Trial, ok bool) {
 	for _, router := range r.skippers(true) {
-		if _, damaged := router.(unreadable); !damaged {
+		if isReadable(router) {
 			return router.Probe(p.site(s, protocol), service), true
 		}
 	}

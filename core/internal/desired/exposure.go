@@ -111,7 +111,7 @@ func addUp(o *observe.Observed, index int) stepSum {
 			sum.scale = *step.Scale
 		}
 		if step.Kind == spec.RouteStep {
-			sum.routes = withRoute(sum.routes, step.Route)
+			sum.routes = withRoute(sum.routes, *step.Route)
 		}
 	}
 	if index == len(o.Steps) {

@@ -83,15 +83,13 @@ func Rollout(s *snapshot.Snapshot, now time.Time) *Observed {
 	base.Verdict = latestVerdict(base.ReplicaSets)
 	base.Stored = notAfter(base.Verdict.restore(&s.Rollout.Status, base.Now), base.Now)
 	o, problems := base.judge()
-	switch {
-	case s.Wrong():
+	if s.Rejection != nil {
 		problems = s.Rejection.Problems
-	case s.OnTrial():
-		problems = nil // the user's spec has none
-	case len(problems) > 0:
+	} else if len(problems) > 0 {
 		o.Rejects = rejection(o.Snapshot, o.Stored, problems)
-	case o.Trial.Pending:
-		o.Rejects = rejectionForTrial(o.Snapshot, o.Stored)
+	}
+	if s.Rejection == nil && o.Rejects == nil && o.Trial.Pending && len(s.Invalid) == 0 {
+		o.Rejects = rejectionForTrial(o.Snapshot, o.Stored, problems)
 	}
 	o.Holds, o.SpecAccepted = holds(o, problems), len(problems) == 0 && !o.Trial.Pending
 	return o

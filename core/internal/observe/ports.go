@@ -73,13 +73,12 @@ func (o *Observed) servicePorts(r *Revision, known Targets) (ports []port, targe
 			kept = 0
 		}
 		target := cmp.Or(kept, asked, known.Backend, want.Port)
-		targets.Ports[portKey(want)] = target
 		if at := spec.IndexOfPort(existing, intstr.FromInt32(want.Port)); slices.Contains(live, i) && at >= 0 {
 			target = cmp.Or(targetOf(existing[at], declared), target)
 		} else if slices.Contains(live, i) {
 			target = cmp.Or(known.Backend, target)
 		}
-		ports = append(ports, port{want, asked, target})
+		ports, targets.Ports[portKey(want)] = append(ports, port{want, asked, target}), target
 	}
 	// Ports that the spec has dropped stay as they are: a router may still have a route that names one.
 	for _, old := range existing {
@@ -144,13 +143,21 @@ func (o *Observed) keepBackend(r *Revision, routed port, stored Settings, seen S
 	alone := o.editedAlone(was) && (was.Protocol == seen.Protocol || !o.splits())
 	switch {
 	case backend == 0:
-	case alone && was.Port != seen.Port && (declares(declared, routed.Target) || (spec.ListsPorts(o.Spec.RolloutSpec) && stored.Ports[portKey(routed.ServicePort)] != 0)):
+	case alone && was.Port != seen.Port && (declares(declared, routed.Target) || o.listedBefore(routed, stored)):
 	case alone && was.Target != seen.Target && corrects(declared, backend, routed.Asked):
 		return routed.Asked
 	default:
 		return backend
 	}
 	return routed.Target
+}
+
+// listedBefore reports whether spec.service.ports had a port already, whose target no template declares. One that only
+// the latest declares came with that template, and says nothing about where an earlier revision listens.
+func (o *Observed) listedBefore(routed port, stored Settings) bool {
+	latest := o.Latest.Source()
+	return spec.ListsPorts(o.Spec.RolloutSpec) && stored.Ports[portKey(routed.ServicePort)] != 0 &&
+		(latest == nil || !declares(spec.ContainerPorts(&latest.Template), routed.Target))
 }
 
 // editedAlone reports whether the route's settings are the user's, and have come without another template.

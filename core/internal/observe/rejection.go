@@ -25,7 +25,7 @@ func rejection(s *snapshot.Snapshot, stored *v1alpha1.RolloutStatus, problems fi
 				continue
 			}
 			// A wrong template or configuration is not in the record, and must be left out as well.
-			if len(s.Invalid) == 0 && names.Hash(record) == s.SpecDigest {
+			if len(s.Invalid) == 0 && names.Hash(record) == s.Digests.Record {
 				return nil
 			}
 			accepted := spec.UnderRecord(s.Rollout, record, s.Options)
@@ -49,15 +49,13 @@ func currentSize(sets []*appsv1.ReplicaSet) int32 {
 }
 
 // rejectionForTrial holds all the rest of an edit back with its route change: a new image may rely on the new filter.
-func rejectionForTrial(s *snapshot.Snapshot, stored *v1alpha1.RolloutStatus) *snapshot.Rejection {
-	last := rejection(s, stored, nil)
-	if last == nil {
-		return nil
+// With no accepted spec that the route fits, the user's own stands in.
+func rejectionForTrial(s *snapshot.Snapshot, stored *v1alpha1.RolloutStatus, problems field.ErrorList) *snapshot.Rejection {
+	trial := &snapshot.Rejection{Applied: s.Rollout, Accepted: s.Rollout, Problems: problems, ForTrial: true}
+	if last := rejection(s, stored, nil); last != nil {
+		trial.Accepted = cmp.Or(spec.WithRouteOf(last.Applied, last.Accepted, s.Options), s.Rollout)
 	}
-	if last.Accepted, last.ForTrial = spec.WithRouteOf(last.Applied, last.Accepted, s.Options), true; last.Accepted == nil {
-		return nil
-	}
-	return last
+	return trial
 }
 
 // WasRejected reports whether a status was written under another spec than the user's.

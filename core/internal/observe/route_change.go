@@ -36,7 +36,7 @@ func (o *Observed) routeTrial() RouteTrial {
 	switch {
 	case change == nil:
 		return RouteTrial{}
-	case len(o.Problems) > 0 && !o.OnTrial(): // that is a hold already
+	case len(o.Problems) > 0 && (!o.OnTrial() || len(o.Rejection.Problems) > 0): // that is a hold already
 		return RouteTrial{Pending: true}
 	}
 	trying := func(awaited string) *Hold {
@@ -85,7 +85,10 @@ func (o *Observed) HasBackendPorts(r *Revision) bool {
 // be behind Ballast. One that has been seen, or has served, stays known for as long as it has a ready pod.
 func (o *Observed) findUnseen() {
 	for _, r := range o.Revisions {
-		onRecord := r.Recorded.PodTemplateHash != "" && !r.Recorded.AwaitsEndpoints
+		onRecord := !r.Recorded.AwaitsEndpoints
+		if r.Recorded.PodTemplateHash == "" { // it is new, or status has been lost
+			onRecord = slices.Contains(o.Route.Services, r.Name)
+		}
 		r.Unproven = o.Route.AsksSkippers && (r.Serving == 0 || (r.Weight == 0 && !onRecord))
 		r.Unseen = r.Unproven && (r.Serving == 0 || !o.Route.Probes[r.Name].Passed)
 	}

@@ -19,7 +19,9 @@ func (p *Position) obeyCommands() {
 	o := p.o
 	// A different hash counts only if the spec has changed: an upgrade may hash differently.
 	// A spec that was rejected changes when it is accepted, which may need no edit.
-	p.StepsHash = spec.StepsHash(o.Spec.RolloutSpec, o.Steps)
+	if p.StepsHash = o.Digests.Steps; p.StepsHash == "" || o.Rejection != nil {
+		p.StepsHash = spec.StepsHash(o.Spec.RolloutSpec)
+	}
 	stepsChanged := (o.SpecChanged() || observe.WasRejected(o.Stored)) && p.StepsHash != o.Stored.CurrentStepHash
 	switch {
 	case p.Latest != o.Latest.Hash:

@@ -63,7 +63,7 @@ func acceptedSpec(o *observe.Observed, r *observe.Revision) (record string) {
 	if r.ReplicaSet != nil {
 		record = r.ReplicaSet.Annotations[names.AcceptedSpecAnnotation]
 	}
-	if o.Wrong() || (o.SpecAccepted && names.Hash(record) != o.SpecDigest) {
+	if o.Wrong() || (o.SpecAccepted && names.Hash(record) != o.Digests.Record) {
 		return spec.Record(o.Spec.RolloutSpec)
 	}
 	return record

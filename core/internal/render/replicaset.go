@@ -31,9 +31,12 @@ func replicaSetChange(o *observe.Observed, m safety.Move, role *traffic.Metadata
 	return nil
 }
 
+// noReplicaSet stands in for one that has yet to be made. It is only read.
+var noReplicaSet = &appsv1.ReplicaSet{}
+
 func replicaSet(o *observe.Observed, m safety.Move, role *traffic.Metadata, verdict observe.Verdict) *appsv1.ReplicaSet {
 	r := m.Revision
-	existing := cmp.Or(r.ReplicaSet, &appsv1.ReplicaSet{})
+	existing := cmp.Or(r.ReplicaSet, noReplicaSet)
 	if r.ReplicaSet != nil && ((m.Replicas == 0 && r != o.Latest) || r.Source() == nil) {
 		// Nothing will start from this template, so it is left as it is.
 		kept := &appsv1.ReplicaSet{ObjectMeta: k8s.OwnMetadata(existing), Spec: existing.Spec}

@@ -117,7 +117,7 @@ func (c conditions) set(name string, holds bool, reason, message string) {
 func (c conditions) setAbnormal(name string, holds bool, reason, message string) {
 	if holds {
 		c.set(name, true, reason, message)
-	} else {
+	} else if meta.FindStatusCondition(*c.list, name) != nil { // removing allocates, even if there is nothing to remove
 		meta.RemoveStatusCondition(c.list, name)
 	}
 }

@@ -74,10 +74,13 @@ func Metadata(path *field.Path, metadata traffic.Metadata, reserved ...string) f
 	// Those two follow map order, and a status message must not change from pass to pass.
 	slices.SortFunc(errs, func(a, b *field.Error) int { return strings.Compare(a.Error(), b.Error()) })
 
-	for _, key := range slices.Compact(append([]string{owned.SpecAnnotation}, reserved...)) {
+	for _, key := range slices.Compact(append([]string{owned.SpecAnnotation, owned.SyncedAnnotation}, reserved...)) {
 		if _, set := metadata.Annotations[key]; set {
 			errs = append(errs, field.Forbidden(path.Child("annotations").Key(key), "Ballast writes this annotation: remove it"))
 		}
+	}
+	if _, set := metadata.Labels[traffic.TrialLabel]; set {
+		errs = append(errs, field.Forbidden(path.Child("labels").Key(traffic.TrialLabel), "Ballast marks its trial objects with this label: remove it"))
 	}
 	if protocol, set := metadata.Annotations[traffic.ProtocolAnnotation]; set && !slices.Contains(protocols, protocol) {
 		errs = append(errs, field.NotSupported(path.Child("annotations").Key(traffic.ProtocolAnnotation), protocol, protocols))

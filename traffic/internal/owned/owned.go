@@ -23,7 +23,7 @@ import (
 // for when the Rollout has others. The second is only there if the operator has any copied.
 const (
 	SpecAnnotation   = "ballast.dev/route-spec"
-	syncedAnnotation = "ballast.dev/route-synced"
+	SyncedAnnotation = "ballast.dev/route-synced"
 )
 
 // ErrNoBackends refuses a plan that Skipper would answer with 404s.
@@ -58,7 +58,7 @@ func Meta(name string, metadata traffic.Metadata, synced map[string]string, spec
 // Record notes on an object which settings serve.
 func Record(meta *metav1.ObjectMeta, spec string, synced map[string]string) {
 	if meta.Annotations[SpecAnnotation] = spec; synced != nil {
-		meta.Annotations[syncedAnnotation] = k8s.JSON(synced)
+		meta.Annotations[SyncedAnnotation] = k8s.JSON(synced)
 	}
 }
 
@@ -171,7 +171,7 @@ func LiveSettings[Spec any](store k8s.Store, kind *k8s.Kind, rollout string, wan
 			}
 		}
 		var synced map[string]string
-		if text := annotations[syncedAnnotation]; text != "" && json.Unmarshal([]byte(text), &synced) == nil {
+		if text := annotations[SyncedAnnotation]; text != "" && json.Unmarshal([]byte(text), &synced) == nil {
 			live.Synced = synced
 		}
 		return live, nil
