@@ -42,14 +42,15 @@ func openWatch(ctx context.Context, request *rest.Request, kind *k8s.Kind) (apiw
 	if err != nil {
 		return nil, err
 	}
-	return apiwatch.NewStreamWatcher(&eventDecoder{body, json.NewDecoder(body), empty},
+	return apiwatch.NewStreamWatcher(&eventDecoder{body, json.NewDecoder(body), empty, newStrategies()},
 		apierrors.NewClientErrorReporter(http.StatusInternalServerError, http.MethodGet, "ClientWatchDecoding")), nil
 }
 
 type eventDecoder struct {
-	body   io.Closer
-	events *json.Decoder
-	empty  runtime.Object
+	body       io.Closer
+	events     *json.Decoder
+	empty      runtime.Object
+	strategies strategies
 }
 
 func (d *eventDecoder) Decode() (apiwatch.EventType, runtime.Object, error) {
@@ -65,6 +66,9 @@ func (d *eventDecoder) Decode() (apiwatch.EventType, runtime.Object, error) {
 		return event.Type, status, json.Unmarshal(event.Object, status)
 	}
 	object := d.empty.DeepCopyObject().(selfDecoding)
+	if rollout, ok := object.(*v1alpha1.Rollout); ok {
+		return event.Type, object, d.strategies.decodeRollout(event.Object, rollout)
+	}
 	return event.Type, object, object.UnmarshalJSON(event.Object)
 }
 
