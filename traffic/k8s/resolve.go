@@ -47,17 +47,17 @@ func Resolve(owner Owner, change Change) (updated Object, differs bool, err erro
 		return nil, existing != nil && existing.GetDeletionTimestamp() == nil, nil
 	}
 
-	wantLabels := labels.Merge(desired.GetLabels(), owner.Labels)
-	wantAnnotations := maps.Clone(desired.GetAnnotations())
-	if keys := ListKeys(wantLabels, wantAnnotations); keys != "" {
-		wantAnnotations = labels.Merge(wantAnnotations, labels.Set{keysAnnotation: keys})
+	keys := ListKeys(desired.GetLabels(), desired.GetAnnotations())
+	var listed map[string]string
+	if keys != "" {
+		listed = map[string]string{keysAnnotation: keys}
 	}
 	if existing == nil {
 		updated = desired
 		updated.SetNamespace(owner.GetNamespace())
 		owner.control(updated)
-		updated.SetLabels(wantLabels)
-		updated.SetAnnotations(wantAnnotations)
+		updated.SetLabels(mergeKeys(nil, nil, LabelKey, desired.GetLabels(), owner.Labels))
+		updated.SetAnnotations(mergeKeys(nil, nil, AnnotationKey, desired.GetAnnotations(), listed))
 		return updated, true, nil
 	}
 
@@ -66,8 +66,8 @@ func Resolve(owner Owner, change Change) (updated Object, differs bool, err erro
 		owner.control(updated)
 	}
 	earlier := strings.Fields(existing.GetAnnotations()[keysAnnotation])
-	updated.SetLabels(mergeKeys(existing.GetLabels(), wantLabels, earlier, LabelKey))
-	updated.SetAnnotations(mergeKeys(existing.GetAnnotations(), wantAnnotations, earlier, AnnotationKey))
+	updated.SetLabels(mergeKeys(existing.GetLabels(), earlier, LabelKey, desired.GetLabels(), owner.Labels))
+	updated.SetAnnotations(mergeKeys(existing.GetAnnotations(), earlier, AnnotationKey, desired.GetAnnotations(), listed))
 	return updated, !Equal(existing, updated), nil
 }
 
@@ -86,30 +86,49 @@ const (
 // ListKeys lists the keys that are not Ballast's own, as in "a:team l:app".
 func ListKeys(labels, annotations map[string]string) string {
 	var keys []string
-	for prefix, set := range map[string]map[string]string{LabelKey: labels, AnnotationKey: annotations} {
+	add := func(prefix string, set map[string]string) {
 		for key := range set {
 			if !strings.HasPrefix(key, OwnPrefix) && key != HashLabel {
 				keys = append(keys, prefix+key)
 			}
 		}
 	}
+	add(LabelKey, labels)
+	add(AnnotationKey, annotations)
 	slices.Sort(keys)
 	return strings.Join(keys, " ")
 }
 
-// mergeKeys keeps what others have added, and drops what Ballast set earlier and no longer wants.
-func mergeKeys(existing, wanted map[string]string, earlier []string, prefix string) map[string]string {
-	merged := make(map[string]string, len(existing))
-	for key, value := range existing {
-		if !strings.HasPrefix(key, OwnPrefix) && !slices.Contains(earlier, prefix+key) {
-			merged[key] = value
-		}
+// mergeKeys keeps what others have added, and drops what Ballast set earlier and no longer wants. The keys in own win over
+// those in wanted. If that changes nothing, as in most passes, it returns existing itself, which then compares at no cost.
+func mergeKeys(existing map[string]string, earlier []string, prefix string, wanted, own map[string]string) map[string]string {
+	dropped := func(key, _ string) bool {
+		_, isWanted := wanted[key]
+		_, isOwn := own[key]
+		return !isWanted && !isOwn && (strings.HasPrefix(key, OwnPrefix) || slices.Contains(earlier, prefix+key))
 	}
-	maps.Copy(merged, wanted)
-	if len(merged) == 0 {
+	same := contains(existing, wanted) && contains(existing, own)
+	for key, value := range existing {
+		same = same && !dropped(key, value)
+	}
+	if same {
+		return existing
+	}
+	merged := labels.Merge(existing, wanted)
+	maps.Copy(merged, own)
+	if maps.DeleteFunc(merged, dropped); len(merged) == 0 {
 		return nil
 	}
 	return merged
+}
+
+func contains(set, subset map[string]string) bool {
+	for key, value := range subset {
+		if has, ok := set[key]; !ok || has != value {
+			return false
+		}
+	}
+	return true
 }
 
 // withContent returns desired's content under existing's type, metadata and status.

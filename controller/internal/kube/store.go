@@ -151,12 +151,23 @@ func (s *store) apply(event, after k8s.Object) {
 }
 
 func (s *store) tell(readers []*Reader, before, after k8s.Object) {
-	for _, reader := range readers {
-		reader.wake()
+	if !isEmptySlice(before, after) || !isEmptySlice(after, before) {
+		for _, reader := range readers {
+			reader.wake()
+		}
 	}
 	if s.onChange != nil && (before != nil || after != nil) {
 		s.onChange(before, after)
 	}
+}
+
+// isEmptySlice reports whether one of two states of an EndpointSlice lists no pod, or is missing. Every new Service begins with such a slice.
+func isEmptySlice(state, other k8s.Object) bool {
+	if slice, ok := state.(*discoveryv1.EndpointSlice); ok {
+		return len(slice.Endpoints) == 0
+	}
+	_, isSlice := other.(*discoveryv1.EndpointSlice)
+	return isSlice
 }
 
 func (s *store) Replace(items []any, version string) error {

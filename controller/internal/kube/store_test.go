@@ -3,10 +3,12 @@ package kube
 import (
 	"cmp"
 	"errors"
+	"strconv"
 	"strings"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
@@ -180,5 +182,20 @@ func TestAWriterIsNotWokenByItsOwnEcho(t *testing.T) {
 		if play(t, s, history); wakes != want || len(s.learnedBy) > 0 {
 			t.Errorf("%s: got %d wakes, want %d; %d echoes are still expected", history, wakes, want, len(s.learnedBy))
 		}
+	}
+}
+
+func TestASliceWakesNobodyUntilItListsAPod(t *testing.T) {
+	s, wakes := newStore(oneGroup, func() {}), ""
+	var version string
+	s.readers[types.NamespacedName{}] = []*Reader{{wake: func() { wakes += version }}}
+	for i, pods := range []int{0, 0, 1, 0, 0} {
+		version = strconv.Itoa(i + 1)
+		if err := s.Update(&discoveryv1.EndpointSlice{ObjectMeta: metav1.ObjectMeta{ResourceVersion: version}, Endpoints: make([]discoveryv1.Endpoint, pods)}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if wakes != "34" {
+		t.Errorf("woken by the versions %s, want 3 and 4", wakes)
 	}
 }

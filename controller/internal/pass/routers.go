@@ -3,8 +3,10 @@ package pass
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/ballast-rollouts/ballast/core/names"
@@ -90,10 +92,18 @@ func (p Pass) assumeAccepted(s *snapshot.Snapshot, kinds []routeKind) {
 	}
 }
 
-// planFor returns a plan as one of Skipper's routers in use needs it. The revisions' protocols are those at the first one's port.
-func planFor(router, first skipper.Router, plan traffic.Plan) traffic.Plan {
-	if router != first && isReadable(router) && isReadable(first) && router.Port() != first.Port() && router.Protocol() != first.Protocol() {
-		plan.Protocols = nil
+// planFor returns a plan as one of Skipper's routers in use needs it. The revisions' protocols are those at the first one's port,
+// so a router that leads to another port of a revision's pods, and has a protocol of its own, keeps that.
+func planFor(router, first skipper.Router, plan traffic.Plan, services []*corev1.Service) traffic.Plan {
+	if router == first || !isReadable(router) || !isReadable(first) || router.Protocol() == first.Protocol() {
+		return throughOwnServices(plan)
+	}
+	plan.Protocols = maps.Clone(plan.Protocols)
+	for _, service := range services {
+		ports := service.Spec.Ports
+		if i, j := spec.IndexOfPort(ports, router.Port()), spec.IndexOfPort(ports, first.Port()); i >= 0 && j >= 0 && ports[i].TargetPort != ports[j].TargetPort {
+			delete(plan.Protocols, service.Name)
+		}
 	}
 	return throughOwnServices(plan)
 }

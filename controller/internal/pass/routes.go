@@ -115,7 +115,7 @@ func (p Pass) writeRoutes(ctx context.Context, store *store, seen *view, decisio
 	}
 	skippers := seen.routers.skippers(decision.Moves.KeepsRoute())
 	for _, router := range skippers {
-		errs = append(errs, router.Write(ctx, store, planFor(router, skippers[0], *plan)))
+		errs = append(errs, router.Write(ctx, store, planFor(router, skippers[0], *plan, seen.Services)))
 	}
 	err := errors.Join(errs...)
 	if err != nil || store.writes > writes {
