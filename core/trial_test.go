@@ -323,3 +323,14 @@ func TestAPortThatCameWithALaterTemplateIsNotWhereStableListens(t *testing.T) {
 		t.Errorf("stable is reached at %d", got)
 	}
 }
+
+func TestAPortStaysWhenItsTrialIsCalledOff(t *testing.T) {
+	c := running(t, withIngress, "service: {ports: [{port: 8080}]}")
+	c.HoldEndpoints = true
+	c.apply("service: {ports: [{port: 81, targetPort: 8080}]}", "ingress: {backendPort: 81}")
+	c.apply("service: {ports: [{port: 8080, targetPort: 8080}]}", "ingress: {backendPort: 8080}")
+	c.expectPhase(v1alpha1.Healthy, "")
+	if ports := c.Get(kinds.Service, c.replicaSet("v1").Name).(*corev1.Service).Spec.Ports; len(ports) != 2 {
+		t.Errorf("got %+v", ports)
+	}
+}

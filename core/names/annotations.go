@@ -8,6 +8,7 @@ const (
 	ExperimentIDAnnotation   = k8s.OwnPrefix + "experiment-id"
 	AcceptedSpecAnnotation   = k8s.OwnPrefix + "accepted-spec"
 	ServedWithAnnotation     = k8s.OwnPrefix + "served-with"
+	TriedPortsAnnotation     = k8s.OwnPrefix + "tried-ports"
 	SettingsAnnotation       = k8s.OwnPrefix + "settings"
 	VerdictAnnotation        = k8s.OwnPrefix + "verdict"
 	StableSourceAnnotation   = k8s.OwnPrefix + "stable-source"

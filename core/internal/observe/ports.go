@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
+	"github.com/ballast-rollouts/ballast/core/names"
 	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/traffic"
 )
@@ -83,8 +84,10 @@ func (o *Observed) servicePorts(r *Revision, known Targets) (ports []port, targe
 	// Ports that the spec has dropped stay as they are: a router may still have a route that names one.
 	for _, old := range existing {
 		clashes := func(other port) bool { return other.Name == old.Name || other.Port == old.Port }
-		if target := targetOf(old, declared); known.Ports[portKey(old)] != 0 && target != 0 && !slices.ContainsFunc(ports, clashes) {
-			ports, targets.Ports[portKey(old)] = append(ports, port{ServicePort: old, Target: target}), known.Ports[portKey(old)]
+		if target := targetOf(old, declared); target != 0 && !slices.ContainsFunc(ports, clashes) && r.wrote(old, known) {
+			if ports = append(ports, port{ServicePort: old, Target: target}); known.Ports[portKey(old)] != 0 {
+				targets.Ports[portKey(old)] = known.Ports[portKey(old)]
+			}
 		}
 	}
 	return ports, targets
@@ -97,10 +100,9 @@ func (o *Observed) wantedPorts(r *Revision, declared []corev1.ContainerPort, kno
 	for _, backend := range spec.BackendPorts(o.Spec.RolloutSpec) {
 		routed = append(routed, backend.Value)
 	}
-	// Any other port was added by hand, or for a trial that has ended.
 	own := slices.DeleteFunc(slices.Clone(existing), func(old corev1.ServicePort) bool {
 		isOld := func(port intstr.IntOrString) bool { return spec.IndexOfPort([]corev1.ServicePort{old}, port) == 0 }
-		return known.Ports[portKey(old)] == 0 && !slices.ContainsFunc(routed, isOld)
+		return !r.wrote(old, known) && !slices.ContainsFunc(routed, isOld)
 	})
 	add := func(port corev1.ServicePort) {
 		port.Protocol = cmp.Or(port.Protocol, corev1.ProtocolTCP)
@@ -126,6 +128,23 @@ func (o *Observed) wantedPorts(r *Revision, declared []corev1.ContainerPort, kno
 		live = append(live, find(listed))
 	}
 	return wanted, live
+}
+
+// wrote reports whether a port of a revision's Service is Ballast's, not one that was added by hand.
+func (r *Revision) wrote(port corev1.ServicePort, known Targets) bool {
+	return known.Ports[portKey(port)] != 0 || slices.Contains(strings.Fields(r.Service.Annotations[names.TriedPortsAnnotation]), portKey(port))
+}
+
+// TriedPorts lists the ports that a revision's Service has only for a trial. They stay when it ends: if one went and
+// came back, endpoints from before it went would vouch for it.
+func (o *Observed) TriedPorts(r *Revision) (keys []string) {
+	served := o.Settings(r).Ports
+	for _, p := range r.ports {
+		if key := portKey(p.ServicePort); served[key] == 0 {
+			keys = append(keys, key)
+		}
+	}
+	return keys
 }
 
 // routedPort finds the port that the route names, or returns -1.

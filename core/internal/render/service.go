@@ -1,6 +1,8 @@
 package render
 
 import (
+	"strings"
+
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -21,6 +23,9 @@ func service(o *observe.Observed, r *observe.Revision) *corev1.Service {
 	settings := *o.Settings(r)
 	settings.Seen = observe.Seen{}
 	meta.Annotations[names.SettingsAnnotation] = k8s.JSON(settings)
+	if tried := o.TriedPorts(r); len(tried) > 0 {
+		meta.Annotations[names.TriedPortsAnnotation] = strings.Join(tried, " ")
+	}
 
 	service := &corev1.Service{ObjectMeta: meta}
 	if r.Service != nil {
