@@ -26,6 +26,9 @@ type tracked struct {
 	reader *kube.Reader
 	memory *pass.Memory
 	hook   *hookRun
+	// timer brings a pass at wakeAt, the earliest time that the last pass has asked for.
+	timer  *time.Timer
+	wakeAt time.Time
 }
 
 // track returns what is kept about a Rollout, which is new if the Rollout is. With nil it forgets the key.
@@ -36,6 +39,7 @@ func (c *controller) track(key types.NamespacedName, rollout *v1alpha1.Rollout) 
 	if t != nil && (rollout == nil || rollout.UID != t.uid) {
 		t.reader.Close()
 		t.hook.stop()
+		t.stopTimer()
 		t.ForgetSkippers()
 		t.TrySkippers(nil)
 		t.Serves(nil)
@@ -52,8 +56,22 @@ func (c *controller) track(key types.NamespacedName, rollout *v1alpha1.Rollout) 
 	return t
 }
 
-func (t *tracked) Now() time.Time      { return time.Now() }
-func (t *tracked) WakeAt(at time.Time) { t.c.queue.AddAfter(t.key, time.Until(at)) }
+func (t *tracked) Now() time.Time { return time.Now() }
+
+func (t *tracked) WakeAt(at time.Time) {
+	if t.timer == nil || at.Before(t.wakeAt) {
+		t.stopTimer()
+		t.wakeAt, t.timer = at, time.AfterFunc(time.Until(at), func() { t.c.queue.Add(t.key) })
+	}
+}
+
+// stopTimer begins a pass, which asks again for what is still awaited. A pass that fails is retried.
+func (t *tracked) stopTimer() {
+	if t.timer != nil {
+		t.timer.Stop()
+		t.timer = nil
+	}
+}
 
 func (t *tracked) Record(rollout *v1alpha1.Rollout, events []event.Event) {
 	t.c.record(rollout, events)

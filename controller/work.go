@@ -62,5 +62,6 @@ func (c *controller) runPass(ctx context.Context, key types.NamespacedName) (aga
 		return false, nil
 	}
 	t := c.track(key, rollout)
+	t.stopTimer()
 	return pass.Pass{Cluster: t.reader.View(ctx, c.rollouts, rollout), Background: t, Options: c.Options, Memory: t.memory}.Run(ctx)
 }
