@@ -16,7 +16,7 @@ import (
 )
 
 func newRecorder(ctx context.Context, restConfig *rest.Config) (record.EventRecorder, error) {
-	client, err := typedcorev1.NewForConfig(restConfig)
+	client, err := typedcorev1.NewForConfig(kube.ForShortRequests(restConfig))
 	if err != nil {
 		return nil, err
 	}

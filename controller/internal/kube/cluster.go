@@ -19,10 +19,11 @@ import (
 
 // Cluster holds the clients and the watches. Watches start when something is first read from them.
 type Cluster struct {
-	ctx       context.Context // ends all watches
-	config    *rest.Config
-	http      *http.Client
-	namespace string
+	ctx    context.Context // ends all watches
+	config *rest.Config
+	// Watches share one HTTP/2 connection, whose pings notice when it has died.
+	forWatches, forRequests *http.Client
+	namespace               string
 	// uncachedLists limits the reads that only explain.
 	uncachedLists flowcontrol.PassiveRateLimiter
 
@@ -34,27 +35,41 @@ type Cluster struct {
 type clientKey struct {
 	kind         *k8s.Kind
 	metadataOnly bool
+	http         *http.Client
 }
 
 // NewCluster returns a Cluster that watches one namespace, or all for "", until ctx ends.
 func NewCluster(ctx context.Context, config *rest.Config, namespace string) (*Cluster, error) {
-	httpClient, err := rest.HTTPClientFor(config)
+	forWatches, err := rest.HTTPClientFor(config)
+	if err != nil {
+		return nil, err
+	}
+	forRequests, err := rest.HTTPClientFor(ForShortRequests(config))
 	if err != nil {
 		return nil, err
 	}
 	return &Cluster{
-		ctx: ctx, config: config, http: httpClient, namespace: namespace, uncachedLists: flowcontrol.NewTokenBucketPassiveRateLimiter(1, 20),
+		ctx: ctx, config: config, forWatches: forWatches, forRequests: forRequests, namespace: namespace, uncachedLists: flowcontrol.NewTokenBucketPassiveRateLimiter(1, 20),
 		clients: map[clientKey]*rest.RESTClient{}, watches: map[scope]*watch{},
 	}, nil
+}
+
+// ForShortRequests returns a configuration for HTTP/1.1, in which a request costs the client less CPU. Each worker keeps a connection.
+func ForShortRequests(config *rest.Config) *rest.Config {
+	config = rest.CopyConfig(config)
+	if config.Transport == nil {
+		config.NextProtos = []string{"http/1.1"}
+	}
+	return config
 }
 
 // builtIn lists the API groups that speak protobuf, which is several times cheaper to decode.
 var builtIn = map[string]bool{"": true, "apps": true, "autoscaling": true, "batch": true, "discovery.k8s.io": true, "networking.k8s.io": true, "policy": true}
 
-func (c *Cluster) client(kind *k8s.Kind, metadataOnly bool) (*rest.RESTClient, error) {
+func (c *Cluster) client(kind *k8s.Kind, metadataOnly bool, httpClient *http.Client) (*rest.RESTClient, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	key := clientKey{kind, metadataOnly}
+	key := clientKey{kind, metadataOnly, httpClient}
 	if client := c.clients[key]; client != nil {
 		return client, nil
 	}
@@ -79,7 +94,7 @@ func (c *Cluster) client(kind *k8s.Kind, metadataOnly bool) (*rest.RESTClient, e
 	if metadataOnly {
 		config.AcceptContentTypes = acceptMetadata
 	}
-	client, err := rest.RESTClientForConfigAndClient(config, c.http)
+	client, err := rest.RESTClientForConfigAndClient(config, httpClient)
 	if err == nil {
 		c.clients[key] = client
 	}
@@ -98,7 +113,11 @@ func isSecret(kind *k8s.Kind) bool {
 
 // request starts a request for a kind. namespace is "" for all, and for a kind that has none.
 func (c *Cluster) request(verb string, kind *k8s.Kind, namespace string, metadataOnly bool) (*rest.Request, error) {
-	client, err := c.client(kind, metadataOnly || isSecret(kind))
+	return c.requestOver(c.forRequests, verb, kind, namespace, metadataOnly)
+}
+
+func (c *Cluster) requestOver(httpClient *http.Client, verb string, kind *k8s.Kind, namespace string, metadataOnly bool) (*rest.Request, error) {
+	client, err := c.client(kind, metadataOnly || isSecret(kind), httpClient)
 	if err != nil {
 		return nil, err
 	}

@@ -111,7 +111,7 @@ func (c *Cluster) startWatch(scope scope, groupOf func(k8s.Object) string, onCha
 			return list, err
 		},
 		WatchFuncWithContext: func(ctx context.Context, options metav1.ListOptions) (apiwatch.Interface, error) {
-			request, err := c.request(http.MethodGet, scope.kind, scope.namespace, false)
+			request, err := c.requestOver(c.forWatches, http.MethodGet, scope.kind, scope.namespace, false)
 			if err != nil {
 				return nil, err
 			}
