@@ -135,35 +135,6 @@ func (c *Confirmer) ask() {
 	}
 }
 
-// Try replaces a Rollout's trials. One that it had already keeps its verdict.
-func (c *Confirmer) Try(rollout types.NamespacedName, trials []skipper.Trial) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	before := c.trials[rollout]
-	if delete(c.trials, rollout); len(trials) > 0 {
-		c.trials[rollout] = map[string]*awaited{}
-	}
-	for _, trial := range trials {
-		a := before[trial.Name()]
-		if a == nil {
-			a = &awaited{rollout: rollout, check: func(table *skipper.Table) error { return table.CheckTrial(trial) }}
-			c.ask()
-		}
-		c.trials[rollout][trial.Name()] = a
-	}
-}
-
-// TrialVerdicts returns what is known of a Rollout's trials, by name.
-func (c *Confirmer) TrialVerdicts(rollout types.NamespacedName) map[string]Verdict {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	verdicts := map[string]Verdict{}
-	for name, a := range c.trials[rollout] {
-		verdicts[name] = a.lastRead
-	}
-	return verdicts
-}
-
 // Forget drops a Rollout's request and its verdict.
 func (c *Confirmer) Forget(rollout types.NamespacedName) {
 	c.mu.Lock()

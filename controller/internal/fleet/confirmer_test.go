@@ -7,9 +7,12 @@ import (
 	"testing"
 	"time"
 
+	networkingv1 "k8s.io/api/networking/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 	"github.com/ballast-rollouts/ballast/traffic/skipper"
 )
 
@@ -88,5 +91,27 @@ func TestAPanicCostsOneCheckAndShowsAsItsError(t *testing.T) {
 	c.Await(cart, &traffic.Plan{}, time.Time{}, served)
 	if got := nextVerdict(); got.Confirmed == nil {
 		t.Errorf("the other Rollout got %+v", got)
+	}
+}
+
+func TestATrialKeepsItsVerdictUntilItIsDropped(t *testing.T) {
+	c, f, _ := confirming(t)
+	trial := skipper.Trial{Kind: &k8s.Kind{Name: "Ingress"}, Objects: []k8s.Object{&networkingv1.Ingress{}}}
+	c.Try(shop, []skipper.Trial{trial})
+	eventually(t, "the trial passes", func() bool { return c.TrialVerdicts(shop)[trial.Name()].Passed })
+	if c.Try(shop, []skipper.Trial{trial}); !c.TrialVerdicts(shop)[trial.Name()].Passed || f.routeReads.Load() != 1 {
+		t.Errorf("asked again, got %+v after %d reads", c.TrialVerdicts(shop), f.routeReads.Load())
+	}
+	if c.Try(shop, nil); len(c.TrialVerdicts(shop)) > 0 {
+		t.Errorf("got %+v for no trial", c.TrialVerdicts(shop))
+	}
+}
+
+func TestARefusedTrialIsReadAgainOnlyNowAndThen(t *testing.T) {
+	c, a, now := NewConfirmer(nil, nil), &awaited{}, time.Now()
+	c.trials[shop] = map[string]*awaited{"twin": a}
+	a.record(&skipper.RefusedError{TrialRoute: skipper.TrialRoute{Field: field.NewPath("spec")}}, now)
+	if due, next := c.due(now.Add(time.Second)); a.lastRead.Refused != "spec" || len(due) > 0 || !next.Equal(now.Add(refusalRecheck)) {
+		t.Errorf("got %+v, with %d due and the next at %v", a.lastRead, len(due), next)
 	}
 }

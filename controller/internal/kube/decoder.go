@@ -24,8 +24,7 @@ type selfDecoding interface {
 
 // openWatch decodes the events of Ballast's own kinds directly. They only come as JSON, which
 // client-go, to learn the types that are known here, would scan three times as often.
-// In BenchmarkWatch a Rollout of 59 steps costs about 280 µs of CPU this way, and 460 µs with
-// client-go (medians on a 2.6 GHz Xeon). Every status write comes back as such an event.
+// BenchmarkWatch compares the two. Every status write comes back as such an event.
 func openWatch(ctx context.Context, request *rest.Request, kind *k8s.Kind) (apiwatch.Interface, error) {
 	if kind.Resource.GroupVersion() != v1alpha1.GroupVersion {
 		return request.Watch(ctx)

@@ -145,7 +145,8 @@ func watchStream(t testing.TB, open opener, stream []byte) (events []apiwatch.Ev
 func TestEventsDecodeAsInClientGo(t *testing.T) {
 	expired := apierrors.NewResourceExpired("too old").ErrStatus
 	expired.APIVersion, expired.Kind = "v1", "Status"
-	stream := append(rolloutEvent(t), `{"type": "BOOKMARK", "object": {"apiVersion": "ballast.dev/v1alpha1", "kind": "Rollout", "metadata": {"resourceVersion": "9"}}}
+	stream := append(bytes.Repeat(rolloutEvent(t), 2), `{"type": "ADDED", "object": {"apiVersion": "ballast.dev/v1alpha1", "kind": "Rollout", "spec": {"strategy": {"canary": 1}}}}
+{"type": "BOOKMARK", "object": {"apiVersion": "ballast.dev/v1alpha1", "kind": "Rollout", "metadata": {"resourceVersion": "9"}}}
 {"type": "DELETED", "object": {"apiVersion": "ballast.dev/v1alpha1", "kind": "Rollout", "metadata": {"name": "bad"}, "spec": {"replicas": "many"}}}
 `...)
 	stream = append(stream, eventOf(t, apiwatch.Error, &expired)...)
@@ -154,8 +155,8 @@ func TestEventsDecodeAsInClientGo(t *testing.T) {
 	for _, event := range got {
 		event.Object.GetObjectKind().SetGroupVersionKind(schema.GroupVersionKind{}) // as client-go does
 	}
-	if len(got) != 4 || !reflect.DeepEqual(got, want) {
-		t.Errorf("got %+v, want the 4 events %+v", got, want)
+	if len(got) != 6 || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, want the 6 events %+v", got, want)
 	}
 }
 

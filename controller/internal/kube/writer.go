@@ -3,6 +3,7 @@ package kube
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"time"
@@ -15,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
+	utilnet "k8s.io/apimachinery/pkg/util/net"
 
 	"github.com/ballast-rollouts/ballast/core/kinds"
 	"github.com/ballast-rollouts/ballast/core/names"
@@ -60,6 +62,9 @@ func (v *View) send(ctx context.Context, c call) (runtime.Object, error) {
 		return reply, nil
 	}
 	v.reader.unsure = append(v.reader.unsure, c.objectRef)
+	if errors.Is(err, context.DeadlineExceeded) {
+		utilnet.CloseIdleConnectionsFor(v.reader.cluster.forRequests.Transport) // or each that has died with this one would cost a timeout too
+	}
 	if apierrors.IsConflict(err) || (apierrors.IsNotFound(err) && c.action != "create") {
 		err = k8s.ErrStale
 	}

@@ -18,7 +18,7 @@ import (
 // reasonTryingRoute is the reason of a hold that lasts until a change of the route has been shown to work.
 const reasonTryingRoute = "TryingRoute"
 
-// RouteTrial is where a change of the route's settings stands (P9). It is zero if there is none, or it may go live:
+// RouteTrial is where a change of the route's settings stands (P9). It goes live after these steps:
 //
 //	each revision's Service gets the port that the change names, beside the one that serves
 //	their endpoints get it too
