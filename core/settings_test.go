@@ -250,3 +250,14 @@ func TestABackendPortAloneMovesOnlyToAPortThatThePodsDeclare(t *testing.T) {
 	c.release("v3")
 	c.expectTarget("v3", 3000)
 }
+
+func TestAnExperimentsRevisionNeverGetsAnAutoscaler(t *testing.T) {
+	c := running(t, withIngress, "autoscaler: {maxReplicas: 8}", steps("{experiment: {templates: [{name: a, specRef: stable, weight: 10}]}}"))
+	c.release("v2")
+	c.apply("traffic: [{revision: latest, weight: 1}]", "paused: true")
+	for _, set := range c.ReplicaSets() {
+		if set.Labels[v1alpha1.ExperimentLabel] != "" && c.Get(kinds.Autoscaler, set.Name) != nil {
+			t.Errorf("%s has one", set.Name)
+		}
+	}
+}
