@@ -11,6 +11,7 @@ import (
 	"github.com/ballast-rollouts/ballast/core/kinds"
 	"github.com/ballast-rollouts/ballast/core/names"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 func template(image, ports string) string {
@@ -259,5 +260,21 @@ func TestAnExperimentsRevisionNeverGetsAnAutoscaler(t *testing.T) {
 		if set.Labels[v1alpha1.ExperimentLabel] != "" && c.Get(kinds.Autoscaler, set.Name) != nil {
 			t.Errorf("%s has one", set.Name)
 		}
+	}
+}
+
+func TestARevisionThatIsMadeDuringATrialGetsItsOwnBounds(t *testing.T) {
+	c := asking(t, withIngress, "autoscaler: {maxReplicas: 12}", steps(toHalf))
+	c.Refuses = func(kind *k8s.Kind, creates bool) bool { return kind == kinds.ReplicaSet && creates }
+	c.release("v2")
+	c.Refuses, c.HoldRouter = nil, true
+	c.Edit(func(r *v1alpha1.Rollout) {
+		overlay(t, r, "autoscaler: {maxReplicas: 4}", fmt.Sprintf(withFilter, "compress()"))
+	})
+	c.release("v3")
+	c.HoldRouter = false
+	c.Settle()
+	if most := c.Get(kinds.Autoscaler, c.replicaSet("v3").Name).(*autoscalingv2.HorizontalPodAutoscaler).Spec.MaxReplicas; most != 4 {
+		t.Errorf("v3 may have %d pods", most)
 	}
 }

@@ -89,7 +89,7 @@ func Rollout(s *snapshot.Snapshot, now time.Time) *Observed {
 		o.Rejects = rejection(o.Snapshot, o.Stored, problems)
 	}
 	if s.Rejection == nil && o.Rejects == nil && o.Trial.Pending && len(s.Invalid) == 0 {
-		o.Rejects = rejectionForTrial(o.Snapshot, o.Stored, problems)
+		o.Rejects = o.rejectionForTrial(problems)
 	}
 	o.Holds, o.SpecAccepted = holds(o, problems), len(problems) == 0 && !o.Trial.Pending
 	return o

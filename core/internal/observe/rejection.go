@@ -49,11 +49,11 @@ func currentSize(sets []*appsv1.ReplicaSet) int32 {
 }
 
 // rejectionForTrial holds all the rest of an edit back with its route change: a new image may rely on the new filter.
-// With no accepted spec that the route fits, the user's own stands in.
-func rejectionForTrial(s *snapshot.Snapshot, stored *v1alpha1.RolloutStatus, problems field.ErrorList) *snapshot.Rejection {
-	trial := &snapshot.Rejection{Applied: s.Rollout, Accepted: s.Rollout, Problems: problems, ForTrial: true}
-	if last := rejection(s, stored, nil); last != nil {
-		trial.Accepted = cmp.Or(spec.WithRouteOf(last.Applied, last.Accepted, s.Options), s.Rollout)
+// The user's own spec stands in if the route fits no accepted one, or the latest revision has yet to be made from it.
+func (o *Observed) rejectionForTrial(problems field.ErrorList) *snapshot.Rejection {
+	trial := &snapshot.Rejection{Applied: o.Rollout, Accepted: o.Rollout, Problems: problems, ForTrial: true}
+	if last := rejection(o.Snapshot, o.Stored, nil); last != nil && (o.Latest.ReplicaSet != nil || o.Latest.Service != nil) {
+		trial.Accepted = cmp.Or(spec.WithRouteOf(last.Applied, last.Accepted, o.Options), o.Rollout)
 	}
 	return trial
 }
