@@ -278,3 +278,19 @@ func TestARevisionThatIsMadeDuringATrialGetsItsOwnBounds(t *testing.T) {
 		t.Errorf("v3 may have %d pods", most)
 	}
 }
+
+func TestAnAutoscalerThatComesWithATemplateDoesNotShrinkStable(t *testing.T) {
+	const small = "autoscaler: {minReplicas: 1, maxReplicas: 2}"
+	c := running(t, withIngress, steps(toHalf))
+	c.holdPods()
+	c.Edit(func(r *v1alpha1.Rollout) { overlay(t, r, small) })
+	c.release("v2")
+	c.abort()
+	c.Run(time.Hour)
+	c.expect("v1 4 at 100.0%")
+
+	alone := running(t, withIngress)
+	alone.apply(small)
+	alone.Run(time.Hour)
+	alone.expect("v1 2 at 100.0%")
+}

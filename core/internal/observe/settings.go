@@ -113,12 +113,21 @@ func (o *Observed) keepBounds(r *Revision, stored Settings) (Bounds, BoundsEdit)
 		edit = BoundsEdit{asked, edit.Number + 1}
 	}
 	switch {
+	case !stored.Bounds.usable() && o.autoscalerCameLater(r, stored):
+		asked, size := o.AskedBounds(), min(r.Replicas, spec.MaxReplicas)
+		return Bounds{max(asked.Min, size), max(asked.Max, size)}, edit
 	case !stored.Bounds.usable():
 		return o.AskedBounds(), edit
 	case edit != stored.Edit && edit.usable():
 		return edit.Bounds, edit
 	}
 	return stored.Bounds, edit
+}
+
+// autoscalerCameLater reports whether a revision runs without an autoscaler, and one has come with another template. Its size is then its minimum.
+func (o *Observed) autoscalerCameLater(r *Revision, stored Settings) bool {
+	withTemplate := stored.Seen.Template != o.appliedTemplate && (stored.Seen.Template != "" || o.Stored.CurrentPodHash != o.Latest.Hash)
+	return withTemplate && r.Autoscaler == nil && r.Replicas > 0 && !o.Applies(r)
 }
 
 func (b Bounds) usable() bool {
