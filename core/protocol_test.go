@@ -30,7 +30,7 @@ func TestAProtocolThatComesWithATemplateBelongsToItsRevision(t *testing.T) {
 	c.Edit(func(r *v1alpha1.Rollout) { overlay(t, r, fmt.Sprintf(withProtocol, "https")) })
 	c.release("v2")
 	c.expectPhase(v1alpha1.Paused, "promote fully")
-	c.expect("v1 4 at 100.0%, v2 2")
+	c.expect("v1 4 at 100.0%, v2 1")
 	c.expectProtocol("http")
 
 	c.edit(func(r *v1alpha1.Rollout) { r.Status.PromoteFull = true })
@@ -87,4 +87,17 @@ func TestARefusedProtocolStaysOffTheRouteWithoutAnAcceptedSpec(t *testing.T) {
 	c.apply(fmt.Sprintf(withProtocol, "https"), "ingress: {backendPort: 8443}", fmt.Sprintf(withFilter, model.Misspelt))
 	c.expectPhase(v1alpha1.Degraded, "refuses it")
 	c.expectProtocol("")
+}
+
+func TestARevisionKeepsItsProtocolWithoutARecordOfItsPorts(t *testing.T) {
+	c := running(t, withIngress, steps(toHalf))
+	c.Edit(func(r *v1alpha1.Rollout) { overlay(t, r, fmt.Sprintf(withProtocol, "https")) })
+	c.release("v2")
+	set := c.replicaSet("v2").DeepCopy()
+	set.Annotations[names.SettingsAnnotation] = `{"protocol": "https"}`
+	c.Put(kinds.ReplicaSet, set)
+	c.edit(func(r *v1alpha1.Rollout) { r.Status.PromoteFull = true })
+	c.Run(time.Hour)
+	c.expect("v2 4 at 100.0%")
+	c.expectProtocol("https")
 }

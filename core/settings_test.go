@@ -294,3 +294,16 @@ func TestAnAutoscalerThatComesWithATemplateDoesNotShrinkStable(t *testing.T) {
 	alone.Run(time.Hour)
 	alone.expect("v1 2 at 100.0%")
 }
+
+func TestAPortThatOnlyTheServiceHasRecordedStays(t *testing.T) {
+	c := running(t, withIngress, "service: {ports: [{name: http, port: 8080}]}")
+	before := c.replicaSet("v1").Annotations[names.SettingsAnnotation]
+	c.apply("service: {ports: [{name: http, port: 8080}, {name: admin, port: 9000}]}")
+	set := c.replicaSet("v1").DeepCopy()
+	set.Annotations[names.SettingsAnnotation] = before
+	c.Put(kinds.ReplicaSet, set)
+	c.edit(func(r *v1alpha1.Rollout) { r.Spec.Service.Ports = r.Spec.Service.Ports[:1] })
+	if ports := c.servicePorts("v1"); len(ports) != 2 {
+		t.Errorf("the Service has the ports %v, want 9000 to stay", ports)
+	}
+}

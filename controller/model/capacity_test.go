@@ -203,6 +203,9 @@ func (p *promises) checkSurge() {
 	}
 	var pods, revisions int32
 	protocols := map[string]bool{}
+	if named.Template != nil { // it may have no ReplicaSet yet
+		protocols[named.Template.Annotations[traffic.ProtocolAnnotation]] = true
+	}
 	for _, replicaSet := range p.c.ReplicaSets() {
 		if *replicaSet.Spec.Replicas > 0 {
 			protocols[replicaSet.Spec.Template.Annotations[traffic.ProtocolAnnotation]] = true

@@ -66,23 +66,23 @@ func (o *Observed) keepProtocol(r *Revision, stored, settings Settings) string {
 
 // earlierTargets stands in for the record of a revision that has none: its Service says the same.
 // Without either, one that declares none of the ports that the route now leads to must have been reached at its first.
-func (o *Observed) earlierTargets(r *Revision) Targets {
+func (o *Observed) earlierTargets(r *Revision) (targets map[string]int32, backend int32) {
 	declared, existing := spec.ContainerPorts(&r.Source().Template), servicePortsOf(r)
-	known := Targets{Ports: map[string]int32{}}
+	targets = map[string]int32{}
 	for _, port := range existing {
-		known.Ports[portKey(port)] = targetOf(port, declared)
+		targets[portKey(port)] = targetOf(port, declared)
 	}
 	if i := spec.IndexOfPort(existing, r.Recorded.ServicePort); i >= 0 {
-		known.Backend = targetOf(existing[i], declared)
+		backend = targetOf(existing[i], declared)
 	}
 	backends := spec.BackendPorts(o.Spec.RolloutSpec)
-	if known.Backend != 0 || r == o.Latest || len(declared) == 0 || len(backends) == 0 || o.Latest.Source() == nil {
-		return known
+	if backend != 0 || r == o.Latest || len(declared) == 0 || len(backends) == 0 || o.Latest.Source() == nil {
+		return targets, backend
 	}
 	latest := spec.ContainerPorts(&o.Latest.Source().Template)
 	ports := spec.ServicePorts(o.Spec.RolloutSpec, latest)
 	if i := spec.IndexOfPort(ports, backends[0].Value); i >= 0 && declares(latest, targetOf(ports[i], latest)) && !declares(declared, targetOf(ports[i], declared)) {
-		known.Backend = declared[0].ContainerPort
+		backend = declared[0].ContainerPort
 	}
-	return known
+	return targets, backend
 }

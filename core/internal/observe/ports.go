@@ -130,8 +130,14 @@ func (o *Observed) wantedPorts(r *Revision, declared []corev1.ContainerPort, kno
 }
 
 // wrote reports whether a port of a revision's Service is Ballast's, not one that was added by hand.
+// The Service's own record is ahead of the ReplicaSet's if the write of that has failed.
 func (r *Revision) wrote(port corev1.ServicePort, known Targets) bool {
-	return known.Ports[portKey(port)] != 0 || slices.Contains(strings.Fields(r.Service.Annotations[names.TriedPortsAnnotation]), portKey(port))
+	key, annotations := portKey(port), r.Service.Annotations
+	if known.Ports[key] != 0 || slices.Contains(strings.Fields(annotations[names.TriedPortsAnnotation]), key) {
+		return true
+	}
+	own, _ := parseSettings(annotations[names.SettingsAnnotation])
+	return own.Ports[key] != 0
 }
 
 // TriedPorts lists the ports that a revision's Service has only for a trial. They stay when it ends: if one went and

@@ -41,7 +41,12 @@ type Seen struct {
 	Protocol string `json:"protocol,omitempty"`
 }
 
-func (r *Revision) storedSettings() (settings Settings) {
+func parseSettings(text string) (settings Settings, ok bool) {
+	ok = text != "" && json.Unmarshal([]byte(text), &settings) == nil
+	return settings, ok
+}
+
+func (r *Revision) storedSettings() Settings {
 	var ofReplicaSet, ofService string
 	if r.ReplicaSet != nil {
 		ofReplicaSet = r.ReplicaSet.Annotations[names.SettingsAnnotation]
@@ -49,10 +54,10 @@ func (r *Revision) storedSettings() (settings Settings) {
 	if r.Service != nil {
 		ofService = r.Service.Annotations[names.SettingsAnnotation]
 	}
-	if text := cmp.Or(ofReplicaSet, ofService); text == "" || json.Unmarshal([]byte(text), &settings) != nil {
-		return Settings{Targets: r.inherited}
+	if settings, ok := parseSettings(cmp.Or(ofReplicaSet, ofService)); ok {
+		return settings
 	}
-	return settings
+	return Settings{Targets: r.inherited}
 }
 
 // Settings returns what a revision is to have. They are worked out on first use, since most revisions are only history.
@@ -68,7 +73,7 @@ func (o *Observed) Settings(r *Revision) *Settings {
 	}
 	if o.HasServices() && r.Source() != nil {
 		if stored.Ports == nil {
-			stored.Targets = o.earlierTargets(r)
+			stored.Ports, stored.Backend = o.earlierTargets(r)
 		}
 		if spec.UsesSkipper(o.Spec.RolloutSpec) {
 			settings.Seen.Protocol = spec.BackendProtocol(o.Rollout, o.Options)

@@ -99,13 +99,14 @@ func (a actual) hasWeight(r *observe.Revision) *wait.Wait {
 	if m.Weight >= want || m.WeightReason == safety.AwaitsStatus && a.hasPods(r) == nil {
 		return wait.For(wait.Router, "moving %s from %s to %s", r.Name, r.Weight, want)
 	}
-	if w := a.hasPods(r); w != nil {
-		w.Message += fmt.Sprintf(", so it has %s of %s", r.Weight, want)
-		return w
-	}
 	on := wait.Router
 	if m.WeightReason == safety.OtherProtocol {
 		on = wait.Person
+	}
+	// No room comes free while the weight waits for a person.
+	if w := a.hasPods(r); w != nil && (on != wait.Person || w.On != wait.Drain) {
+		w.Message += fmt.Sprintf(", so it has %s of %s", r.Weight, want)
+		return w
 	}
 	return cmp.Or(a.isKnown(r), wait.For(on, "%s has %s of %s: %s", r.Name, r.Weight, want, m.WeightReason))
 }

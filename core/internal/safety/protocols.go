@@ -37,6 +37,11 @@ func changesProtocol(o *observe.Observed, d *desired.Desired) bool {
 	}) != nil
 }
 
+// switchesProtocol reports whether all requests are to move to another protocol at once.
+func switchesProtocol(o *observe.Observed, d *desired.Desired) bool {
+	return changesProtocol(o, d) && !desiresTwoProtocols(o, d)
+}
+
 func desiresTwoProtocols(o *observe.Observed, d *desired.Desired) bool {
 	protocols := map[string]bool{}
 	for _, r := range d.Revisions {

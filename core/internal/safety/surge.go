@@ -29,7 +29,7 @@ func (s *sizes) limitSurge() {
 func (s *sizes) podLimit() int32 {
 	o, weighted := s.o, s.o.Routing.Weighted()
 	switch {
-	case weighted && (!o.Spec.CapsPods() || s.d.Aborted || changesProtocol(o, s.d)): // an abort does not wait for room, and a switch all at once cannot
+	case weighted && (!o.Spec.CapsPods() || s.d.Aborted || switchesProtocol(o, s.d)): // an abort does not wait for room, and a switch all at once cannot
 		return math.MaxInt32
 	case !weighted && o.Spec.Strategy.Batches != nil && !o.Spec.CapsPods(): // IncreaseFirst
 		return math.MaxInt32

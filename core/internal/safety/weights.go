@@ -196,7 +196,7 @@ func coversForDead(o *observe.Observed, d *desired.Desired) bool {
 func (w *weights) reason(o *observe.Observed, d *desired.Desired, r *observe.Revision) WeightReason {
 	want := d.Of(r).Weight
 	if w.next[r] < want {
-		if most, limit := capacity(o, d, r); most < want {
+		if most, limit := capacity(o, d, r); most < want && (sharesRoute(o, r, w.next) || !desiresTwoProtocols(o, d)) {
 			return limit
 		}
 	}
