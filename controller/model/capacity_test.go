@@ -196,7 +196,7 @@ func (p *promises) checkSurge() {
 	// A refused write can bring a newer Rollout in the middle of a decision's writes.
 	named, status := &p.seen.Rollout.Spec, p.seen.Rollout.Status
 	canary, replicas := named.Strategy.Canary, *named.Replicas
-	if canary == nil || !named.RestartAt.Equal(status.RestartedAt) || named.Traffic != nil || canary.MinPodsPerReplicaSet != nil ||
+	if canary == nil || !named.RestartAt.Equal(status.RestartedAt) || named.Traffic != nil || status.ManualTraffic || canary.MinPodsPerReplicaSet != nil ||
 		(p.routed() && (canary.MaxSurge == nil || !canary.DynamicStableScale || p.aborting)) ||
 		slices.ContainsFunc(canary.Steps, func(s v1alpha1.CanaryStep) bool { return s.SetCanaryScale != nil || s.Experiment != nil }) {
 		return

@@ -186,6 +186,9 @@ func (r *Router) Write(ctx context.Context, store k8s.Store, plan traffic.Plan) 
 	if switchErr == nil {
 		switchErr = r.put(ctx, store, main)
 	}
+	if switchErr != nil && existing.Get(main.GetName()) == nil { // without it there may be no next plan to remove the rest
+		return errors.Join(switchErr, closeErr)
+	}
 	othersErr := r.put(ctx, store, others...)
 
 	if len(closed) > 0 {

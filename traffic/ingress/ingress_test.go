@@ -247,3 +247,19 @@ func TestValidateNamesTheField(t *testing.T) {
 		t.Errorf("a bad annotation of the Rollout gives %v", errs)
 	}
 }
+
+func TestNoRouteComesBeforeTheMainOne(t *testing.T) {
+	store, attempts := &storetest.Store{}, 0
+	store.BeforeWrite = func(k8s.Change) error {
+		if attempts++; attempts == 1 {
+			return errors.New("refused")
+		}
+		return nil
+	}
+	first := withEverything(traffic.Split{"a": traffic.Full})
+	first.Stickiness = nil
+	err := New(spec(), Options{Name: "shop"}).Write(t.Context(), store, first)
+	if all, _ := store.Owned(Kind); err == nil || len(all) > 0 {
+		t.Errorf("got %v and %d objects, want an error and none", err, len(all))
+	}
+}

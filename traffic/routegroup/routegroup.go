@@ -141,7 +141,11 @@ func (r *Router) Write(ctx context.Context, store k8s.Store, plan traffic.Plan) 
 	for _, group := range groups {
 		wanted = append(wanted, group.object)
 	}
-	return errors.Join(put(ctx, store, wanted...), existing.Delete(ctx, existing.Except(wanted...)...))
+	mainErr := put(ctx, store, wanted[0])
+	if mainErr != nil && existing.Get(wanted[0].GetName()) == nil { // without it there may be no next plan to remove the rest
+		return mainErr
+	}
+	return errors.Join(mainErr, put(ctx, store, wanted[1:]...), existing.Delete(ctx, existing.Except(wanted...)...))
 }
 
 // put writes RouteGroups, and keeps the tls that admission may have added.

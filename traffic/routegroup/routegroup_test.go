@@ -1,6 +1,7 @@
 package routegroup
 
 import (
+	"errors"
 	"reflect"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/internal/storetest"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 type references = []rgv1.RouteGroupBackendReference
@@ -193,5 +195,21 @@ func TestTLSThatAdmissionAddsStays(t *testing.T) {
 		if len(group.Spec.TLS) != 1 || group.Spec.TLS[0].SecretName != group.Name {
 			t.Errorf("%s has the tls %v", group.Name, group.Spec.TLS)
 		}
+	}
+}
+
+func TestNoRouteComesBeforeTheMainOne(t *testing.T) {
+	store, attempts := &storetest.Store{}, 0
+	store.BeforeWrite = func(k8s.Change) error {
+		if attempts++; attempts == 1 {
+			return errors.New("refused")
+		}
+		return nil
+	}
+	first := withEverything(plan(5000, 5000))
+	first.Stickiness = nil
+	err := New(spec(), Options{Name: "shop"}).Write(t.Context(), store, first)
+	if all, _ := store.Owned(Kind); err == nil || len(all) > 0 {
+		t.Errorf("got %v and %d objects, want an error and none", err, len(all))
 	}
 }
