@@ -251,3 +251,17 @@ func TestARestoreMakesNoRevisionStableThatNeverWas(t *testing.T) {
 	c.Run(time.Hour)
 	c.expect("v2 4 at 100.0%")
 }
+
+func TestAVerdictThatStatusNeverHadIsTakenBack(t *testing.T) {
+	c := running(t, steps(toHalf))
+	c.release("v2")
+	c.holdPods()
+	c.setReady("v1", 0)
+	c.Edit(func(r *v1alpha1.Rollout) { r.Status.StableRS = "" })
+	c.Run(time.Minute)
+	c.Restore()
+	c.Settle()
+	if s := c.Rollout().Status; s.StableRS == c.replicaSet("v1").Labels[v1alpha1.HashLabel] {
+		t.Errorf("v1 is stable again: %s", s.Message)
+	}
+}

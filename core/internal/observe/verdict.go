@@ -42,7 +42,7 @@ func latestVerdict(replicaSets []*appsv1.ReplicaSet) (latest Verdict) {
 // restore returns a status as it is or, if it has been lost, with the verdict in it. A release that was under way
 // begins a new attempt at its first step, since nothing shows any more which checks it had passed.
 func (v Verdict) restore(stored *v1alpha1.RolloutStatus, now wait.Now) *v1alpha1.RolloutStatus {
-	if stored.CurrentPodHash != "" || v.Sequence == 0 {
+	if stored.CurrentPodHash != "" || v.Stable == "" {
 		return stored
 	}
 	status := *stored

@@ -21,6 +21,9 @@ const annotationRoom = 240 << 10
 func verdictOf(o *observe.Observed, p *release.Position) observe.Verdict {
 	// While status is lost the verdict stands in for it, and so must not change: each decision would begin another attempt.
 	stable, statusLost := o.Revisions.ByHash(p.Stable), o.Rollout.Status.CurrentPodHash == ""
+	if p.Stable == "" && o.Verdict.Stable != "" && !statusLost { // the write of the status that went with it has failed
+		return observe.Verdict{Sequence: o.Verdict.Sequence + 1}
+	}
 	if stable == nil || statusLost || (p.Stable == p.Latest && o.Verdict.Sequence == 0 && p.PreviousStable == "" && o.Rollout.Generation <= 1) {
 		return o.Verdict
 	}
