@@ -57,7 +57,11 @@ func (p *promises) checkRollout(before, after *v1alpha1.Rollout) {
 func (p *promises) checkVerdict(old, updated *v1alpha1.RolloutStatus) {
 	if old.CurrentPodHash == "" && p.reliable && p.written != nil && p.decided != nil && p.decided.CurrentPodHash == updated.CurrentPodHash && !old.PromoteFull {
 		// With no steps to take again, or with spec.traffic, the same decision may finish the release.
-		promoted := updated.StableRS == updated.CurrentPodHash && (len(spec.Steps(p.spec(), 1)) == 0 || p.spec().Traffic != nil) && !p.decided.Abort
+		hasAll := func(r v1alpha1.RevisionTraffic) bool {
+			return r.PodTemplateHash == updated.StableRS && r.DesiredWeight == 100 && r.Weight == 100
+		}
+		byHand := p.spec().Traffic != nil && (updated.StableRS == updated.CurrentPodHash || slices.ContainsFunc(updated.Traffic, hasAll))
+		promoted := (byHand || (updated.StableRS == updated.CurrentPodHash && len(spec.Steps(p.spec(), 1)) == 0)) && !p.decided.Abort
 		require(promoted || updated.StableRS == p.written.StableRS || updated.StableRS == p.decided.StableRS || p.written.StableRS == "",
 			"P10: stable was %s, and is %q after status was lost", p.written.StableRS, updated.StableRS)
 		require(updated.Abort || !p.written.Abort || !p.decided.Abort, "P10: the abort is lost with status")
