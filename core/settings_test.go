@@ -307,3 +307,10 @@ func TestAPortThatOnlyTheServiceHasRecordedStays(t *testing.T) {
 		t.Errorf("the Service has the ports %v, want 9000 to stay", ports)
 	}
 }
+
+func TestAutoscaledBatchesKeepTheirWeights(t *testing.T) {
+	c := running(t, withIngress, "strategy: {batches: {numBatches: 4, batchPartition: 2}}", "autoscaler: {minReplicas: 12, maxReplicas: 12}")
+	c.setTemplate("v2", "{name: http, containerPort: 8080}", "autoscaler: {minReplicas: 1, maxReplicas: 4}")
+	c.Run(time.Hour)
+	c.expect("v1 12 at 25.0%, v2 4 at 75.0%")
+}

@@ -99,6 +99,8 @@ type RolloutStatus struct {
 	HandoverWeight float64 `json:"handoverWeight,omitempty"`
 	// PausedWeight is what the latest revision had when the release was held. It gets no more until that ends.
 	PausedWeight *float64 `json:"pausedWeight,omitempty"`
+	// BatchReplicas is the size that an autoscaled Rollout had when its release in batches began. Their weights are shares of it.
+	BatchReplicas int32 `json:"batchReplicas,omitempty"`
 	// WaitingForPodsSince starts the progress deadline. Progress resets it.
 	WaitingForPodsSince *metav1.MicroTime `json:"waitingForPodsSince,omitempty"`
 	// RouteMovedAt is when a new kind of route object began to serve beside the old one.

@@ -6898,6 +6898,12 @@ spec:
                   minReadySeconds.
                 format: int32
                 type: integer
+              batchReplicas:
+                description: BatchReplicas is the size that an autoscaled Rollout
+                  had when its release in batches began. Their weights are shares
+                  of it.
+                format: int32
+                type: integer
               batches:
                 description: Batches holds what only the batches strategy has.
                 properties:

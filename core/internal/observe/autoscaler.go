@@ -94,3 +94,15 @@ func (o *Observed) CurrentPrescaling(r *Revision) Prescaling {
 	}
 	return raised
 }
+
+// BatchReplicas is the demand at the start of an autoscaled release in batches, or else 0. The estimate follows the weights,
+// so they must not follow it: 4 pods at 4/6 make a demand of 7, which makes the batch 5/7, which makes a demand of 6.
+func (o *Observed) BatchReplicas() int32 {
+	switch stored := o.Stored; {
+	case o.Spec.Autoscaler == nil || o.Spec.Strategy.Batches == nil || !o.Routing.Weighted() || !o.Releasing() || stored.Abort:
+		return 0
+	case stored.BatchReplicas > 0 && stored.CurrentPodHash == o.Latest.Hash:
+		return min(stored.BatchReplicas, spec.MaxReplicas)
+	}
+	return o.Demand.Pods
+}

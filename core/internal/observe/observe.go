@@ -133,7 +133,7 @@ func (o Observed) with(hasProblems bool) *Observed {
 	o.countFailovers()
 	o.findUnseen()
 	o.Trial = o.routeTrial()
-	o.Steps = spec.Steps(o.Spec.RolloutSpec, o.Demand.Pods)
+	o.Steps = spec.Steps(o.Spec.RolloutSpec, cmp.Or(o.BatchReplicas(), o.Demand.Pods))
 	return &o
 }
 

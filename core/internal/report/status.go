@@ -30,6 +30,7 @@ func Of(o *observe.Observed, d *desired.Desired, moves *safety.Moves, p *progres
 	r := Report{Status: p.Over(*o.Stored), Events: slices.Concat(o.Events, p.Events)}
 	r.observed(o)
 	s := &r.Status
+	s.BatchReplicas = o.BatchReplicas()
 	s.CollisionCount, s.Canary.Idle, s.RouteMovedAt = o.CollisionCount, moves.IdleDestinations(), moves.RouteMovedAt()
 	s.SteeredServices = o.SteeredServices()
 	if d.Restart.Done {
