@@ -74,6 +74,7 @@ func TestADefaultIngressClassStays(t *testing.T) {
 	// An Ingress without a class, as an earlier version has left it, gets extras without one.
 	r.abort()
 	waitForIngressesOfClass(e, 1, "")
+	r.waitForShares(testers, shares{"v1": 100}) // or the route from before the abort could pass for the new one
 	r.retry()
 	r.waitForPause(2)
 	waitForIngressesOfClass(e, 2, "")
