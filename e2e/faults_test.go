@@ -58,12 +58,13 @@ func TestReleaseSurvivesKillsOfTheController(t *testing.T) {
 	proxy := e.startFaultyController()
 	r := e.rolloutToDisturb()
 
-	// Counting writes instead of time lets each life get somewhere, however slow the machine.
+	// Counting writes instead of time lets each life get somewhere, however slow the machine. A promotion
+	// takes up to five in one life: two records put back while the routes are unconfirmed, the two new ones, and status.
 	var kills, writesLeft atomic.Int32
 	writesLeft.Store(1)
 	defer onWrite(proxy, func() {
 		if writesLeft.Add(-1) == 0 {
-			writesLeft.Store(2 + rand.Int32N(3))
+			writesLeft.Store(2 + rand.Int32N(6))
 			kills.Add(1)
 			time.AfterFunc(rand.N(10*time.Millisecond), func() {
 				if t.Context().Err() == nil {
