@@ -107,3 +107,22 @@ func TestAHandBackWaitsForATemplateThatWorksAndThenForTheService(t *testing.T) {
 		t.Errorf("after %d tries the Service still selects %s; Rollout gone: %v", refused, hash, c.Rollout() == nil || len(c.Rollout().Finalizers) == 0)
 	}
 }
+
+func TestAWorkloadIsScaledDownBesideASplitThatMakesNothingStable(t *testing.T) {
+	r := shop(t, withIngress, "workloadRef: {apiVersion: apps/v1, kind: Deployment, name: old, scaleDown: onsuccess}")
+	d := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Name: "old"}, Spec: appsv1.DeploymentSpec{Replicas: ptr.To[int32](4), Selector: r.Spec.Selector, Template: *r.Spec.Template}}
+	r.Spec.Template = nil
+	c := cluster{model.New(r, spec.Options{}), t}
+	c.StartDelay = func() time.Duration { return time.Second }
+	c.Put(kinds.Deployment, d)
+	c.Settle()
+	d = d.DeepCopy()
+	d.Spec.Template.Spec.Containers[0].Image = "v2"
+	c.Put(kinds.Deployment, d)
+	c.apply("traffic: [{revision: 1, weight: 1}, {revision: 2, weight: 1}]")
+	c.Run(time.Hour)
+	c.expect("v1 2 at 50.0%, v2 2 at 50.0%")
+	if pods := *c.Get(kinds.Deployment, "old").(*appsv1.Deployment).Spec.Replicas; pods != 0 {
+		t.Errorf("the Deployment keeps %d pods", pods)
+	}
+}

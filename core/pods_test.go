@@ -1,6 +1,8 @@
 package core_test
 
 import (
+	"os"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -50,5 +52,16 @@ func TestStatusNamesABudgetThatAnIdlePreviewSatisfies(t *testing.T) {
 		if message := c.Rollout().Status.Message; strings.Contains(message, "PodDisruptionBudget floor") != test.named {
 			t.Errorf("%s: got %q", name, message)
 		}
+	}
+}
+
+// A webhook adds its sidecar to the pod, after Ballast has had its turn with the template. Only the user can help that.
+func TestTheManualGivesTheRemedyForAnInjectedSidecar(t *testing.T) {
+	manual, err := os.ReadFile("../docs/releases.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !regexp.MustCompile(`sidecar that a webhook injects gets no sleep[^.]*\.\s+Make it a\s+native sidecar`).Match(manual) {
+		t.Error("docs/releases.md does not say that an injected sidecar gets no sleep, and what to do about it")
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"testing"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/ballast-rollouts/ballast/controller/model"
 	"github.com/ballast-rollouts/ballast/core/kinds"
 	"github.com/ballast-rollouts/ballast/core/names"
@@ -100,4 +102,16 @@ func TestARevisionKeepsItsProtocolWithoutARecordOfItsPorts(t *testing.T) {
 	c.Run(time.Hour)
 	c.expect("v2 4 at 100.0%")
 	c.expectProtocol("https")
+}
+
+func TestARestartEndsWhileASplitWaitsForAnotherProtocol(t *testing.T) {
+	c := running(t, withIngress, steps(toHalf, "dynamicStableScale: true", "maxSurge: 1"), "replicas: 2")
+	c.Edit(func(r *v1alpha1.Rollout) { overlay(t, r, fmt.Sprintf(withProtocol, "https")) })
+	c.release("v2")
+	c.edit(func(r *v1alpha1.Rollout) { r.Spec.RestartAt = &metav1.Time{Time: c.Now} })
+	c.Run(time.Hour)
+	c.expectPhase(v1alpha1.Paused, "promote fully")
+	if c.Rollout().Status.RestartedAt == nil {
+		t.Error("the restart has not ended")
+	}
 }

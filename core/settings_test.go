@@ -314,3 +314,15 @@ func TestAutoscaledBatchesKeepTheirWeights(t *testing.T) {
 	c.Run(time.Hour)
 	c.expect("v1 12 at 25.0%, v2 4 at 75.0%")
 }
+
+func TestARevisionThatIsMadeUnderAnEarlierSpecGetsItsOwnBounds(t *testing.T) {
+	c := running(t, withIngress, steps("{setWeight: 50}, {pause: {}}"), "autoscaler: {minReplicas: 6, maxReplicas: 12}")
+	c.Refuses = func(kind *k8s.Kind, _ bool) bool { return kind == kinds.ReplicaSet }
+	c.setTemplate("v2", "{name: http, containerPort: 8080}", "autoscaler: {minReplicas: 1, maxReplicas: 2}")
+	c.Refuses = nil
+	c.apply("ingress: {backendPort: 1}")
+	c.apply(withIngress)
+	c.Run(time.Hour)
+	c.expectBounds("v1", "6-12")
+	c.expectBounds("v2", "1-2")
+}

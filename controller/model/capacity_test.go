@@ -185,11 +185,12 @@ func (p *promises) checkAvailability(old *appsv1.ReplicaSet, size int32) {
 			ready += min(seen.Status.AvailableReplicas, *now.Spec.Replicas)
 		}
 	}
-	unavailable, _ := intstr.GetScaledValueFromIntOrPercent(cmp.Or(canary.MaxUnavailable, ptr.To(intstr.FromString("25%"))), int(p.replicas), false)
+	replicas := *p.seen.Rollout.Spec.Replicas // an adoption can bring a newer Rollout in the middle of a decision's writes
+	unavailable, _ := intstr.GetScaledValueFromIntOrPercent(cmp.Or(canary.MaxUnavailable, ptr.To(intstr.FromString("25%"))), int(replicas), false)
 	if canary.MaxSurge != nil && canary.MaxSurge.IntValue() == 0 && canary.MaxSurge.Type == intstr.Int {
 		unavailable = max(1, unavailable)
 	}
-	require(ready >= p.replicas-int32(unavailable), "P2: %s shrinks and leaves %d of %d pods ready", old.Name, ready, p.replicas)
+	require(ready >= replicas-int32(unavailable), "P2: %s shrinks and leaves %d of %d pods ready", old.Name, ready, replicas)
 }
 
 func (p *promises) checkSurge() {

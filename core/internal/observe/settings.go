@@ -6,6 +6,7 @@ import (
 
 	"github.com/ballast-rollouts/ballast/core/names"
 	"github.com/ballast-rollouts/ballast/core/spec"
+	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
 
 // Settings are the parts of the spec that a revision keeps as it has served with them (P9). Its ReplicaSet and its Service each have a copy.
@@ -103,7 +104,14 @@ func (o *Observed) Settings(r *Revision) *Settings {
 
 // AskedBounds are those of the spec, which must have an autoscaler.
 func (o *Observed) AskedBounds() Bounds {
-	return Bounds{spec.MinReplicas(o.Spec.Autoscaler), o.Spec.Autoscaler.MaxReplicas}
+	return boundsOf(o.Spec.Autoscaler)
+}
+
+func boundsOf(autoscaler *v1alpha1.Autoscaler) Bounds {
+	if autoscaler == nil {
+		return Bounds{}
+	}
+	return Bounds{spec.MinReplicas(autoscaler), autoscaler.MaxReplicas}
 }
 
 // keepBounds lets an edit of the bounds alone reach every revision, and one that comes with another template only the new one.
@@ -121,6 +129,8 @@ func (o *Observed) keepBounds(r *Revision, stored Settings) (Bounds, BoundsEdit)
 	case !stored.Bounds.usable() && o.autoscalerCameLater(r, stored):
 		asked, size := o.AskedBounds(), min(r.Replicas, spec.MaxReplicas)
 		return Bounds{max(asked.Min, size), max(asked.Max, size)}, edit
+	case !stored.Bounds.usable() && o.Applies(r) && boundsOf(o.Applied().Spec.Autoscaler).usable():
+		return boundsOf(o.Applied().Spec.Autoscaler), edit // the last accepted spec may be an earlier template's
 	case !stored.Bounds.usable():
 		return o.AskedBounds(), edit
 	case edit != stored.Edit && edit.usable():

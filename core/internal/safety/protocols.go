@@ -29,17 +29,12 @@ func sharesRoute(o *observe.Observed, r *observe.Revision, weights map[*observe.
 	return true
 }
 
-// changesProtocol reports whether a revision is to have weight that cannot share a route with one that has.
-func changesProtocol(o *observe.Observed, d *desired.Desired) bool {
-	serving := d.Revisions.Newest(func(r *observe.Revision) bool { return r.Weight > 0 })
-	return serving != nil && d.Revisions.Newest(func(r *observe.Revision) bool {
-		return d.Of(r).Weight > 0 && protocolOf(o, r) != protocolOf(o, serving)
-	}) != nil
-}
-
 // switchesProtocol reports whether all requests are to move to another protocol at once.
 func switchesProtocol(o *observe.Observed, d *desired.Desired) bool {
-	return changesProtocol(o, d) && !desiresTwoProtocols(o, d)
+	serving := d.Revisions.Newest(func(r *observe.Revision) bool { return r.Weight > 0 })
+	return serving != nil && !desiresTwoProtocols(o, d) && d.Revisions.Newest(func(r *observe.Revision) bool {
+		return d.Of(r).Weight > 0 && protocolOf(o, r) != protocolOf(o, serving)
+	}) != nil
 }
 
 func desiresTwoProtocols(o *observe.Observed, d *desired.Desired) bool {

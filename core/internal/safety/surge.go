@@ -54,7 +54,9 @@ func (s *sizes) podLimit() int32 {
 func (s *sizes) stalled() bool {
 	for m, target := range s.each {
 		r := m.Revision
-		if m.Weight != r.Weight || r.Weight < min(target.Weight, s.o.Demand.Carries(r.Ready)) || r.Ready < min(r.Replicas, target.Replicas) || (r.Replicas > 0 && !r.Settled()) {
+		// A weight that waits for a person frees no room in time for a restart.
+		aboutToGain := r.Weight < min(target.Weight, s.o.Demand.Carries(r.Ready)) && (m.WeightReason != OtherProtocol || s.d.Restart.Revision == nil)
+		if m.Weight != r.Weight || aboutToGain || r.Ready < min(r.Replicas, target.Replicas) || (r.Replicas > 0 && !r.Settled()) {
 			return false
 		}
 	}

@@ -60,7 +60,8 @@ func workloadTarget(o *observe.Observed, d *desired.Desired) int32 {
 			missing -= r.Ready
 		}
 	}
-	if o.Spec.WorkloadRef.ScaleDown == v1alpha1.ScaleDownOnSuccess && (missing > 0 || o.Stable == nil) {
+	// A split by spec.traffic makes no revision stable, however long it serves.
+	if o.Spec.WorkloadRef.ScaleDown == v1alpha1.ScaleDownOnSuccess && (missing > 0 || (o.Stable == nil && o.Spec.Traffic == nil)) {
 		return o.Workload.Replicas
 	}
 	return min(max(0, missing), o.Workload.Replicas)
