@@ -11,7 +11,6 @@ import (
 
 	"github.com/ballast-rollouts/ballast/controller/internal/analysis"
 	"github.com/ballast-rollouts/ballast/controller/internal/kube"
-	"github.com/ballast-rollouts/ballast/controller/internal/outbound"
 	"github.com/ballast-rollouts/ballast/core/kinds"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
@@ -21,7 +20,7 @@ import (
 func (c *controller) newAnalyses(ctx context.Context, restConfig *rest.Config) (*analysis.Runner, error) {
 	var runs *kube.Cache
 	runner, err := analysis.NewRunner(analysis.Config{
-		Cluster: restConfig, Log: c.Log, Outbound: outbound.Options{AllowLinkLocal: c.AllowLinkLocal},
+		Cluster: restConfig, Log: c.Log, Outbound: c.reach(),
 		Get: func(name cache.ObjectName) *v1alpha1.AnalysisRun {
 			if run, _ := runs.Get(name.AsNamespacedName()).(*v1alpha1.AnalysisRun); run != nil && c.ownsRun(run) {
 				return run

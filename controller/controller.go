@@ -48,8 +48,8 @@ type Config struct {
 	SkipperService types.NamespacedName
 	// Plugins maps the names of traffic-router plugins to their programs.
 	Plugins map[string]plugin.Program
-	// AllowLinkLocal lets hooks and analyses call link-local addresses.
-	AllowLinkLocal bool
+	// AllowLinkLocal lets hooks and analyses call link-local addresses, and AllowLoopback the controller's own.
+	AllowLinkLocal, AllowLoopback bool
 
 	Log *slog.Logger
 }
@@ -81,8 +81,8 @@ type controller struct {
 func Run(ctx context.Context, restConfig *rest.Config, config Config) error {
 	c := &controller{
 		Config: config, queue: newQueue(), hosts: newHostIndex(), tracked: map[types.NamespacedName]*tracked{},
-		outbound: outbound.New(outbound.Options{AllowLinkLocal: config.AllowLinkLocal}),
 	}
+	c.outbound = outbound.New(c.reach())
 	c.metrics = newMetrics(c.queue.Len)
 	stopServing, err := c.serve()
 	if err != nil {
@@ -127,8 +127,8 @@ func (c *controller) lead(ctx, allowed context.Context, restConfig *rest.Config)
 	c.metrics.watch(c.ownRollouts)
 
 	var running sync.WaitGroup
-	running.Go(func() { c.analyses.Run(ctx) })
 	c.setUpFleet()
+	running.Go(func() { c.analyses.Run(ctx) })
 	running.Go(func() { c.confirmer.Run(ctx) })
 	running.Go(func() { c.guard.Run(ctx) })
 	for range c.Workers {

@@ -161,6 +161,10 @@ func (c *cluster) runController(ctx context.Context, kubeconfig string, skippers
 	if !slices.Contains(flags, "--leader-elect") {
 		args = append(args, "--no-leader-elect")
 	}
+	// The servers that hooks and analyses call in tests are on loopback.
+	if !slices.Contains(flags, "--no-allow-loopback") {
+		args = append(args, "--allow-loopback")
+	}
 	for _, skipper := range skippers {
 		args = append(args, "--skipper-url="+skipper.SupportURL)
 	}

@@ -53,6 +53,7 @@ func registerController(app *kingpin.Application, g *globals) {
 	cmd.Flag("enable-secret-support", "Allow secretRef in configurationResources.").BoolVar(&f.Secrets)
 	cmd.Flag("enable-pcs-support", "Allow platformCredentialsSet in configurationResources.").BoolVar(&f.CredentialSets)
 	cmd.Flag("allow-link-local", "Let hooks and analyses call link-local addresses, where clouds serve credentials.").BoolVar(&f.AllowLinkLocal)
+	cmd.Flag("allow-loopback", "Let hooks and analyses call the controller's own addresses. Skippers' support listeners stay refused.").BoolVar(&f.AllowLoopback)
 	cmd.Flag("kube-qps", "Most requests per second to the API server. With 0, only the workers limit them.").Default("0").Float32Var(&f.qps)
 	cmd.Flag("kube-burst", "Most requests at once beyond --kube-qps.").Default("100").IntVar(&f.burst)
 }

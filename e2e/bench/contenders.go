@@ -75,7 +75,7 @@ func (b ballast) crds(ctx context.Context) ([]string, error) {
 
 func (b ballast) command(kubeconfig, metricsAddress, _ string) sandbox.Command {
 	return sandbox.Command{Path: b.program, Args: []string{
-		"controller", "--kubeconfig=" + kubeconfig, "--metrics-address=" + metricsAddress, "--no-leader-elect",
+		"controller", "--kubeconfig=" + kubeconfig, "--metrics-address=" + metricsAddress, "--no-leader-elect", "--allow-loopback",
 	}}
 }
 

@@ -29,7 +29,7 @@ func installBallast(ctx context.Context, box *sandbox.Sandbox, program string) (
 	if c.skipper, err = box.StartSkipper(ctx, sandbox.SkipperOptions{}); err != nil {
 		return nil, err
 	}
-	_, err = c.serve(ctx, "--metrics-address", "/readyz", "controller", "--no-leader-elect", "--skipper-url", c.skipper.SupportURL)
+	_, err = c.serve(ctx, "--metrics-address", "/readyz", "controller", "--no-leader-elect", "--allow-loopback", "--skipper-url", c.skipper.SupportURL)
 	return c, err
 }
 

@@ -63,7 +63,7 @@ spec:
 	if err != nil {
 		t.Fatalf("%s: %v", fields, err)
 	}
-	p, err := newProviders(&rest.Config{Host: s.URL}, outbound.Options{})
+	p, err := newProviders(&rest.Config{Host: s.URL}, outbound.Options{AllowLoopback: true})
 	if err != nil {
 		t.Fatal(err)
 	}

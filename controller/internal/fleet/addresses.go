@@ -12,7 +12,10 @@ import (
 	"k8s.io/utils/ptr"
 )
 
-const supportPort = 9911
+const (
+	supportPort     = 9911
+	supportPortName = "support"
+)
 
 // addresses lists the URLs of the support listeners, in a fixed order. Finding none is an error.
 func (f *Fleet) addresses(ctx context.Context) ([]string, error) {
@@ -34,7 +37,7 @@ func (f *Fleet) addresses(ctx context.Context) ([]string, error) {
 	return append(pods, f.config.URLs...), nil
 }
 
-// supportListeners lists the pods that serve, terminating ones included, at the port named support or else Skipper's default.
+// supportListeners lists the pods that serve, terminating ones included.
 func supportListeners(endpointSlices []*discoveryv1.EndpointSlice) []string {
 	var addresses []string
 	family := discoveryv1.AddressTypeIPv6
@@ -42,18 +45,22 @@ func supportListeners(endpointSlices []*discoveryv1.EndpointSlice) []string {
 		family = discoveryv1.AddressTypeIPv4 // a dual-stack pod is asked once
 	}
 	for _, slice := range endpointSlices {
-		port := int32(supportPort)
-		for _, named := range slice.Ports {
-			if ptr.Deref(named.Name, "") == "support" {
-				port = ptr.Deref(named.Port, port)
-			}
-		}
 		for _, endpoint := range slice.Endpoints {
 			if conditions := endpoint.Conditions; slice.AddressType == family && ptr.Deref(conditions.Serving, ptr.Deref(conditions.Ready, true)) {
-				addresses = append(addresses, "http://"+net.JoinHostPort(endpoint.Addresses[0], strconv.Itoa(int(port))))
+				addresses = append(addresses, "http://"+net.JoinHostPort(endpoint.Addresses[0], strconv.Itoa(int(supportPortOf(slice)))))
 			}
 		}
 	}
 	slices.Sort(addresses)
 	return slices.Compact(addresses)
+}
+
+// supportPortOf returns the port named support, or else Skipper's default.
+func supportPortOf(slice *discoveryv1.EndpointSlice) int32 {
+	for _, named := range slice.Ports {
+		if ptr.Deref(named.Name, "") == supportPortName {
+			return ptr.Deref(named.Port, supportPort)
+		}
+	}
+	return supportPort
 }

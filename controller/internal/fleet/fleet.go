@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
 	"k8s.io/apimachinery/pkg/types"
 )
@@ -20,8 +21,9 @@ type Config struct {
 	// URLs and the pods of Service are support listeners. Either may be empty.
 	URLs    []string
 	Service types.NamespacedName
-	// EndpointSlices lists those of a Service. It is called before every read, so it should use a cache.
+	// EndpointSlices lists those of a Service, and GetService returns it, or nil. Both are called often, so they should use a cache.
 	EndpointSlices func(context.Context, types.NamespacedName) ([]*discoveryv1.EndpointSlice, error)
+	GetService     func(context.Context, types.NamespacedName) (*corev1.Service, error)
 
 	Log *slog.Logger
 }

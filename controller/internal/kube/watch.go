@@ -1,6 +1,7 @@
 package kube
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
@@ -209,11 +211,21 @@ func (c *Cache) List() []k8s.Object {
 
 // Selected returns the objects of a namespace that have some labels, for the controller's own use.
 func (c *Cluster) Selected(ctx context.Context, kind *k8s.Kind, namespace string, set labels.Set) ([]k8s.Object, error) {
+	return c.read(ctx, scope{kind: kind, namespace: namespace, labels: set.String()})
+}
+
+// Named is like Selected, for one object. It returns nil if there is none.
+func (c *Cluster) Named(ctx context.Context, kind *k8s.Kind, name types.NamespacedName) (k8s.Object, error) {
+	objects, err := c.read(ctx, scope{kind: kind, namespace: name.Namespace, fields: fields.OneTermEqualSelector("metadata.name", name.Name).String()})
+	return cmp.Or(objects...), err
+}
+
+func (c *Cluster) read(ctx context.Context, scope scope) ([]k8s.Object, error) {
 	c.mu.Lock()
-	w := c.watchOf(scope{kind: kind, namespace: namespace, labels: set.String()}, true)
+	w := c.watchOf(scope, true)
 	c.mu.Unlock()
 	if err := w.wait(ctx); err != nil {
 		return nil, err
 	}
-	return w.group(types.NamespacedName{Namespace: namespace}), nil
+	return w.group(types.NamespacedName{Namespace: scope.namespace}), nil
 }

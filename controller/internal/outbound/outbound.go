@@ -1,16 +1,18 @@
 // Package outbound makes the HTTP client for URLs that come from a spec. Whoever may write a spec could
-// otherwise make the controller read without end, or fetch its node's cloud credentials.
+// otherwise make the controller read without end, or fetch its node's cloud credentials or others' routes.
 package outbound
 
 import (
+	"context"
 	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
-	"net/netip"
-	"slices"
+	"path"
+	"strconv"
+	"strings"
 	"syscall"
 	"time"
 )
@@ -23,10 +25,14 @@ const (
 
 var errReplyTooLarge = errors.New("the reply is larger than the limit of 1 MiB")
 
-// Options relax the client's rules.
+// Options say what the client may reach.
 type Options struct {
 	// AllowLinkLocal permits link-local addresses, at which clouds serve instance metadata.
 	AllowLinkLocal bool
+	// AllowLoopback permits the controller's own addresses.
+	AllowLoopback bool
+	// Skippers, if set, is asked before each connection. No option permits what it returns.
+	Skippers func(ctx context.Context, port uint16) (Listeners, error)
 	// SkipTLSVerify accepts any certificate.
 	SkipTLSVerify bool
 }
@@ -34,38 +40,46 @@ type Options struct {
 // New returns a client to share between requests. It has no timeout: give each request a context with one.
 // It uses no proxy, which would hide the address that is reached.
 func New(options Options) *http.Client {
-	dialer := &net.Dialer{}
-	if !options.AllowLinkLocal {
-		// Control sees each address after DNS, so neither a name nor a redirect gets around it.
-		dialer.Control = func(_, address string, _ syscall.RawConn) error { return checkAddress(address) }
-	}
 	return &http.Client{
 		CheckRedirect: checkRedirect,
-		Transport: cappedTransport{&http.Transport{
-			DialContext:            dialer.DialContext,
-			TLSClientConfig:        &tls.Config{InsecureSkipVerify: options.SkipTLSVerify},
-			TLSHandshakeTimeout:    10 * time.Second,
-			ForceAttemptHTTP2:      true,
-			MaxIdleConns:           32,
-			IdleConnTimeout:        90 * time.Second,
+		Transport: replyChecker{&http.Transport{
+			DialContext:         options.dial,
+			TLSClientConfig:     &tls.Config{InsecureSkipVerify: options.SkipTLSVerify},
+			TLSHandshakeTimeout: 10 * time.Second,
+			ForceAttemptHTTP2:   true,
+			// A connection that was made before its Skipper became known must not carry a later request.
+			DisableKeepAlives:      true,
 			MaxResponseHeaderBytes: 64 << 10,
 		}},
 	}
 }
 
-// EC2 over IPv6, and Alibaba Cloud, serve instance metadata at addresses that are not link-local.
-var metadataAddresses = []netip.Addr{netip.MustParseAddr("fd00:ec2::254"), netip.MustParseAddr("100.100.100.200")}
-
-func checkAddress(address string) error {
-	target, err := netip.ParseAddrPort(address)
+// dial connects only once it knows what to refuse.
+func (o Options) dial(ctx context.Context, network, address string) (net.Conn, error) {
+	_, portText, _ := net.SplitHostPort(address)
+	port, err := strconv.ParseUint(portText, 10, 16)
 	if err != nil {
-		return err
+		return nil, errors.New("the port must be a number up to 65535")
 	}
-	ip := target.Addr().Unmap().WithZone("")
-	if ip.IsLinkLocalUnicast() || ip.IsLinkLocalMulticast() || slices.Contains(metadataAddresses, ip) {
-		return fmt.Errorf("%s is a link-local or metadata address, which the controller calls only with --allow-link-local", ip)
+	own, err := ownAddresses()
+	if err != nil {
+		return nil, fmt.Errorf("cannot list the controller's own addresses: %w", err)
 	}
-	return nil
+	var skippers Listeners
+	if o.Skippers != nil {
+		if skippers, err = o.Skippers(ctx, uint16(port)); err != nil {
+			// As text, or Cause would take it for a failure of this connection.
+			return nil, fmt.Errorf("cannot tell whether the address is a Skipper's: %s", Cause(err).Error())
+		}
+	}
+	if skippers.Anywhere {
+		return nil, supportListenerError("port " + portText)
+	}
+	// Control sees each address after DNS, so neither a name nor a redirect gets around it.
+	dialer := net.Dialer{Control: func(_, address string, _ syscall.RawConn) error {
+		return o.checkAddress(address, own, skippers.Addresses)
+	}}
+	return dialer.DialContext(ctx, network, address)
 }
 
 // checkRedirect keeps a request on its host, because its headers and body may hold secrets meant for that host.
@@ -85,14 +99,21 @@ func checkRedirect(next *http.Request, earlier []*http.Request) error {
 	return nil
 }
 
-type cappedTransport struct{ *http.Transport }
+// replyChecker caps replies, and withholds a Skipper's routes. No list of addresses has every way to those: a second
+// Service may lead to the same pods.
+type replyChecker struct{ *http.Transport }
 
-func (t cappedTransport) RoundTrip(request *http.Request) (*http.Response, error) {
+func (t replyChecker) RoundTrip(request *http.Request) (*http.Response, error) {
 	response, err := t.Transport.RoundTrip(request)
-	if err == nil {
-		response.Body = cappedBody{http.MaxBytesReader(nil, response.Body, MaxReplyBytes)}
+	if err != nil {
+		return nil, err
 	}
-	return response, err
+	if strings.HasPrefix(path.Clean(request.URL.Path), "/routes") && response.Header.Get("X-Count") != "" && response.Header.Get("X-Timestamp") != "" {
+		_ = response.Body.Close()
+		return nil, supportListenerError("the address")
+	}
+	response.Body = cappedBody{http.MaxBytesReader(nil, response.Body, MaxReplyBytes)}
+	return response, nil
 }
 
 // cappedBody rewords the standard library's error, which speaks of a request.

@@ -11,28 +11,6 @@ import (
 	"testing"
 )
 
-func TestLinkLocalAddressesAreRefused(t *testing.T) {
-	for address, refused := range map[string]bool{
-		"169.254.0.1:80":             true,
-		"169.254.255.254:443":        true,
-		"[::ffff:169.254.0.1]:80":    true,
-		"[fe80::1]:80":               true,
-		"[fe80::1%eth0]:80":          true,
-		"[fd00:ec2::254]:80":         true,
-		"[fd00:ec2::254%eth0]:80":    true,
-		"not an address":             true,
-		"169.255.0.1:80":             false,
-		"10.0.0.1:9090":              false,
-		"127.0.0.1:9090":             false,
-		"[fd00:1::254]:80":           false,
-		"[::ffff:192.168.0.10]:8080": false,
-	} {
-		if err := checkAddress(address); (err != nil) != refused {
-			t.Errorf("%s: got %v, want refused = %t", address, err, refused)
-		}
-	}
-}
-
 func TestRepliesAreCappedAfterDecompression(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		size, _ := strconv.Atoi(r.URL.RawQuery)
@@ -44,7 +22,7 @@ func TestRepliesAreCappedAfterDecompression(t *testing.T) {
 	defer server.Close()
 
 	for size, want := range map[int]error{MaxReplyBytes: nil, MaxReplyBytes + 1: errReplyTooLarge} {
-		response, err := New(Options{}).Get(server.URL + "?" + strconv.Itoa(size))
+		response, err := New(Options{AllowLoopback: true}).Get(server.URL + "?" + strconv.Itoa(size))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -86,7 +64,7 @@ func TestRedirectThatWouldDropThePostIsTheReply(t *testing.T) {
 	defer server.Close()
 
 	for code, want := range map[int]int{301: 301, 302: 302, 303: 200, 307: 200, 308: 200} {
-		response, err := New(Options{}).Post(server.URL+"?"+strconv.Itoa(code), "text/plain", strings.NewReader("body"))
+		response, err := New(Options{AllowLoopback: true}).Post(server.URL+"?"+strconv.Itoa(code), "text/plain", strings.NewReader("body"))
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -1,0 +1,67 @@
+package outbound
+
+import (
+	"fmt"
+	"net"
+	"net/netip"
+	"slices"
+)
+
+// Listeners are where Skippers' support listeners are, on one port.
+type Listeners struct {
+	// Anywhere says that no address is safe on that port.
+	Anywhere  bool
+	Addresses []netip.Addr
+}
+
+// EC2 over IPv6, and Alibaba Cloud, serve instance metadata at addresses that are not link-local.
+var metadataAddresses = []netip.Addr{netip.MustParseAddr("fd00:ec2::254"), netip.MustParseAddr("100.100.100.200")}
+
+// NAT64's prefix, and the one for IPv4-compatible addresses, are followed by an IPv4 address.
+var embeddingIPv4 = []netip.Prefix{netip.MustParsePrefix("64:ff9b::/96"), netip.MustParsePrefix("::/96")}
+
+// checkAddress says why a connection must not be made. own has the addresses of the controller's interfaces,
+// and skippers those with a support listener on the same port.
+func (o Options) checkAddress(address string, own, skippers []netip.Addr) error {
+	target, err := netip.ParseAddrPort(address)
+	if err != nil {
+		return err
+	}
+	ip := plain(target.Addr())
+	local := func(a netip.Addr) bool { return a.IsLoopback() || a.IsUnspecified() || slices.Contains(own, a) }
+	// A Skipper on the controller's machine listens, by default, on all its addresses.
+	isTarget := func(skipper netip.Addr) bool { return plain(skipper) == ip || local(plain(skipper)) && local(ip) }
+	switch {
+	case slices.ContainsFunc(skippers, isTarget):
+		return supportListenerError(netip.AddrPortFrom(ip, target.Port()).String())
+	case !o.AllowLinkLocal && (ip.IsLinkLocalUnicast() || ip.IsLinkLocalMulticast() || slices.Contains(metadataAddresses, ip)):
+		return fmt.Errorf("%s is a link-local or metadata address, which the controller calls only with --allow-link-local", ip)
+	case !o.AllowLoopback && local(ip):
+		return fmt.Errorf("%s is the controller's own address, which it calls only with --allow-loopback: use the name of a Service", ip)
+	}
+	return nil
+}
+
+func supportListenerError(address string) error {
+	return fmt.Errorf("%s is kept for Skipper's support listener, which shows every namespace's routes: use another address or port, and spec.guard or a Prometheus for Skipper's metrics", address)
+}
+
+// plain gives all spellings of an address one form.
+func plain(ip netip.Addr) netip.Addr {
+	ip = ip.Unmap().WithZone("")
+	if !ip.IsLoopback() && !ip.IsUnspecified() && slices.ContainsFunc(embeddingIPv4, func(p netip.Prefix) bool { return p.Contains(ip) }) {
+		return netip.AddrFrom4([4]byte(ip.AsSlice()[12:]))
+	}
+	return ip
+}
+
+func ownAddresses() ([]netip.Addr, error) {
+	networks, err := net.InterfaceAddrs()
+	var own []netip.Addr
+	for _, network := range networks {
+		if prefix, err := netip.ParsePrefix(network.String()); err == nil {
+			own = append(own, plain(prefix.Addr()))
+		}
+	}
+	return own, err
+}
