@@ -76,26 +76,54 @@ type listedRoute struct {
 func (l listedRoute) essence() route {
 	r := route{id: l.ID}
 	for _, p := range l.Predicates {
-		if d, ok := asDraw(p.Name, p.Args); ok {
-			r.draws = append(r.draws, d)
-		} else if p.Name == "True" {
-			r.trues++
-		}
+		r.addPredicate(p.Name, p.Args)
 	}
 	for _, f := range l.Filters {
-		var args []string
-		if f.Name != layout.MarkerFilter && f.Name != "inlineContent" || json.Unmarshal(f.Args, &args) != nil {
-			continue
-		}
-		if f.Name != layout.MarkerFilter {
-			r.noEndpoints = r.noEndpoints || slices.Equal(args, []string{"no endpoints"})
-		} else if marker := layout.ParseMarker(args); marker != nil {
-			r.marker = marker
-		}
+		r.addFilter(f.Name, func() (args []any) {
+			_ = json.Unmarshal(f.Args, &args) // a filter may have none
+			return args
+		})
 	}
-	// Where its EndpointSlices lack a Service's port, Skipper sends requests to port 0.
-	r.noEndpoints = (r.noEndpoints && r.marker == nil) || strings.HasSuffix(cmp.Or(l.Backend.Endpoints[0], l.Backend.Address), ":0")
+	r.setBackend(cmp.Or(l.Backend.Endpoints[0], l.Backend.Address))
 	return r
+}
+
+func (r *route) addPredicate(name string, args []any) {
+	if d, ok := asDraw(name, args); ok {
+		r.draws = append(r.draws, d)
+	} else if name == "True" {
+		r.trues++
+	}
+}
+
+// maxMarkerBytes is far above what Ballast writes. It keeps a table small whatever others put into their comments.
+const maxMarkerBytes = 16 << 10
+
+// addFilter decodes the arguments of only those filters that matter.
+func (r *route) addFilter(name string, decode func() []any) {
+	if name != layout.MarkerFilter && name != "inlineContent" {
+		return
+	}
+	var args []string
+	size := 0
+	for _, arg := range decode() {
+		text, isText := arg.(string)
+		if size += len(text) + len(`"", `); !isText || size > maxMarkerBytes {
+			return
+		}
+		args = append(args, text)
+	}
+	if name != layout.MarkerFilter {
+		r.noEndpoints = r.noEndpoints || slices.Equal(args, []string{"no endpoints"})
+	} else if marker := layout.ParseMarker(args); marker != nil {
+		r.marker = marker
+	}
+}
+
+// setBackend comes after the filters, with the first endpoint.
+func (r *route) setBackend(address string) {
+	// Where its EndpointSlices lack a Service's port, Skipper sends requests to port 0.
+	r.noEndpoints = (r.noEndpoints && r.marker == nil) || strings.HasSuffix(address, ":0")
 }
 
 func newTable(routes []route) *Table {

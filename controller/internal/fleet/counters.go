@@ -1,7 +1,6 @@
 package fleet
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
 	"context"
@@ -15,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/ballast-rollouts/ballast/core/compare"
+	"github.com/ballast-rollouts/ballast/traffic/skipper"
 )
 
 // maxMetricsBytes is far above what 10,000 busy routes make. The text is never held in memory.
@@ -63,29 +63,25 @@ func parseCounters(text io.Reader, ids []string) (counters, error) {
 		read.routes[id] = &compare.Sample{}
 	}
 	var hasServed, hasMetric bool
-	var lineErr error
-	lines := bufio.NewScanner(text)
-	lines.Buffer(make([]byte, 64<<10), 1<<20)
-	for lineErr == nil && lines.Scan() {
-		line := lines.Bytes()
+	err := skipper.EachLine(text, func(line []byte) error {
 		end := bytes.IndexAny(line, "{ ")
 		if end <= 0 || line[0] == '#' {
-			continue
+			return nil
 		}
 		name, value := line[:end], line[bytes.LastIndexByte(line, ' ')+1:]
 		if _, part, ok := bytes.Cut(name, []byte("_serve_route_duration_seconds_")); ok {
 			hasMetric = true
 			if route := read.routes[string(label(line, "route"))]; route != nil {
-				lineErr = addSeries(route, string(part), line, string(value))
+				return addSeries(route, string(part), line, string(value))
 			}
 		} else if bytes.HasSuffix(name, []byte("_route_lookup_duration_seconds_count")) {
 			hasServed = hasServed || string(value) != "0"
 		} else if string(name) == "process_start_time_seconds" {
 			read.started = string(value)
 		}
-	}
-	// A line that was cut short is the fault of the read, so that error comes first.
-	if err := cmp.Or(lines.Err(), lineErr); err != nil {
+		return nil
+	})
+	if err != nil {
 		return counters{}, err
 	}
 	// Before its first request a Skipper shows no such series, whatever its flags.

@@ -31,6 +31,30 @@ func TestPredicatesThatSkipperWouldDrop(t *testing.T) {
 	}
 }
 
+func TestWhatSkipperCouldNotListOrReadBack(t *testing.T) {
+	path, infinite := field.NewPath("p"), strings.Repeat("9", 311)
+	_, inFilter := Filters(path, "status("+infinite+")")
+	_, inPredicate := Predicates(path, "Weight("+infinite+")")
+	_, finite := Filters(path, "custom("+infinite[:308]+")")
+	for name, test := range map[string]struct {
+		errs field.ErrorList
+		want string
+	}{
+		"a filter":            {inFilter, "at most 308 digits"},
+		"a predicate":         {inPredicate, "at most 308 digits"},
+		"a route's filter":    {Routes(path, "a: * -> status("+infinite+") -> <shunt>"), "at most 308 digits"},
+		"a route's predicate": {Routes(path, "a: Custom("+infinite+".5) -> <shunt>"), "at most 308 digits"},
+		"308 digits":          {finite, ""},
+		"a bracket":           {Routes(path, `a: PathRegexp("\\[") -> <shunt>`), `as \\x5b`},
+		"its remedy":          {Routes(path, `a: PathRegexp("\\x5b[/]") -> <shunt>`), ""},
+		"a quote":             {Routes(path, `a: * -> "http://a.test/\""`), "as %22"},
+	} {
+		if errs := test.errs; test.want == "" && len(errs) > 0 || test.want != "" && (len(errs) != 1 || errs[0].Field != "p" || !strings.Contains(errs[0].Detail, test.want)) {
+			t.Errorf("%s: got %v, want %q", name, errs, test.want)
+		}
+	}
+}
+
 func TestMatchesThatCannotWork(t *testing.T) {
 	type text = traffic.StringMatch
 	header := func(name string, value text) traffic.Needs {

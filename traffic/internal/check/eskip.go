@@ -57,6 +57,10 @@ func Routes(path *field.Path, text string) field.ErrorList {
 	for _, route := range routes {
 		problems = append(problems, predicateProblems(eskip.Canonical(route).Predicates)...)
 		problems = append(problems, filterProblems(route.Filters)...)
+		// routesrv prints routes for the Skippers, and they reject the whole table if they cannot read one.
+		if _, err := eskip.Parse(route.String()); err != nil && len(problems) == 0 {
+			problems = append(problems, fmt.Sprintf(`Skipper cannot read the route %s back once it has printed it: write a bracket in an expression as \\x5b, and a quote in an address as %%22`, route.Id))
+		}
 	}
 	return Invalid(path, text, problems...)
 }
@@ -111,10 +115,13 @@ func filterProblems(filters []*eskip.Filter) []string {
 	return problems
 }
 
-// unprintableNumbers finds the numbers that eskip prints with an exponent, which it cannot read back.
+// unprintableNumbers finds the numbers that eskip prints with an exponent or as +Inf, which it cannot read back.
 func unprintableNumbers(args []any) []string {
 	for _, arg := range args {
-		if n, ok := arg.(float64); ok && (n > 0 && n < 0.0001 || n >= 1e6 && n != math.Floor(n)) {
+		switch n, _ := arg.(float64); {
+		case math.IsInf(n, 0):
+			return []string{"Skipper cannot list a route with a number this large: use one of at most 308 digits, or a string"}
+		case n > 0 && n < 0.0001 || n >= 1e6 && n != math.Floor(n):
 			return []string{"numbers must be 0 or at least 0.0001, and whole from a million up"}
 		}
 	}
