@@ -4,6 +4,7 @@ package analysis
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"slices"
@@ -19,6 +20,7 @@ import (
 	"k8s.io/client-go/util/workqueue"
 
 	"github.com/ballast-rollouts/ballast/controller/client"
+	"github.com/ballast-rollouts/ballast/controller/internal/contest"
 	"github.com/ballast-rollouts/ballast/controller/internal/outbound"
 	rules "github.com/ballast-rollouts/ballast/core/analysis"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
@@ -56,6 +58,7 @@ type activeRun struct {
 	// replaced is the resource version that the last status write made obsolete.
 	replaced string
 	flights  map[rules.Turn]*flight
+	writes   contest.Ledger
 }
 
 // flight is a measurement that is not in status yet.
@@ -159,7 +162,6 @@ func (r *Runner) sync(ctx context.Context, name cache.ObjectName) (err error) {
 func (r *Runner) write(ctx context.Context, run *v1alpha1.AnalysisRun, active *activeRun, assessment rules.Assessment) error {
 	ctx, cancel := context.WithTimeout(ctx, syncTimeout)
 	defer cancel()
-	runs := r.ballast.AnalysisRuns(run.Namespace)
 	// Jobs go first: once status has forgotten one, nothing would.
 	for _, job := range assessment.ObsoleteJobs {
 		if err := r.providers.deleteJob(ctx, run, job); err != nil {
@@ -167,18 +169,33 @@ func (r *Runner) write(ctx context.Context, run *v1alpha1.AnalysisRun, active *a
 		}
 	}
 	if !equality.Semantic.DeepEqual(run.Status, assessment.Status) {
-		updated := *run
-		updated.Status = assessment.Status
-		written, err := runs.UpdateStatus(ctx, &updated, metav1.UpdateOptions{})
-		if err != nil {
-			return err
-		}
-		// No event follows a write that changes nothing, as when an older CRD drops a field.
-		if written.ResourceVersion != run.ResourceVersion {
-			active.replaced = run.ResourceVersion
-		}
-	} else if assessment.Expired {
-		return runs.Delete(ctx, run.Name, *metav1.NewPreconditionDeleteOptions(string(run.UID)))
+		return r.writeStatus(ctx, run, active, assessment.Status)
+	}
+	if assessment.Expired {
+		return r.ballast.AnalysisRuns(run.Namespace).Delete(ctx, run.Name, *metav1.NewPreconditionDeleteOptions(string(run.UID)))
+	}
+	return nil
+}
+
+// writeStatus fails while it holds a write back, so that no measurement counts as stored, and the queue tries again.
+func (r *Runner) writeStatus(ctx context.Context, run *v1alpha1.AnalysisRun, active *activeRun, status v1alpha1.AnalysisRunStatus) error {
+	write, err := contest.Update("AnalysisRun", "status", &run.Status, &status)
+	if err != nil {
+		return err
+	}
+	if active.writes.Expire(time.Now()); active.writes.Holds(write, time.Now()) {
+		return errors.New(active.writes.Problem())
+	}
+	updated := *run
+	updated.Status = status
+	written, err := r.ballast.AnalysisRuns(run.Namespace).UpdateStatus(ctx, &updated, metav1.UpdateOptions{})
+	if err != nil {
+		return err
+	}
+	// No event follows a write that changes nothing, as when an older CRD drops a field.
+	changed := written.ResourceVersion != run.ResourceVersion
+	if active.writes.Wrote(write, changed, time.Now()); changed {
+		active.replaced = run.ResourceVersion
 	}
 	return nil
 }

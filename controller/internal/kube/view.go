@@ -28,8 +28,6 @@ type Reader struct {
 	subscriptions []subscription
 	// unsure lists objects whose last write may or may not have happened.
 	unsure []objectRef
-	// ineffective remembers patches that changed nothing, because a webhook or an older server undoes them.
-	ineffective map[objectRef]string
 }
 
 type subscription struct {

@@ -111,24 +111,17 @@ func (v *View) Create(ctx context.Context, kind *k8s.Kind, object k8s.Object) er
 // Patch sends only the difference, so fields that this program does not know or cache survive.
 func (v *View) Patch(ctx context.Context, kind *k8s.Kind, existing, updated k8s.Object) (changed bool, err error) {
 	patch, err := mergePatch(existing, updated)
-	ref := objectRef{kind, KeyOf(existing)}
-	if err != nil || v.reader.ineffective[ref] == string(patch) {
+	if err != nil {
 		return false, err
 	}
-	delete(v.reader.ineffective, ref)
+	ref := objectRef{kind, KeyOf(existing)}
 	reply, err := v.send(ctx, call{objectRef: ref, verb: http.MethodPatch, action: "update", contentType: string(types.MergePatchType), body: patch})
 	if err != nil {
 		return false, err
 	}
 	patched := reply.(k8s.Object)
-	if changed = patched.GetResourceVersion() != existing.GetResourceVersion(); !changed {
-		if v.reader.ineffective == nil {
-			v.reader.ineffective = map[objectRef]string{}
-		}
-		v.reader.ineffective[ref] = string(patch)
-	}
 	v.learn(kind, patched)
-	return changed, nil
+	return patched.GetResourceVersion() != existing.GetResourceVersion(), nil
 }
 
 // mergePatch includes the resource version, which makes the API server refuse it if the object has changed.

@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/ballast-rollouts/ballast/controller/internal/contest"
 	"github.com/ballast-rollouts/ballast/controller/internal/fleet"
 	"github.com/ballast-rollouts/ballast/core/compare"
 	"github.com/ballast-rollouts/ballast/core/event"
@@ -85,6 +86,9 @@ type Memory struct {
 	// routesInDoubt lasts from a write to the routes until Skipper has been seen to serve them.
 	routesInDoubt bool
 	pods          podProblems
+	// writes are the recent ones, and split is the one that the routers were last given.
+	writes contest.Ledger
+	split  traffic.Split
 }
 
 // NewMemory returns the memory for a Rollout that this controller has not seen yet. The last one may have written its routes.

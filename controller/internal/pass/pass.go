@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/ballast-rollouts/ballast/controller/internal/contest"
 	"github.com/ballast-rollouts/ballast/core"
 	"github.com/ballast-rollouts/ballast/core/snapshot"
 	"github.com/ballast-rollouts/ballast/core/spec"
@@ -35,6 +36,8 @@ func (p Pass) Run(ctx context.Context) (again bool, err error) {
 		last     outcome
 		live     bool
 	)
+	began := p.Background.Now()
+	p.Memory.writes.Expire(began)
 	for round := 1; ; round++ {
 		if seen, decision, err = p.decide(last, live); seen == nil {
 			return false, err
@@ -60,6 +63,9 @@ func (p Pass) Run(ctx context.Context) (again bool, err error) {
 		p.Background.WakeAt(decision.WakeAt)
 	}
 	stored, err := p.report(ctx, seen.Applied(), &decision)
+	if next := p.Memory.writes.Next(began); !next.IsZero() {
+		p.Background.WakeAt(next)
+	}
 	return err == nil && (again || stored), errors.Join(append(last.failures, err)...)
 }
 
@@ -75,6 +81,7 @@ func (p Pass) decide(last outcome, live bool) (seen *view, decision core.Decisio
 		if seen, err = p.collect(s, last); seen == nil {
 			return nil, decision, err
 		}
+		p.Memory.explainContest(s)
 		if decision = core.Decide(s, p.Background.Now()); decision.Rejection == nil {
 			break
 		}
@@ -90,9 +97,16 @@ func (p Pass) report(ctx context.Context, rollout *v1alpha1.Rollout, decision *c
 	if k8s.Equal(&rollout.Status, &decision.Status) {
 		return false, nil
 	}
+	write, err := contest.Update("Rollout", "status", &rollout.Status, &decision.Status)
+	if err != nil || write.Empty() || p.Memory.writes.Holds(write, p.Background.Now()) {
+		return false, err
+	}
 	updated := *rollout
 	updated.Status = decision.Status
-	if stored, err = p.Cluster.WriteStatus(ctx, &updated); stored {
+	if stored, err = p.Cluster.WriteStatus(ctx, &updated); err == nil {
+		p.Memory.writes.Wrote(write, stored, p.Background.Now())
+	}
+	if stored {
 		p.Background.Record(rollout, decision.Events)
 	}
 	return stored, err

@@ -4,13 +4,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/ballast-rollouts/ballast/controller/internal/contest"
 	"github.com/ballast-rollouts/ballast/core"
 	"github.com/ballast-rollouts/ballast/core/kinds"
 	"github.com/ballast-rollouts/ballast/core/names"
@@ -35,7 +38,11 @@ type outcome struct {
 // write carries a decision out. A write that fails stops no other: each is safe by itself.
 func (p Pass) write(ctx context.Context, seen *view, decision *core.Decision, last outcome) outcome {
 	store, next := p.store(seen.Rollout), outcome{routes: last.routes}
+	contested := p.Memory.writes.Problem()
 	note := func(err error) {
+		if onlyHeld(err) {
+			return
+		}
 		if err != nil && !errors.Is(err, k8s.ErrStale) {
 			next.failures = append(next.failures, err)
 		}
@@ -44,9 +51,13 @@ func (p Pass) write(ctx context.Context, seen *view, decision *core.Decision, la
 	for _, change := range decision.Services {
 		note(store.Write(ctx, change))
 	}
-	if decision.Moves.Plan() != nil {
+	if plan := decision.Moves.Plan(); plan != nil {
 		var err error
+		// New weights must not wait for a contested object that a router writes before them.
+		split := plan.Split()
+		store.insists, p.Memory.split = !maps.Equal(split, p.Memory.split), split
 		next.routes, err = p.writeRoutes(ctx, store, seen, decision, last.routes)
+		store.insists = false
 		note(err)
 		// Without a request, too, a router's acceptance is news to a decision that waits for it.
 		news := !reflect.DeepEqual(last.routes.plan, next.routes.plan)
@@ -77,7 +88,7 @@ func (p Pass) write(ctx context.Context, seen *view, decision *core.Decision, la
 			break
 		}
 	}
-	next.changed = next.changed || store.writes > 0
+	next.changed = next.changed || store.writes > 0 || p.Memory.writes.Problem() != contested
 	return next
 }
 
@@ -128,10 +139,14 @@ type store struct {
 	owner   k8s.Owner
 	// writes counts the requests that have changed something.
 	writes int
+	// ledger holds back the writes that something keeps undoing, unless the store insists.
+	ledger  *contest.Ledger
+	insists bool
+	now     func() time.Time
 }
 
 func (p Pass) store(rollout *v1alpha1.Rollout) *store {
-	return &store{Cluster: p.Cluster, rollout: rollout, owner: names.Owner(rollout)}
+	return &store{Cluster: p.Cluster, rollout: rollout, owner: names.Owner(rollout), ledger: &p.Memory.writes, now: p.Background.Now}
 }
 
 func (s *store) Owned(kind *k8s.Kind) ([]k8s.Object, error) {
@@ -142,17 +157,35 @@ func (s *store) Owned(kind *k8s.Kind) ([]k8s.Object, error) {
 // Write creates, patches or deletes an object so that it is what the change asks for, or does nothing.
 func (s *store) Write(ctx context.Context, change k8s.Change) error {
 	updated, changed, err := k8s.Resolve(s.owner, change)
-	if err == nil && changed && change.Adopts() {
+	if err != nil || !changed {
+		return err
+	}
+	write, err := writeOf(change, updated)
+	if err != nil || write.Empty() {
+		return err
+	}
+	creates, deletes := change.Existing == nil, updated == nil
+	if s.ledger.Holds(write, s.now()) && !s.insists {
+		if creates || deletes {
+			return errHeld
+		}
+		return nil
+	}
+	if change.Adopts() {
 		err = s.mayAdopt()
 	}
 	switch {
-	case err != nil || !changed:
-	case change.Existing == nil:
+	case err != nil:
+	case creates:
 		err = s.Create(ctx, change.Kind, updated)
-	case updated == nil:
+	case deletes:
 		err = s.Delete(ctx, change.Kind, change.Existing)
 	default:
 		changed, err = s.Patch(ctx, change.Kind, change.Existing, updated)
+	}
+	// A child whose label is stripped stays out of the cache, so each creation of it finds that it exists.
+	if err == nil || (creates && errors.Is(err, k8s.ErrStale)) {
+		s.ledger.Wrote(write, changed, s.now())
 	}
 	if changed && err == nil {
 		s.writes++
