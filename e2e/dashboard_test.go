@@ -14,8 +14,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-
-	"github.com/ballast-rollouts/ballast/e2e/sandbox"
 )
 
 func TestAReleaseIsSteeredThroughTheDashboard(t *testing.T) {
@@ -39,6 +37,9 @@ func TestAReleaseIsSteeredThroughTheDashboard(t *testing.T) {
 
 	r.setImage("v2")
 	promote := promoteFrom(page("step 2/4", "v2: 20%", `value="promote"`))
+	if answer := e.fetch(site[:strings.LastIndexByte(site, '/')] + path); !strings.Contains(answer, "lacks the dashboard's token") {
+		t.Errorf("without the token the dashboard answers %s", answer)
+	}
 	e.followDashboard(site+"/live/")("Cannot read down", "v2 20%", "step 1/4")
 	command(http.StatusOK, promote)
 	page("step 4/4", "v2: 50%", `value="promote"`)
@@ -67,15 +68,10 @@ func (e *env) startDashboard() (site string) {
 	e.Cleanup(down.Close)
 	kubeconfig := e.kubeconfigWith(map[string]string{"down": down.URL})
 
-	address, err := e.FreeAddress()
-	e.must(err)
-	process, err := e.Sandbox.Run(sandbox.Command{Path: ballastProgram, Args: []string{
-		"dashboard", "--address=" + address, "--kubeconfig=" + kubeconfig, "--context=down", "--context=up", "--namespace=" + e.namespace,
-	}})
+	process, site, err := e.StartDashboard(e.ctx, ballastProgram, "--kubeconfig="+kubeconfig, "--context=down", "--context=up", "--namespace="+e.namespace)
 	e.must(err)
 	e.Cleanup(process.Kill)
-	e.must(process.WaitHTTP(e.ctx, "http://"+address))
-	return "http://" + address
+	return site
 }
 
 // followDashboard opens a page's stream, as a browser does. The function that it returns waits for an

@@ -2,8 +2,11 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"net"
+	"os"
+	"regexp"
 	"strings"
 
 	"github.com/alecthomas/kingpin/v2"
@@ -15,6 +18,9 @@ import (
 	"github.com/ballast-rollouts/ballast/controller/client"
 )
 
+// tokenVariable is no flag, since other users can read a process's arguments.
+const tokenVariable = "BALLAST_DASHBOARD_TOKEN"
+
 func registerDashboard(app *kingpin.Application, g *globals) {
 	cmd := app.Command("dashboard", "Serve live pages about the Rollouts of all namespaces, or of the one that -n names.")
 	address := cmd.Flag("address", "Where to listen. On any address but loopback the dashboard is read-only.").
@@ -22,7 +28,10 @@ func registerDashboard(app *kingpin.Application, g *globals) {
 	readOnly := cmd.Flag("read-only", "Offer no commands, even on loopback.").Bool()
 
 	cmd.Action(func(*kingpin.ParseContext) error {
-		options := dashboard.Options{ReadOnly: *readOnly, Explain: withDashboardRemedy}
+		options := dashboard.Options{ReadOnly: *readOnly, Token: os.Getenv(tokenVariable), Explain: withDashboardRemedy}
+		if options.Token != "" && !regexp.MustCompile(`^[\w-]{20,}$`).MatchString(options.Token) {
+			return errors.New(tokenVariable + " must have 20 or more letters, digits, - or _; unset it for a random token")
+		}
 		for _, name := range g.clusterNames() {
 			cluster, err := g.dashboardCluster(name)
 			if err != nil {
@@ -35,7 +44,7 @@ func registerDashboard(app *kingpin.Application, g *globals) {
 			return fmt.Errorf("%w; give --address a free HOST:PORT", err)
 		}
 		d := dashboard.New(listener, options)
-		greeting := "dashboard at http://" + listener.Addr().String()
+		greeting := "dashboard at " + d.URL()
 		if d.ReadOnly() {
 			greeting += " (read-only)"
 		}

@@ -49,12 +49,8 @@ func TestMetricsPathsAndOutputAreKept(t *testing.T) {
 
 // startDashboard returns the URL of a dashboard that shows the Rollout.
 func (c cluster) startDashboard(v version) string {
-	address, err := c.FreeAddress()
+	_, url, err := c.StartDashboard(c.Context(), v.program, "--kubeconfig="+c.Kubeconfig)
 	must(c.T, err)
-	process, err := c.Sandbox.Run(sandbox.Command{Path: v.program, Args: []string{"dashboard", "--kubeconfig=" + c.Kubeconfig, "--address=" + address}})
-	must(c.T, err)
-	url := "http://" + address
-	must(c.T, process.WaitHTTP(c.Context(), url))
 	c.eventually(func() error {
 		if _, page := get(c.T, url); !strings.Contains(page, "shop") {
 			return errors.New("the dashboard does not show the Rollout")

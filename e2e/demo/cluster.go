@@ -29,8 +29,7 @@ func installBallast(ctx context.Context, box *sandbox.Sandbox, program string) (
 	if c.skipper, err = box.StartSkipper(ctx, sandbox.SkipperOptions{}); err != nil {
 		return nil, err
 	}
-	_, err = c.serve(ctx, "--metrics-address", "/readyz", "controller", "--no-leader-elect", "--allow-loopback", "--skipper-url", c.skipper.SupportURL)
-	return c, err
+	return c, c.startController(ctx)
 }
 
 // ballast runs a command to its end.
@@ -42,24 +41,26 @@ func (c *cluster) ballast(ctx context.Context, args ...string) error {
 	return nil
 }
 
-// serve starts a command that listens at the address in a flag, and returns its URL once readyPath answers.
-func (c *cluster) serve(ctx context.Context, addressFlag, readyPath string, args ...string) (string, error) {
+// startController lets hooks and analyses call loopback, where all of the sandbox is.
+func (c *cluster) startController(ctx context.Context) error {
 	address, err := c.FreeAddress()
 	if err != nil {
-		return "", err
+		return err
 	}
-	process, err := c.Run(sandbox.Command{Path: c.program, Args: append(args, addressFlag, address, "--kubeconfig", c.Kubeconfig)})
+	process, err := c.Run(sandbox.Command{Path: c.program, Args: []string{
+		"controller", "--no-leader-elect", "--allow-loopback", "--skipper-url", c.skipper.SupportURL, "--metrics-address", address, "--kubeconfig", c.Kubeconfig,
+	}})
 	if err != nil {
-		return "", err
+		return err
 	}
-	return "http://" + address, process.WaitHTTP(ctx, "http://"+address+readyPath)
+	return process.WaitHTTP(ctx, "http://"+address+"/readyz")
 }
 
 const invitation = `
 The sandbox is up until Ctrl-C.
 
   Skipper     %[1]s    (routes and metrics: %[2]s)
-  Dashboard   %[3]s
+  Dashboard   %[3]s/
 
 In another terminal, in this folder:
 
@@ -79,7 +80,7 @@ func (c *cluster) invite(ctx context.Context) error {
 	if err := c.RestartControllerManager(); err != nil {
 		return err
 	}
-	dashboard, err := c.serve(ctx, "--address", "/", "dashboard")
+	_, dashboard, err := c.StartDashboard(ctx, c.program, "--kubeconfig", c.Kubeconfig)
 	if err != nil {
 		return err
 	}

@@ -133,7 +133,7 @@ func hostileTextStaysText(t *testing.T, b tab) {
 	b.sees(".empty", text+"?")
 	b.counts("#planted", 0)
 
-	b.open(s.url + newRollout(text, shop()).Path())
+	b.open(s.url + "/" + newRollout(text, shop()).Path())
 	for _, part := range []string{".crumbs", "#message", "#chart", "#revisions", "#switches", "#guard", "#analysis"} {
 		b.sees(part, text)
 	}
@@ -158,7 +158,8 @@ func emptyAndDisconnectedSaySo(t *testing.T, b tab) {
 	b.until(badges + ` == "Disconnected"`)
 	b.picture("disconnected")
 
-	startOn(t, listen(t, strings.TrimPrefix(s.url, "http://")), Options{}, inMemory("prod", shop()))
+	address, token, _ := strings.Cut(strings.TrimPrefix(s.url, "http://"), "/")
+	startOn(t, listen(t, address), Options{Token: token}, inMemory("prod", shop()))
 	b.sees("a.name", "shop")
 	b.until(`!document.querySelector("#lost").checkVisibility()`)
 }

@@ -5,7 +5,10 @@
 package dashboard
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
+	"crypto/subtle"
 	"errors"
 	"net"
 	"net/http"
@@ -50,6 +53,8 @@ type Options struct {
 	Clusters []Cluster
 	// ReadOnly turns the commands off on loopback too.
 	ReadOnly bool
+	// Token begins the path of every page, and must be fit for that. By default it is random.
+	Token string
 	// Explain adds the remedy to an error of a cluster.
 	Explain func(error) error
 }
@@ -58,11 +63,12 @@ type Options struct {
 type Dashboard struct {
 	listener           net.Listener
 	loopback, readOnly bool
+	token              string
 	explain            func(error) error
 	store              *store
 }
 
-// New returns a Dashboard for a listener. Nobody signs in, so it takes commands only on loopback.
+// New returns a Dashboard for a listener. It has no TLS to hide its token, so it takes commands only on loopback.
 func New(listener net.Listener, options Options) *Dashboard {
 	address, ok := listener.Addr().(*net.TCPAddr)
 	loopback := ok && address.IP.IsLoopback()
@@ -70,10 +76,17 @@ func New(listener net.Listener, options Options) *Dashboard {
 		listener: listener,
 		loopback: loopback,
 		readOnly: options.ReadOnly || !loopback,
+		token:    cmp.Or(options.Token, rand.Text()),
 		explain:  options.Explain,
 		store:    newStore(options.Clusters),
 	}
 }
+
+// URL is the address of the first page. Whoever has it may use the dashboard.
+func (d *Dashboard) URL() string { return "http://" + d.listener.Addr().String() + d.root() }
+
+// root holds the token. A cookie would not do: browsers send it to every port of a host, and so to other users' servers.
+func (d *Dashboard) root() string { return "/" + d.token + "/" }
 
 // ReadOnly reports whether commands are refused.
 func (d *Dashboard) ReadOnly() bool { return d.readOnly }
@@ -97,14 +110,14 @@ func (d *Dashboard) Serve(ctx context.Context) error {
 }
 
 func (d *Dashboard) routes() http.Handler {
-	const rolloutPath = "/rollouts/{cluster}/{namespace}/{name}"
-	mux := http.NewServeMux()
-	mux.Handle("GET /static/{file}", http.FileServerFS(files))
-	mux.Handle("GET /{$}", d.servePage(d.fleetPage))
-	mux.Handle("GET /live/{$}", d.serveUpdates(d.fleetPage))
-	mux.Handle("GET "+rolloutPath, d.servePage(d.rolloutPage))
-	mux.Handle("GET /live"+rolloutPath, d.serveUpdates(d.rolloutPage))
-	mux.HandleFunc("POST "+rolloutPath, d.serveCommand)
+	const rolloutPath = "rollouts/{cluster}/{namespace}/{name}"
+	mux, get := http.NewServeMux(), "GET "+d.root()
+	mux.Handle(get+"static/{file}", http.StripPrefix(d.root(), http.FileServerFS(files)))
+	mux.Handle(get+"{$}", d.servePage(d.fleetPage))
+	mux.Handle(get+"live/{$}", d.serveUpdates(d.fleetPage))
+	mux.Handle(get+rolloutPath, d.servePage(d.rolloutPage))
+	mux.Handle(get+"live/"+rolloutPath, d.serveUpdates(d.rolloutPage))
+	mux.HandleFunc("POST "+d.root()+rolloutPath, d.serveCommand)
 	return mux
 }
 
@@ -134,9 +147,9 @@ func (d *Dashboard) target(request *http.Request) (*followed, types.NamespacedNa
 }
 
 const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
-	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+	"form-action 'self'; base-uri 'self'; frame-ancestors 'none'"
 
-// protect keeps other sites that are open in the same browser from using the user's credentials.
+// protect keeps other users of the machine, and other sites that are open in the same browser, from using the user's credentials.
 func (d *Dashboard) protect(next http.Handler) http.Handler {
 	next = http.NewCrossOriginProtection().Handler(next)
 	return http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
@@ -150,6 +163,11 @@ func (d *Dashboard) protect(next http.Handler) http.Handler {
 		// A site that points its own name at 127.0.0.1 is same-origin with the dashboard; only Host gives it away.
 		if d.loopback && !namesLoopback(request.Host) {
 			http.Error(w, "this dashboard answers only to localhost and loopback addresses", http.StatusForbidden)
+			return
+		}
+		token, _, _ := strings.Cut(strings.TrimPrefix(request.URL.Path, "/"), "/")
+		if subtle.ConstantTimeCompare([]byte(token), []byte(d.token)) != 1 {
+			http.Error(w, "this address lacks the dashboard's token: open the one that `ballast dashboard` printed when it started", http.StatusForbidden)
 			return
 		}
 		next.ServeHTTP(w, request)

@@ -2,9 +2,11 @@ package dashboard
 
 import (
 	"errors"
+	"fmt"
 	"net"
 	"net/http"
 	"net/url"
+	"path"
 	"reflect"
 	"strings"
 	"testing"
@@ -40,6 +42,31 @@ func TestOnlyTheDashboardsOwnPagesMayCommand(t *testing.T) {
 				t.Errorf("aborted: %v, want %v; answered %d %s", done, test.allowed, status, body)
 			}
 		})
+	}
+}
+
+func TestWithoutTheTokenNothingIsReadOrDone(t *testing.T) {
+	for name, listener := range map[string]net.Listener{"loopback": listen(t, "127.0.0.1:0"), "another address": everywhere{listen(t, "127.0.0.1:0")}} {
+		cluster := inMemory("prod", shop())
+		s := startOn(t, listener, Options{}, cluster)
+		s.await(shopPath, "waiting at a pause")
+		if _, header, _ := s.request("/", nil, nil); header.Get("Set-Cookie") != "" {
+			t.Error("the browser gets a cookie, which it would send to every other port")
+		}
+		host, token := path.Split(s.url)
+		_, othersToken := path.Split(start(t).url)
+		for _, guess := range []string{"", "/" + token[1:], "/" + token[:len(token)-1], "/" + token + "A", "/" + othersToken, "/static/.."} {
+			stranger := site{t: t, url: strings.TrimSuffix(host, "/") + guess}
+			for page, form := range map[string]url.Values{"/": nil, "/live/": nil, "/static/live.js": nil, "/live" + shopPath: nil, shopPath + "?": nil, shopPath: abort} {
+				status, header, body := stranger.request(page, form, nil)
+				if answer := fmt.Sprint(header, body); status != http.StatusForbidden || strings.Contains(answer, token) || strings.Contains(answer, "shop") {
+					t.Errorf("%s: %s answered %d %s", name, guess+page, status, answer)
+				}
+			}
+		}
+		if cluster.get("shop").Status.Abort {
+			t.Errorf("%s: a stranger has aborted the release", name)
+		}
 	}
 }
 
@@ -130,7 +157,7 @@ func TestACommandGoesToItsOwnCluster(t *testing.T) {
 	s := start(t, prod, eks)
 	path := newRollout(arn, shop()).Path()
 	s.await("/", `href="`+path+`"`)
-	s.request(path, abort, nil)
+	s.request("/"+path, abort, nil)
 	if prod.get("shop").Status.Abort || !eks.get("shop").Status.Abort {
 		t.Error("the abort did not reach exactly the cluster in the path")
 	}

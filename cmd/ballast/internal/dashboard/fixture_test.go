@@ -255,7 +255,8 @@ func startOn(t *testing.T, listener net.Listener, options Options, clusters ...*
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	ended := make(chan error)
-	go func() { ended <- New(listener, options).Serve(ctx) }()
+	d := New(listener, options)
+	go func() { ended <- d.Serve(ctx) }()
 	stop := sync.OnceFunc(func() {
 		cancel()
 		if err := <-ended; err != nil {
@@ -263,7 +264,7 @@ func startOn(t *testing.T, listener net.Listener, options Options, clusters ...*
 		}
 	})
 	t.Cleanup(stop)
-	return site{t, fmt.Sprintf("http://127.0.0.1:%d", listener.Addr().(*net.TCPAddr).Port), stop}
+	return site{t, fmt.Sprintf("http://127.0.0.1:%d/%s", listener.Addr().(*net.TCPAddr).Port, d.token), stop}
 }
 
 // request is a GET, or with a form a POST. The header Host is honoured.

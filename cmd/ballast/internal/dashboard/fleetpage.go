@@ -134,5 +134,5 @@ func (f filter) Turned(pages int) string {
 	if f.Page+pages > 1 {
 		query.Set("page", strconv.Itoa(f.Page+pages))
 	}
-	return (&url.URL{Path: "/", RawQuery: query.Encode()}).String()
+	return (&url.URL{Path: "./", RawQuery: query.Encode()}).String()
 }

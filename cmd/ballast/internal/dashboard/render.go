@@ -68,10 +68,10 @@ func (d *Dashboard) servePage(build func(*http.Request) page) http.HandlerFunc {
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")
 		w.WriteHeader(p.status)
 		_ = templates().ExecuteTemplate(w, "frame", struct { // fails only if the browser has gone
-			Title    string
-			ReadOnly bool
-			Content  template.HTML
-		}{p.title, d.readOnly, template.HTML(content)})
+			Title, Root string
+			ReadOnly    bool
+			Content     template.HTML
+		}{p.title, d.root(), d.readOnly, template.HTML(content)})
 	}
 }
 

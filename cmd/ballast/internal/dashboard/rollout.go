@@ -51,9 +51,9 @@ func standing(r *v1alpha1.Rollout) (v1alpha1.Phase, string) {
 // phases are in order of how much they need a person.
 var phases = []v1alpha1.Phase{v1alpha1.Degraded, v1alpha1.Paused, v1alpha1.Progressing, v1alpha1.Healthy}
 
-// Path is that of its page. A context's name may hold any character, as an EKS ARN does.
+// Path leads from the first page to its own. A context's name may hold any character, as an EKS ARN does.
 func (r *rollout) Path() string {
-	return "/rollouts/" + url.PathEscape(r.Cluster) + "/" + url.PathEscape(r.Namespace) + "/" + url.PathEscape(r.Name)
+	return "rollouts/" + url.PathEscape(r.Cluster) + "/" + url.PathEscape(r.Namespace) + "/" + url.PathEscape(r.Name)
 }
 
 // Shares returns the actual weights.

@@ -4,6 +4,8 @@
 const main = document.querySelector("main");
 const dialog = document.querySelector("dialog");
 const toast = document.querySelector("#toast");
+// All addresses are relative to this one, which holds the token.
+const root = new URL(document.baseURI).pathname;
 
 // The server speaks at least every 5 seconds, so this much silence means a connection that hangs.
 const silenceLimit = 20000;
@@ -13,7 +15,7 @@ function connect() {
   disconnect();
   // A browser allows six connections to a host, so hidden tabs give theirs up.
   if (document.hidden) return;
-  stream = new EventSource("/live" + location.pathname + location.search);
+  stream = new EventSource("live/" + location.pathname.slice(root.length) + location.search);
   stream.onmessage = (event) => {
     heard();
     show(JSON.parse(event.data));
