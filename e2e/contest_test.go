@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -18,9 +19,11 @@ import (
 )
 
 // mutate has an admission webhook apply a JSON patch, in which NOW is the time, to each write of a resource in the namespace.
-func (e *env) mutate(resource, patch string) {
+func (e *env) mutate(resource, patch string) (writes *atomic.Int32) {
 	e.Helper()
+	writes = &atomic.Int32{}
 	server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		writes.Add(1)
 		var review admissionv1.AdmissionReview
 		if err := json.NewDecoder(r.Body).Decode(&review); err != nil {
 			e.Error(err)
@@ -42,6 +45,7 @@ func (e *env) mutate(resource, patch string) {
 	e.Cleanup(func() {
 		e.must(e.Client.AdmissionregistrationV1().MutatingWebhookConfigurations().Delete(e.ctx, e.namespace, metav1.DeleteOptions{}))
 	})
+	return writes
 }
 
 // expectFewChanges allows each of a few objects the writes that are left after the free ones. Without back-off there are hundreds.
@@ -83,6 +87,21 @@ func TestAWriteThatAWebhookKeepsUndoingBacksOff(t *testing.T) {
 			r.expectShares(shares{"v1": 100})
 		})
 	}
+}
+
+func TestARunWhoseStatusKeepsBeingUndoneBacksOffAndEnds(t *testing.T) {
+	e := newEnv(t)
+	e.startController()
+	writes := e.mutate("analysisruns/status", `[{"op": "add", "path": "/status/metricResults/0/metadata", "value": {"ResolvedWebURL": "NOW"}}]`)
+	scores := e.startScores("count: 1", "check")
+	r := e.rollout(steps("analysis: " + uses("check")))
+	r.setImage("v2")
+	e.eventually(func() error {
+		return unless(strings.Contains(e.controller.Log(), "ResolvedWebURL of the AnalysisRun"), "the log tells of no contest")
+	})
+	e.consistently(2*time.Second, func() error { return unless(writes.Load() <= 20, "%d writes", writes.Load()) })
+	scores.set("check", goodScore)
+	r.waitForStable("v2")
 }
 
 func TestWhatAWebhookOnlyAddsIsNoContest(t *testing.T) {

@@ -142,7 +142,7 @@ func TestTheRoutesOfAnUnknownSkipperAreWithheld(t *testing.T) {
 		w.Header().Set("X-Count", "1")
 		w.Header().Set("X-Timestamp", "1")
 	})
-	for path, want := range map[string]string{"/routes": support, "/routes/a?limit=1": support, "/%72outes": support, "/a/../routes": support, "/orders": allowed} {
+	for path, want := range map[string]string{"/routes": support, "/routes/a?limit=1": support, "/%72outes": support, "/routes/%2e%2e/a": support, "/orders": allowed} {
 		expectGet(t, New(Options{AllowLoopback: true}), skipper.url+path, want)
 	}
 }

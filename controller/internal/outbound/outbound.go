@@ -10,7 +10,6 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"path"
 	"strconv"
 	"strings"
 	"syscall"
@@ -108,7 +107,7 @@ func (t replyChecker) RoundTrip(request *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	if strings.HasPrefix(path.Clean(request.URL.Path), "/routes") && response.Header.Get("X-Count") != "" && response.Header.Get("X-Timestamp") != "" {
+	if strings.Contains(request.URL.Path, "/routes") && response.Header.Get("X-Count") != "" && response.Header.Get("X-Timestamp") != "" {
 		_ = response.Body.Close()
 		return nil, supportListenerError("the address")
 	}
