@@ -1,42 +1,43 @@
 # Prometheus alert rules for Ballast. For the Prometheus Operator, make this the spec of a PrometheusRule.
 # Each rule aggregates away the instance, so that a change of leader does not restart its timer.
+# Without honor_labels, Prometheus moves a Rollout's namespace to exported_namespace.
 groups:
 - name: ballast-rollouts
   rules:
   - alert: BallastRevisionHasNoPods
     expr: |
-      max by (namespace, rollout, revision) (ballast_revision_weight) > 0
-      and max by (namespace, rollout, revision) (ballast_revision_ready_replicas) == 0
-      and max by (namespace, rollout, revision) (ballast_revision_replicas) > 0
+      max by (namespace, exported_namespace, rollout, revision) (ballast_revision_weight) > 0
+      and max by (namespace, exported_namespace, rollout, revision) (ballast_revision_ready_replicas) == 0
+      and max by (namespace, exported_namespace, rollout, revision) (ballast_revision_replicas) > 0
     for: 2m
     labels: {severity: critical}
     annotations:
-      summary: "{{ $labels.namespace }}/{{ $labels.rollout }} sends {{ $value }}% of its requests to a revision with no ready pod"
+      summary: "{{ or $labels.exported_namespace $labels.namespace }}/{{ $labels.rollout }} sends {{ $value }}% of its requests to a revision with no ready pod"
       description: "Look at the pods with the label rollouts-pod-template-hash={{ $labels.revision }}."
   - alert: BallastRolloutDegraded
-    expr: max by (namespace, rollout) (ballast_rollout_phase{phase="Degraded"}) == 1
+    expr: max by (namespace, exported_namespace, rollout) (ballast_rollout_phase{phase="Degraded"}) == 1
     for: 5m
     labels: {severity: warning}
     annotations:
-      summary: "{{ $labels.namespace }}/{{ $labels.rollout }} is degraded"
-      description: "`ballast get {{ $labels.rollout }} -n {{ $labels.namespace }}` says why."
+      summary: "{{ or $labels.exported_namespace $labels.namespace }}/{{ $labels.rollout }} is degraded"
+      description: "`ballast get {{ $labels.rollout }} -n {{ or $labels.exported_namespace $labels.namespace }}` says why."
   - alert: BallastWeightNotReached
     expr: |
-      max by (namespace, rollout, revision) (ballast_revision_desired_weight)
-      > max by (namespace, rollout, revision) (ballast_revision_weight)
-      and on (namespace, rollout) ballast_rollout_phase{phase=~"Progressing|Degraded"}
+      max by (namespace, exported_namespace, rollout, revision) (ballast_revision_desired_weight)
+      > max by (namespace, exported_namespace, rollout, revision) (ballast_revision_weight)
+      and on (namespace, exported_namespace, rollout) ballast_rollout_phase{phase=~"Progressing|Degraded"}
     for: 15m
     labels: {severity: warning}
     annotations:
-      summary: "Revision {{ $labels.revision }} of {{ $labels.namespace }}/{{ $labels.rollout }} has not got its {{ $value }}% of requests"
-      description: "A weight rises only as far as ready pods can carry it. `ballast get {{ $labels.rollout }} -n {{ $labels.namespace }}` says what is missing."
+      summary: "Revision {{ $labels.revision }} of {{ or $labels.exported_namespace $labels.namespace }}/{{ $labels.rollout }} has not got its {{ $value }}% of requests"
+      description: "A weight rises only as far as ready pods can carry it. `ballast get {{ $labels.rollout }} -n {{ or $labels.exported_namespace $labels.namespace }}` says what is missing."
   - alert: BallastRolloutStuck
-    expr: max by (namespace, rollout) (ballast_rollout_phase{phase="Progressing"}) == 1
+    expr: max by (namespace, exported_namespace, rollout) (ballast_rollout_phase{phase="Progressing"}) == 1
     for: 1h
     labels: {severity: warning}
     annotations:
-      summary: "{{ $labels.namespace }}/{{ $labels.rollout }} has been progressing for an hour"
-      description: "`ballast get {{ $labels.rollout }} -n {{ $labels.namespace }}` says what it waits for."
+      summary: "{{ or $labels.exported_namespace $labels.namespace }}/{{ $labels.rollout }} has been progressing for an hour"
+      description: "`ballast get {{ $labels.rollout }} -n {{ or $labels.exported_namespace $labels.namespace }}` says what it waits for."
 - name: ballast-controller
   rules:
   - alert: BallastHasNoLeader
