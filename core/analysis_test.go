@@ -6,6 +6,9 @@ import (
 	"testing"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/ballast-rollouts/ballast/core/analysis"
 	"github.com/ballast-rollouts/ballast/core/kinds"
 	"github.com/ballast-rollouts/ballast/core/names"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
@@ -41,6 +44,21 @@ func (c cluster) end(suffix string, phase v1alpha1.AnalysisPhase) {
 		c.t.Fatalf("there is no run %s: %s", suffix, c.Rollout().Status.Message)
 	}
 	run.Status = v1alpha1.AnalysisRunStatus{Phase: phase, Message: "the evidence"}
+	c.Put(kinds.AnalysisRun, run)
+	c.Settle()
+}
+
+// measure gives each measurement of a run that is due a result.
+func (c cluster) measure(suffix string, phase v1alpha1.AnalysisPhase) {
+	c.t.Helper()
+	run, taken := c.run(suffix).DeepCopy(), map[analysis.Turn]v1alpha1.Measurement{}
+	if run == nil {
+		c.t.Fatalf("there is no run %s: %s", suffix, c.Rollout().Status.Message)
+	}
+	for _, task := range analysis.Assess(run, nil, c.Now).Due {
+		taken[task.Turn] = v1alpha1.Measurement{Phase: phase, FinishedAt: &metav1.MicroTime{Time: c.Now}}
+	}
+	run.Status = analysis.Assess(run, taken, c.Now).Status
 	c.Put(kinds.AnalysisRun, run)
 	c.Settle()
 }
@@ -106,6 +124,7 @@ func TestBackgroundRunLastsFromItsStartingStepToTheEnd(t *testing.T) {
 		t.Fatalf("at step 1 the run is %+v", run)
 	}
 	c.promote()
+	c.measure("background", v1alpha1.AnalysisSuccessful)
 	c.expectStep(v1alpha1.Healthy, 2, "")
 	if !c.run("background").Spec.Terminate {
 		t.Error("the run outlives the release")
@@ -160,6 +179,7 @@ func TestRunThatCannotBeCreatedLetsNoStepEnd(t *testing.T) {
 		}
 		c.Refuses = nil
 		c.Run(time.Minute)
+		c.measure("", v1alpha1.AnalysisSuccessful)
 		c.expectStep(v1alpha1.Healthy, 2, "")
 	}
 }

@@ -10,7 +10,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/utils/ptr"
 
+	"github.com/ballast-rollouts/ballast/core/analysis"
 	"github.com/ballast-rollouts/ballast/core/kinds"
+	"github.com/ballast-rollouts/ballast/core/names"
 	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
@@ -54,7 +56,9 @@ func (s *simulation) edit(what string, change func(*v1alpha1.Rollout)) {
 }
 
 func (s *simulation) userAction() {
-	switch s.rand.IntN(21) {
+	switch s.rand.IntN(22) {
+	case 21:
+		s.toggleGuard()
 	case 0, 1:
 		s.newImage()
 	case 2, 3:
@@ -106,6 +110,13 @@ func (s *simulation) loseState() {
 	} else {
 		s.say("everything is restored from a backup")
 		s.Restore()
+	}
+}
+
+func (s *simulation) toggleGuard() {
+	if s.Verifies && s.Rollout().Spec.Strategy.BlueGreen == nil {
+		guard := pick(s.rand, nil, s.newGuard())
+		s.edit("guard "+k8s.JSON(guard), func(r *v1alpha1.Rollout) { r.Spec.Guard = guard })
 	}
 }
 
@@ -167,6 +178,10 @@ func (s *simulation) fault() {
 		s.say("the kubelet evicts %s", pod.Name)
 		s.excuse()
 		s.FailPod(pod)
+	case kind == 9:
+		s.MetricsProblem = pick(s.rand, "", "it lacks the metric")
+		s.say("Skipper's metrics have the problem %q", s.MetricsProblem)
+		s.serial++
 	case kind == 8:
 		for _, service := range all[*corev1.Service](s.Cluster, kinds.Service) {
 			if isChild(service) && s.chance(0.5) {
@@ -183,27 +198,43 @@ func isChild(object k8s.Object) bool {
 	return !isPod && object.GetLabels()[v1alpha1.RolloutLabel] != ""
 }
 
-// measure ends some of the runs. One that is terminated succeeds, as a real one does, and a background run only ends badly.
+// measure takes a measurement for some of the runs, and leaves the rest to the real assessment. A bad image fails only while it serves.
 func (s *simulation) measure(chance float64) {
 	for _, run := range s.AnalysisRuns() {
 		if run.Status.Phase.Completed() || !s.chance(chance) {
 			continue
 		}
-		set, phase := get[*appsv1.ReplicaSet](s.Cluster, kinds.ReplicaSet, "shop-"+run.Labels[v1alpha1.HashLabel]), v1alpha1.AnalysisSuccessful
-		switch {
-		case run.Spec.Terminate:
-		case set != nil && isBad(imageOf(set)):
-			phase = v1alpha1.AnalysisFailed
-		case chance < 1 && s.chance(0.1):
-			phase = v1alpha1.AnalysisInconclusive
-		case run.Spec.Metrics[0].Interval != "":
-			continue
+		hash, taken := run.Labels[v1alpha1.HashLabel], map[analysis.Turn]v1alpha1.Measurement{}
+		for _, task := range analysis.Assess(run, nil, s.Now).Due {
+			phase := v1alpha1.AnalysisSuccessful
+			switch set := get[*appsv1.ReplicaSet](s.Cluster, kinds.ReplicaSet, "shop-"+hash); {
+			case set != nil && isBad(imageOf(set)) && set.Status.ReadyReplicas > 0:
+				phase = v1alpha1.AnalysisFailed
+			case chance < 1 && s.chance(0.1):
+				phase = v1alpha1.AnalysisInconclusive
+			case chance < 1 && s.chance(0.3):
+				phase = v1alpha1.AnalysisPending
+			case chance == 1 && analysis.HasSucceeded(run):
+				continue // or an endless run would never leave the cluster at rest
+			}
+			taken[task.Turn] = v1alpha1.Measurement{Phase: phase, FinishedAt: &metav1.MicroTime{Time: s.Now}}
 		}
-		s.say("the run %s is %s", run.Name, phase)
 		updated := *run
-		updated.Status.Phase = phase
-		s.Put(kinds.AnalysisRun, &updated)
+		if updated.Status = analysis.Assess(run, taken, s.Now).Status; !k8s.Equal(&updated.Status, &run.Status) {
+			s.say("the run %s is %s", run.Name, updated.Status.Phase)
+			s.Put(kinds.AnalysisRun, &updated)
+		}
 	}
+}
+
+// nextMeasurement is when a run that the release may be waiting for is due, or the zero time.
+func (s *simulation) nextMeasurement() (next time.Time) {
+	for _, run := range s.AnalysisRuns() {
+		if !analysis.HasSucceeded(run) && run.Annotations[names.ServingSinceAnnotation] != analysis.NotServing {
+			next = earliest(next, analysis.Assess(run, nil, s.Now).WakeAt)
+		}
+	}
+	return next
 }
 
 func imageOf(set *appsv1.ReplicaSet) string {

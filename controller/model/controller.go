@@ -66,7 +66,7 @@ func (p *controller) nextEvent() time.Time {
 	if p.call != nil && p.result != nil && p.result.Error != "" {
 		next = earliest(next, p.calledAt.Add(hookRetry))
 	}
-	if p.watch != nil && p.c.RequestsPerSecond > 0 && p.c.served.weightOf(p.watch.Canary) > 0 && p.c.served.weightOf(p.watch.Stable) > 0 {
+	if p.watch != nil && p.GuardReport().Seeing && p.c.RequestsPerSecond > 0 && p.c.served.weightOf(p.watch.Canary) > 0 && p.c.served.weightOf(p.watch.Stable) > 0 {
 		if standing := p.watch.Standing(*p.GuardReport()); standing != compare.NoWorse && standing != compare.Worse {
 			next = earliest(next, p.scrapedAt.Add(5*time.Second))
 		}
@@ -132,13 +132,14 @@ func (p *controller) GuardReport() *compare.Report {
 	if p.watch == nil {
 		return nil
 	}
-	return &compare.Report{Attempt: p.watch.Attempt, Summary: p.evidence.Summary, Seeing: p.c.Verifies}
+	seeing := p.c.Verifies && p.c.MetricsProblem == "" && p.watch.Compares()
+	return &compare.Report{Attempt: p.watch.Attempt, Summary: p.evidence.Summary, Seeing: seeing, Problem: p.c.MetricsProblem}
 }
 
 // scrape gives the guard what both sides have answered since the last time, at the weights that the router has now.
 func (c *Cluster) scrape() {
 	p := c.controller
-	if p.watch == nil || !c.Verifies || !c.Now.After(p.scrapedAt) {
+	if p.watch == nil || !p.GuardReport().Seeing || !c.Now.After(p.scrapedAt) {
 		return
 	}
 	seconds, before := c.Now.Sub(p.scrapedAt).Seconds(), p.watch.Standing(*p.GuardReport())

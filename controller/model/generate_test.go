@@ -102,7 +102,7 @@ func isBad(image string) bool {
 
 func (s *simulation) putTemplates() {
 	for _, metric := range []v1alpha1.Metric{{Name: "once"}, {Name: "endless", Interval: "5s"}} {
-		metric.Provider.Web = &v1alpha1.WebMetric{URL: "http://metrics"}
+		metric.Provider.Web, metric.OnNoData, metric.NoDataSeconds = &v1alpha1.WebMetric{URL: "http://metrics"}, v1alpha1.MetricNoDataWait, ptr.To[int32](10)
 		s.Put(kinds.AnalysisTemplate, &v1alpha1.AnalysisTemplate{
 			ObjectMeta: metav1.ObjectMeta{Name: metric.Name}, Spec: v1alpha1.AnalysisTemplateSpec{Metrics: []v1alpha1.Metric{metric}},
 		})
@@ -141,7 +141,7 @@ func (s *simulation) newRollout() *v1alpha1.Rollout {
 		}
 	}
 	if s.router.isSkipper() && strategy != "blueGreen" && s.chance(0.2) {
-		made.Guard = &v1alpha1.Guard{MinRequests: ptr.To[int32](20), NoDataSeconds: ptr.To[int32](15), OnNoData: pick(s.rand, "", v1alpha1.OnNoDataContinue)}
+		made.Guard = s.newGuard()
 	}
 	if s.chance(0.15) {
 		made.ProgressDeadlineSeconds, made.ProgressDeadlineAbort = ptr.To[int32](8), s.chance(0.7)
@@ -159,6 +159,10 @@ func (s *simulation) newRollout() *v1alpha1.Rollout {
 		made.Strategy.Batches = s.newBatches(scaleDown)
 	}
 	return rollout
+}
+
+func (s *simulation) newGuard() *v1alpha1.Guard {
+	return &v1alpha1.Guard{MinRequests: ptr.To[int32](20), NoDataSeconds: ptr.To[int32](15), OnNoData: pick(s.rand, "", v1alpha1.OnNoDataContinue)}
 }
 
 func (s *simulation) newBatches(scaleDown v1alpha1.ScaleDown) *v1alpha1.BatchesStrategy {

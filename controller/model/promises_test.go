@@ -35,6 +35,7 @@ type promises struct {
 	written, decided *v1alpha1.RolloutStatus
 	reliable         bool // no write fails
 	boundsByImage    bool
+	exposure         exposure
 
 	// faultAt is when something was last broken on purpose. It is zero once that has been overcome.
 	faultAt                 time.Time

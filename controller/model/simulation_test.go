@@ -208,7 +208,7 @@ func (s *simulation) runChaos() {
 
 // converge ends all trouble, approves whatever waits, and expects the cluster to end up as the spec says.
 func (s *simulation) converge() {
-	s.fate, s.StartDelay, s.HookFails, s.ListingDelay = nil, nil, nil, nil
+	s.fate, s.StartDelay, s.HookFails, s.ListingDelay, s.MetricsProblem = nil, nil, nil, nil, ""
 	clear(s.listedAt)
 	s.putTemplates()
 	s.edit("trouble ends", func(r *v1alpha1.Rollout) {
@@ -230,6 +230,7 @@ func (s *simulation) converge() {
 		s.checkMoment()
 		serial := s.serial
 		s.measure(1)
+		next = earliest(next, s.nextMeasurement())
 		switch status := s.Rollout().Status; {
 		case s.serial != serial:
 		case len(status.PauseConditions) > 0:

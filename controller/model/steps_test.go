@@ -22,8 +22,9 @@ func (p *promises) checkRollout(before, after *v1alpha1.Rollout) {
 	}
 	old, updated := before.Status, after.Status
 	p.checkVerdict(&old, &updated)
+	p.checkEvidence(&old, &updated)
 	if updated.Abort && !old.Abort && strings.HasPrefix(updated.AbortMessage, "no progress") {
-		require(!strings.Contains(updated.AbortMessage, "restarting") && len(old.PauseConditions) == 0, "P6: aborted for %s", updated.AbortMessage)
+		require(!strings.Contains(updated.AbortMessage, "restarting") && (len(old.PauseConditions) == 0 || old.WithoutWeightSince != nil), "P6: aborted for %s", updated.AbortMessage)
 	}
 	if updated.Guard != nil && updated.Guard.Verdict == v1alpha1.GuardFailed && (old.Guard == nil || old.Guard.Verdict != v1alpha1.GuardFailed) {
 		require(updated.Abort, "P6: the guard has failed, and the release goes on")
@@ -94,7 +95,7 @@ func (p *promises) checkPassed(index int, step spec.Step, promoted bool, status 
 
 func isHeld(status *v1alpha1.RolloutStatus) bool {
 	return strings.HasPrefix(status.Message, "invalid spec") || strings.HasPrefix(status.Message, "paused by spec.paused") ||
-		strings.HasPrefix(status.Message, "trying the change")
+		strings.HasPrefix(status.Message, "trying the change") || strings.HasPrefix(status.Message, "the guard cannot work")
 }
 
 // checkHold expects a held release to give the new code nothing: no weight, experiment or route that it had not been granted.
@@ -107,6 +108,9 @@ func (p *promises) checkHold(seen *snapshot.Snapshot, decision *core.Decision) {
 	weights := p.c.Weights()
 	for _, backend := range plan.Backends {
 		granted := weights[backend.Hash]
+		if route := seen.Route; route.Leftover { // the other kind of route object may be giving it that already
+			granted = max(granted, route.Split[backend.Service], route.LeftoverSplit[backend.Service])
+		}
 		switch backend.Hash {
 		case decision.Status.StableRS:
 			continue

@@ -83,7 +83,7 @@ func (a *Assessment) advance(run *v1alpha1.AnalysisRun, taken map[Turn]v1alpha1.
 			continue
 		}
 		if measurement, ok := taken[turnOf(result)]; ok {
-			record(result, measurement)
+			record(result, servingOf(run).counted(metric, measurement))
 		}
 		result.Phase, result.Message = metric.verdict(result)
 	}
@@ -150,6 +150,13 @@ func (a *Assessment) schedule(run *v1alpha1.AnalysisRun, metric *Metric, result 
 			wait = retryInterval
 		}
 		due = last.FinishedAt.Add(wait)
+	}
+	if serving := servingOf(run); last.Message == notCounted {
+		if !serving.lacks {
+			due = serving.since.Add(metric.initialDelay)
+		} else if metric.interval == 0 {
+			return // it is meant to be taken once
+		}
 	}
 	if !a.reached(due, now) {
 		return

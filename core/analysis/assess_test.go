@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/ballast-rollouts/ballast/core/names"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
 
@@ -70,6 +71,10 @@ func TestLimitsDecideAMetric(t *testing.T) {
 		{"a success resets the errors", `count: 2, interval: 5s, consecutiveErrorLimit: 1`, "ESES", 'S', 25},
 		{"waiting for data is not counted", `count: 1, interval: 5s`, "WWS", 'S', 10},
 		{"waiting without an interval retries in 10 s", ``, "WF", 'F', 10},
+		{"waiting ends after 5 minutes", `onNoData: Wait, interval: 2m`, "WWWW", 'I', 360},
+		{"or after noDataSeconds, errors included", `onNoData: Wait, noDataSeconds: 20`, "WEW", 'I', 20},
+		{"data starts that time anew", `onNoData: Wait, noDataSeconds: 10, count: 3, interval: 5s`, "WWSWWW", 'I', 25},
+		{"nothing waits for an endless metric that has succeeded", `onNoData: Wait, noDataSeconds: 5, interval: 5s`, "SWWW", 'R', 20},
 		{"a streak ends it early", `interval: 5s, failureLimit: -1, consecutiveSuccessLimit: 2`, "SFSS", 'S', 15},
 		{"a missed streak is inconclusive", `count: 3, interval: 5s, failureLimit: 1, consecutiveSuccessLimit: 2`, "SFS", 'I', 10},
 		{"or fails, without a failure limit", `count: 3, interval: 5s, failureLimit: -1, consecutiveSuccessLimit: 2`, "SFS", 'F', 10},
@@ -171,5 +176,19 @@ func TestInvalidRunEndsInAnError(t *testing.T) {
 	status := newPlayer(t, `metrics: [{name: m, count: 2, `+web+`}]`).play(nil).Status
 	if status.Phase != v1alpha1.AnalysisError || !strings.Contains(status.Message, "needs an interval") {
 		t.Errorf("status is %+v", status)
+	}
+}
+
+func TestARevisionPassesNothingUntilItHasServedForTheInitialDelay(t *testing.T) {
+	p := newPlayer(t, `metrics: [{name: m, initialDelay: 30s, `+web+`}]`)
+	p.run.Annotations = map[string]string{names.ServingSinceAnnotation: NotServing}
+	script := map[string]string{"m": "SS"}
+	if a := p.play(script); a.Status.Phase != v1alpha1.AnalysisRunning || len(a.Due) > 0 || !strings.Contains(a.Status.Message, "not counted") || HasSucceeded(p.run) {
+		t.Fatalf("without its requests: %+v", a)
+	}
+	p.now = start.Add(time.Hour)
+	p.run.Annotations[names.ServingSinceAnnotation] = p.now.Format(time.RFC3339Nano)
+	if a := p.play(script); a.Status.Phase != v1alpha1.AnalysisSuccessful || p.now.Sub(start) != time.Hour+30*time.Second {
+		t.Errorf("%s after %s", a.Status.Phase, p.now.Sub(start))
 	}
 }

@@ -14,13 +14,15 @@ import (
 
 	batchv1 "k8s.io/api/batch/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/utils/ptr"
 
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
 
 const (
-	defaultErrorLimit = 4
-	defaultRetention  = 10
+	defaultErrorLimit    = 4
+	defaultRetention     = 10
+	defaultNoDataSeconds = 300
 	// maxRetained keeps a run's status within what etcd stores.
 	maxRetained = 1000
 	// maxPlanBytes is more than etcd stores of a run, so only arguments that are used many times can reach it.
@@ -39,7 +41,7 @@ type Metric struct {
 	source v1alpha1.Metric
 	values map[string]string
 
-	interval, initialDelay                                     time.Duration
+	interval, initialDelay, patience                           time.Duration
 	count                                                      int32 // 0 is endless
 	failureLimit, inconclusiveLimit, errorLimit, successStreak int32
 	dryRun                                                     bool
@@ -112,7 +114,7 @@ func (m *Metric) prepare(args []v1alpha1.Argument) (err error) {
 }
 
 func (m *Metric) readSchedule() error {
-	m.errorLimit = defaultErrorLimit
+	m.errorLimit, m.patience = defaultErrorLimit, time.Duration(ptr.Deref(m.NoDataSeconds, defaultNoDataSeconds))*time.Second
 	err := cmp.Or(
 		readDuration("interval", m.Interval, time.Second, &m.interval),
 		readDuration("initialDelay", m.InitialDelay, 0, &m.initialDelay),

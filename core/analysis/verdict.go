@@ -21,16 +21,19 @@ func record(result *v1alpha1.MetricResult, measurement v1alpha1.Measurement) {
 	case v1alpha1.AnalysisPending:
 		result.Waits++
 		result.ConsecutiveError = 0
+		if measurement.Message != notCounted {
+			result.WaitingSince = cmp.Or(result.WaitingSince, measurement.FinishedAt)
+		}
 	case v1alpha1.AnalysisError:
 		result.ConsecutiveError++
 		result.ConsecutiveSuccess = 0
 	case v1alpha1.AnalysisSuccessful:
 		result.Count++
 		result.ConsecutiveSuccess++
-		result.ConsecutiveError = 0
+		result.ConsecutiveError, result.WaitingSince = 0, nil
 	default:
 		result.Count++
-		result.ConsecutiveSuccess, result.ConsecutiveError = 0, 0
+		result.ConsecutiveSuccess, result.ConsecutiveError, result.WaitingSince = 0, 0, nil
 	}
 }
 
@@ -62,6 +65,8 @@ func (m *Metric) verdict(r *v1alpha1.MetricResult) (v1alpha1.AnalysisPhase, stri
 		return v1alpha1.AnalysisError, because("%d in a row ended in an error, and consecutiveErrorLimit is %d", r.ConsecutiveError, m.errorLimit)
 	case m.successStreak > 0 && r.ConsecutiveSuccess >= m.successStreak:
 		return v1alpha1.AnalysisSuccessful, ""
+	case m.waitedTooLong(r):
+		return v1alpha1.AnalysisInconclusive, because("no data for %s, which is noDataSeconds", m.patience)
 	case m.count == 0 || r.Count < m.count:
 		if last.Phase == v1alpha1.AnalysisError || last.Phase == v1alpha1.AnalysisPending {
 			return v1alpha1.AnalysisRunning, because("trying again")
@@ -79,6 +84,13 @@ func (m *Metric) verdict(r *v1alpha1.MetricResult) (v1alpha1.AnalysisPhase, stri
 		return v1alpha1.AnalysisInconclusive, because("none of %d succeeded", r.Count)
 	}
 	return v1alpha1.AnalysisSuccessful, ""
+}
+
+// waitedTooLong spares an endless metric that has succeeded: nothing waits for more of it.
+func (m *Metric) waitedTooLong(r *v1alpha1.MetricResult) bool {
+	last := latest(r)
+	return r.WaitingSince != nil && last.FinishedAt != nil && last.Message != notCounted && (!m.Endless() || r.Successful == 0) &&
+		last.FinishedAt.Sub(r.WaitingSince.Time) >= m.patience
 }
 
 func evidence(measurement *v1alpha1.Measurement) string {

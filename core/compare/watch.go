@@ -1,6 +1,6 @@
 package compare
 
-// Watch asks for two Services of a Rollout to be compared.
+// Watch asks for two Services of a Rollout to be compared. The zero value only asks to be told if that could not be done.
 type Watch struct {
 	// Attempt is the status.attempt that the evidence belongs to.
 	Attempt        int32
@@ -11,6 +11,9 @@ type Watch struct {
 	// CanaryNeeds and StableNeeds are the totals of requests at which the release may move on.
 	CanaryNeeds, StableNeeds int64
 }
+
+// Compares reports whether the watch names any Service.
+func (w *Watch) Compares() bool { return w.Canary != "" }
 
 // Report is the evidence for a Watch, which is usually ahead of status.
 type Report struct {

@@ -19,6 +19,7 @@ const (
 	PrescalingAnnotation     = k8s.OwnPrefix + "prescaling"
 	SteeredByAnnotation      = k8s.OwnPrefix + "steered-by"
 	AbandonedAnnotation      = k8s.OwnPrefix + "abandoned"
+	ServingSinceAnnotation   = k8s.OwnPrefix + "serving-since"
 	RenderedAnnotation       = k8s.OwnPrefix + "rendered"
 
 	// HandBackFinalizer keeps a deleted Rollout, and so its pods, until the user's objects work without it.

@@ -52,6 +52,13 @@ type Step struct {
 	BatchSize *BatchSize
 }
 
+// OwnSplit is where the guard and a background analysis measure a revision whose steps give it no split before 100%.
+// It is no step, so that status.currentStepIndex means the same with and without them.
+const (
+	OwnSplit      = traffic.Full / 10
+	OwnSplitCause = "first check"
+)
+
 // Scale sizes the new revision apart from its weight. The zero value sizes it by its weight again.
 type Scale struct {
 	Replicas *int32

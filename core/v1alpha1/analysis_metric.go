@@ -8,6 +8,7 @@ import (
 )
 
 // Metric is one thing to measure and judge. Its text, counts and durations may use {{args.NAME}}.
+// +kubebuilder:validation:XValidation:rule="!has(self.noDataSeconds) || (has(self.onNoData) && self.onNoData == 'Wait')",message="noDataSeconds limits onNoData: Wait; set that, or remove it"
 type Metric struct {
 	// Name identifies it in the run.
 	// +kubebuilder:validation:MinLength=1
@@ -36,6 +37,9 @@ type Metric struct {
 	// with len, isNil, default, isNaN or isInf.
 	// +kubebuilder:validation:Enum=Inconclusive;Fail;Pass;Wait
 	OnNoData MetricNoData `json:"onNoData,omitempty"`
+	// NoDataSeconds is how long onNoData: Wait goes on without data. Then the metric is inconclusive. The default is 300.
+	// +kubebuilder:validation:Minimum=1
+	NoDataSeconds *int32 `json:"noDataSeconds,omitempty"`
 
 	// FailureLimit is how many measurements may fail. The default is 0, and -1 is no limit.
 	FailureLimit *intstr.IntOrString `json:"failureLimit,omitempty"`

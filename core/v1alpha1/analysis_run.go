@@ -174,8 +174,10 @@ type MetricResult struct {
 	// Measurements holds the latest, oldest first.
 	Measurements []Measurement `json:"measurements,omitempty"`
 	Tally        `json:",inline"`
-	// Waits is how many measurements had no data and were not counted, under onNoData: Wait.
+	// Waits is how many measurements were not counted: they had no data under onNoData: Wait, or the revision had no requests.
 	Waits int32 `json:"waits,omitempty"`
+	// WaitingSince starts noDataSeconds.
+	WaitingSince *metav1.MicroTime `json:"waitingSince,omitempty"`
 	// ConsecutiveError is how many of the latest measurements were errors.
 	ConsecutiveError int32 `json:"consecutiveError,omitempty"`
 	// ConsecutiveSuccess is how many of the latest measurements succeeded.
@@ -184,7 +186,7 @@ type MetricResult struct {
 
 // Measurement is one reading of a metric.
 type Measurement struct {
-	// Phase is its verdict, or Running. Pending means that it had no data and is not counted.
+	// Phase is its verdict, or Running. Pending means that it is not counted.
 	Phase AnalysisPhase `json:"phase"`
 	// Message gives the reason for the phase.
 	Message string `json:"message,omitempty"`

@@ -83,6 +83,8 @@ type GuardStatus struct {
 
 	// Attempt is the status.attempt that the evidence belongs to.
 	Attempt int32 `json:"attempt,omitempty"`
+	// Cleared is true once the guard has let the new revision past a split. Until then it does not get all requests.
+	Cleared bool `json:"cleared,omitempty"`
 	// Stage is the guard's progress at the current weight.
 	Stage GuardStage `json:"stage,omitempty,omitzero"`
 }

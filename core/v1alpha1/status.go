@@ -103,6 +103,9 @@ type RolloutStatus struct {
 	BatchReplicas int32 `json:"batchReplicas,omitempty"`
 	// WaitingForPodsSince starts the progress deadline. Progress resets it.
 	WaitingForPodsSince *metav1.MicroTime `json:"waitingForPodsSince,omitempty"`
+	// WithoutWeightSince is since when the new code has lacked the weight or pods that the release asks for. Timed pauses,
+	// experiments and the guard's wait for data stand still meanwhile.
+	WithoutWeightSince *metav1.MicroTime `json:"withoutWeightSince,omitempty"`
 	// RouteMovedAt is when a new kind of route object began to serve beside the old one.
 	RouteMovedAt *metav1.MicroTime `json:"routeMovedAt,omitempty"`
 	// WorkloadDrain is the pending scale-down of the object in workloadRef.

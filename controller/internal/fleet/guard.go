@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/ballast-rollouts/ballast/core/compare"
 )
@@ -16,7 +18,7 @@ import (
 const scrapeInterval = time.Second
 
 // Guard keeps the evidence about every guarded release. It scrapes each Skipper for all watched Rollouts
-// at once, and not at all while there are none.
+// at once. While there are none, it only checks now and then that it could.
 type Guard struct {
 	fleet *Fleet
 	wake  func(types.NamespacedName)
@@ -30,6 +32,9 @@ type Guard struct {
 	// seeing and problem sum up health.
 	seeing  bool
 	problem string
+	// resting are the guarded Rollouts with nothing to compare. blindness is the last known reason why no Skipper can be read.
+	resting   sets.Set[types.NamespacedName]
+	blindness string
 }
 
 // watch is the evidence about one release.
@@ -44,14 +49,17 @@ type watch struct {
 
 // NewGuard returns a Guard that calls wake when a Rollout's standing has changed.
 func NewGuard(fleet *Fleet, wake func(types.NamespacedName)) *Guard {
-	return &Guard{fleet: fleet, wake: wake, interval: scrapeInterval, watches: map[types.NamespacedName]*watch{}, health: map[string]error{}}
+	return &Guard{fleet: fleet, wake: wake, interval: scrapeInterval, watches: map[types.NamespacedName]*watch{}, health: map[string]error{}, resting: sets.New[types.NamespacedName]()}
 }
 
 // Watch starts, adjusts or, with nil, ends the comparison for a Rollout.
 func (g *Guard) Watch(rollout types.NamespacedName, uid types.UID, asked *compare.Watch) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if asked == nil {
+	if g.resting.Delete(rollout); asked == nil || !asked.Compares() {
+		if asked != nil {
+			g.resting.Insert(rollout)
+		}
 		delete(g.watches, rollout)
 		return
 	}
@@ -64,20 +72,23 @@ func (g *Guard) Watch(rollout types.NamespacedName, uid types.UID, asked *compar
 	g.wakeOnNews(rollout, w)
 }
 
-// Report returns the evidence about a Rollout, or nil if it is not being watched.
+// Report returns the evidence about a Rollout, or nil if it is not being watched and could be.
 func (g *Guard) Report(rollout types.NamespacedName, uid types.UID) *compare.Report {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	w := g.watches[rollout]
 	if w == nil || w.uid != uid {
-		return nil
+		if g.blindness == "" {
+			return nil
+		}
+		return &compare.Report{Problem: g.blindness}
 	}
 	report := g.report(w)
 	return &report
 }
 
 func (g *Guard) report(w *watch) compare.Report {
-	return compare.Report{Attempt: w.Attempt, Summary: w.evidence.Summary, Seeing: g.seeing, Problem: g.problem}
+	return compare.Report{Attempt: w.Attempt, Summary: w.evidence.Summary, Seeing: g.seeing, Problem: cmp.Or(g.problem, g.blindness)}
 }
 
 func (g *Guard) wakeOnNews(rollout types.NamespacedName, w *watch) {
@@ -91,6 +102,7 @@ func (g *Guard) wakeOnNews(rollout types.NamespacedName, w *watch) {
 func (g *Guard) Run(ctx context.Context) {
 	var running sync.WaitGroup
 	defer running.Wait()
+	running.Go(func() { g.checkSight(ctx) })
 	stops := map[string]context.CancelFunc{}
 	ticker := time.NewTicker(g.interval)
 	defer ticker.Stop()
@@ -164,7 +176,11 @@ func (g *Guard) sumUpHealth(problem string) {
 	}
 	seeing := len(unread) < len(g.health)
 	changed := seeing != g.seeing || (problem == "") != (g.problem == "")
-	g.seeing, g.problem = seeing, problem
+	if g.seeing, g.problem = seeing, problem; seeing {
+		g.noteBlindness("")
+	} else if problem != "" {
+		g.noteBlindness(problem)
+	}
 	if changed {
 		for rollout, w := range g.watches {
 			w.standing = w.Standing(g.report(w))

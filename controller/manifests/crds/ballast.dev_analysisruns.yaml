@@ -229,6 +229,13 @@ spec:
                       maxLength: 253
                       minLength: 1
                       type: string
+                    noDataSeconds:
+                      description: 'NoDataSeconds is how long onNoData: Wait goes
+                        on without data. Then the metric is inconclusive. The default
+                        is 300.'
+                      format: int32
+                      minimum: 1
+                      type: integer
                     onNoData:
                       description: |-
                         OnNoData says what an empty result, NaN or infinity counts as: Inconclusive, Fail, Pass, or Wait (it is not
@@ -603,6 +610,11 @@ spec:
                   - name
                   - provider
                   type: object
+                  x-kubernetes-validations:
+                  - message: 'noDataSeconds limits onNoData: Wait; set that, or remove
+                      it'
+                    rule: '!has(self.noDataSeconds) || (has(self.onNoData) && self.onNoData
+                      == ''Wait'')'
                 maxItems: 50
                 minItems: 1
                 type: array
@@ -725,7 +737,7 @@ spec:
                             type: object
                           phase:
                             description: Phase is its verdict, or Running. Pending
-                              means that it had no data and is not counted.
+                              means that it is not counted.
                             type: string
                           startedAt:
                             description: StartedAt is when it began.
@@ -757,9 +769,14 @@ spec:
                       description: Successful is how many succeeded.
                       format: int32
                       type: integer
+                    waitingSince:
+                      description: WaitingSince starts noDataSeconds.
+                      format: date-time
+                      type: string
                     waits:
-                      description: 'Waits is how many measurements had no data and
-                        were not counted, under onNoData: Wait.'
+                      description: 'Waits is how many measurements were not counted:
+                        they had no data under onNoData: Wait, or the revision had
+                        no requests.'
                       format: int32
                       type: integer
                   required:

@@ -213,6 +213,13 @@ spec:
                       maxLength: 253
                       minLength: 1
                       type: string
+                    noDataSeconds:
+                      description: 'NoDataSeconds is how long onNoData: Wait goes
+                        on without data. Then the metric is inconclusive. The default
+                        is 300.'
+                      format: int32
+                      minimum: 1
+                      type: integer
                     onNoData:
                       description: |-
                         OnNoData says what an empty result, NaN or infinity counts as: Inconclusive, Fail, Pass, or Wait (it is not
@@ -587,6 +594,11 @@ spec:
                   - name
                   - provider
                   type: object
+                  x-kubernetes-validations:
+                  - message: 'noDataSeconds limits onNoData: Wait; set that, or remove
+                      it'
+                    rule: '!has(self.noDataSeconds) || (has(self.onNoData) && self.onNoData
+                      == ''Wait'')'
                 maxItems: 50
                 type: array
                 x-kubernetes-list-map-keys:

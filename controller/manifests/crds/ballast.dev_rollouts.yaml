@@ -7048,6 +7048,10 @@ spec:
                         minimum: 0
                         type: integer
                     type: object
+                  cleared:
+                    description: Cleared is true once the guard has let the new revision
+                      past a split. Until then it does not get all requests.
+                    type: boolean
                   comparedSeconds:
                     description: ComparedSeconds is the length of that period.
                     type: number
@@ -7355,6 +7359,12 @@ spec:
               waitingForPodsSince:
                 description: WaitingForPodsSince starts the progress deadline. Progress
                   resets it.
+                format: date-time
+                type: string
+              withoutWeightSince:
+                description: |-
+                  WithoutWeightSince is since when the new code has lacked the weight or pods that the release asks for. Timed pauses,
+                  experiments and the guard's wait for data stand still meanwhile.
                 format: date-time
                 type: string
               workloadDrain:

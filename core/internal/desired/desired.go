@@ -104,7 +104,7 @@ func wayBack(o *observe.Observed, position *release.Position) *observe.Revision 
 	switch {
 	case position.Abort.Active || (o.Stable == o.Latest && !position.ManualTraffic):
 		return o.Stable
-	case earlier && position.Stepping() && position.CurrentStep() == nil:
+	case earlier && position.Stepping() && position.CurrentStep() == nil && !position.KeepsSplit():
 		return o.Latest
 	}
 	return nil

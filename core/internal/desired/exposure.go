@@ -72,7 +72,7 @@ func fromTraffic(o *observe.Observed) exposure {
 
 // fromSteps gives the latest revision its step's weight, an experiment its own out of what is left, and stable the rest.
 func fromSteps(o *observe.Observed, position *release.Position) exposure {
-	sum := addUp(o, position.Step)
+	sum := addUp(o, position)
 	weight := max(sum.weight, min(traffic.FromPercent(position.HandoverWeight), traffic.Full))
 	e := exposure{source: bySteps, cause: sum.cause, routes: sum.routes, weights: map[*observe.Revision]traffic.Weight{o.Latest: weight}}
 	left := traffic.Full - weight
@@ -95,17 +95,24 @@ func fromSteps(o *observe.Observed, position *release.Position) exposure {
 // stepSum is what the steps up to one of them come to: the last weight, the last scale, and the routes.
 type stepSum struct {
 	weight traffic.Weight
+	// step is the index of the one that set the weight, if any has.
+	step   *int
 	cause  string
 	batch  *spec.BatchSize
 	scale  spec.Scale
 	routes []traffic.ManagedRoute
 }
 
-func addUp(o *observe.Observed, index int) stepSum {
-	sum, lastWeight := stepSum{cause: "new revision"}, -1
+// addUp stays at the last split, in place of 100%, until every check has passed the revision.
+func addUp(o *observe.Observed, position *release.Position) stepSum {
+	sum, index := stepSum{cause: "new revision"}, position.Step
+	split := stepSum{weight: spec.OwnSplit, cause: spec.OwnSplitCause}
 	for i, step := range o.Steps[:min(index+1, len(o.Steps))] {
 		if step.Kind == spec.WeightStep {
-			sum.weight, sum.batch, lastWeight = step.Weight, step.BatchSize, i
+			sum.weight, sum.batch, sum.step = step.Weight, step.BatchSize, &i
+		}
+		if step.Kind == spec.WeightStep && 0 < step.Weight && step.Weight < traffic.Full {
+			split = sum
 		}
 		if step.Scale != nil {
 			sum.scale = *step.Scale
@@ -114,11 +121,14 @@ func addUp(o *observe.Observed, index int) stepSum {
 			sum.routes = withRoute(sum.routes, *step.Route)
 		}
 	}
-	if index == len(o.Steps) {
+	switch finishing := index == len(o.Steps); {
+	case position.KeepsSplit() && (finishing || sum.weight == traffic.Full):
+		sum.weight, sum.batch, sum.step, sum.cause = split.weight, split.batch, split.step, split.cause
+	case finishing:
 		return stepSum{weight: traffic.Full, cause: "promotion", batch: sum.batch}
 	}
-	if lastWeight >= 0 {
-		sum.cause = spec.DescribeStep(o.Spec.RolloutSpec, o.Steps, lastWeight)
+	if sum.step != nil {
+		sum.cause = spec.DescribeStep(o.Spec.RolloutSpec, o.Steps, *sum.step)
 	}
 	return sum
 }

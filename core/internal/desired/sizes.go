@@ -73,7 +73,7 @@ func (d *Desired) sizeBySteps(o *observe.Observed, position *release.Position, e
 		}
 	}
 
-	sum, finishing := addUp(o, position.Step), position.CurrentStep() == nil
+	sum, finishing := addUp(o, position), position.CurrentStep() == nil
 	canary, stable := Target{Weight: e.weights[o.Latest]}, Target{Weight: e.weights[o.Stable]}
 	switch {
 	case o.Routing.Weighted():

@@ -22,13 +22,21 @@ type Case struct {
 	Settings *v1alpha1.Guard
 	Attempt  int32
 	// Recorded is the evidence in status, and Report what has been gathered since. Either may be nil.
-	Recorded *v1alpha1.GuardStatus
-	Report   *compare.Report
-	// Canary and Stable have their weights on the route.
-	Canary, Stable traffic.Backend
+	Recorded       *v1alpha1.GuardStatus
+	Report         *compare.Report
+	Canary, Stable Side
+	// Stepping says that the steps are to set the weights, so that a split is to come.
+	Stepping bool
 	// Confirmed is the plan that the routers serve, if that is known.
 	Confirmed *traffic.Plan
-	Now       wait.Now
+	Clock     wait.Clock
+}
+
+// Side is one revision, with its weight on the route. The guard goes by the weight that is Asked for it, so a failover ends no stage.
+type Side struct {
+	traffic.Backend
+	Asked traffic.Weight
+	Dead  bool
 }
 
 // Judgement is what the guard makes of a Case.
@@ -52,7 +60,7 @@ func Judge(c Case) Judgement {
 		report = *c.Report
 		setFigures(next, report.Summary)
 	}
-	split := c.Canary.Weight > 0 && c.Stable.Weight > 0
+	split := c.Canary.Asked > 0 && c.Stable.Asked > 0
 	if split {
 		next.Stage = c.stage(next)
 	}
@@ -60,16 +68,17 @@ func Judge(c Case) Judgement {
 	var j Judgement
 	watch := c.watch(next)
 	// What status does not have yet must outlive a status write that fails.
-	if split || next.Canary != c.Recorded.Canary {
+	comparing := split || (c.Canary.Weight > 0 && c.Stable.Weight > 0)
+	if comparing || (c.Stepping && c.Canary.Asked == 0) || next.Canary != c.Recorded.Canary {
 		j.Watch = watch
 	}
 	switch standing := watch.Standing(report); {
 	case standing == compare.Worse:
 		next.Verdict, next.Message, j.Result = v1alpha1.GuardFailed, c.finding(report.Summary), check.Failed
 	case !split:
-	case next.Stage.Weight != c.Canary.Weight.Percent():
+	case next.Stage.Weight != c.Canary.Asked.Percent():
 		next.Verdict, next.Message, j.Result = v1alpha1.GuardWatching, "waiting for the new weights", check.Running
-		j.Followup.AwaitsRouter = true
+		j.Followup.AwaitsRouter = c.hasAskedWeight()
 	default:
 		// A suspicion has its own time to be proven, however long the requests took to come.
 		before := watch.Standing(compare.Report{Summary: summaryOf(c.Recorded), Seeing: true})
@@ -77,22 +86,39 @@ func Judge(c Case) Judgement {
 			next.Stage.WaitingSince = nil
 		}
 		j.Result, j.Followup = c.judgeStage(next, standing, report.Problem)
+		if j.Result != check.Inconclusive && c.Clock.StoppedAt != nil {
+			next.Verdict, next.Message, j.Result = v1alpha1.GuardWatching, "waiting for the new revision to have its weight", check.Running
+		}
 		if next.Verdict == v1alpha1.GuardNoData && c.Recorded.Verdict != v1alpha1.GuardNoData {
 			j.Events = []event.Event{event.Warning(string(v1alpha1.GuardHasNoData), "The guard has %s", next.Message)}
 		}
 	}
-	status, nextRecord := c.record(next, !split)
+	next.Cleared = next.Cleared || c.clears(next)
+	status, nextRecord := c.record(next, !comparing)
 	j.Status, j.Message, j.Followup = status, message(status, j.Result), j.Followup.And(nextRecord)
 	return j
+}
+
+func (c Case) clears(status *v1alpha1.GuardStatus) bool {
+	return status.Verdict == v1alpha1.GuardPassing || (status.Verdict == v1alpha1.GuardNoData && c.excusesNoData(status.Stage))
+}
+
+func (c Case) excusesNoData(stage v1alpha1.GuardStage) bool {
+	return stage.Waived || c.Settings.OnNoData == v1alpha1.OnNoDataContinue
+}
+
+// hasAskedWeight is also true while the canary serves for a dead stable. No data will come then, and the wait for it has to end.
+func (c Case) hasAskedWeight() bool {
+	return c.Canary.Weight == c.Canary.Asked || (c.Stable.Dead && c.Canary.Weight > c.Canary.Asked)
 }
 
 // stage starts counting requests anew once the routers serve a new weight, and until the warm-up is over.
 func (c Case) stage(status *v1alpha1.GuardStatus) v1alpha1.GuardStage {
 	stage := status.Stage
-	entering := stage.Weight != c.Canary.Weight.Percent() && c.Confirmed != nil &&
+	entering := stage.Weight != c.Canary.Asked.Percent() && c.hasAskedWeight() && c.Confirmed != nil &&
 		slices.ContainsFunc(c.Confirmed.Backends, func(b traffic.Backend) bool { return b.Hash == c.Canary.Hash && b.Weight == c.Canary.Weight })
 	if entering {
-		stage = v1alpha1.GuardStage{Weight: c.Canary.Weight.Percent()}
+		stage = v1alpha1.GuardStage{Weight: c.Canary.Asked.Percent()}
 	}
 	if entering || c.Recorded.ComparedSeconds < float64(c.Settings.WarmupSeconds) {
 		stage.CanaryRequestsBefore, stage.StableRequestsBefore = status.Canary.Requests, status.Stable.Requests
@@ -138,9 +164,9 @@ func (c Case) judgeStage(next *v1alpha1.GuardStatus, standing compare.Standing, 
 		return check.Passed, wait.Followup{}
 	}
 
-	stage.WaitingSince = cmp.Or(stage.WaitingSince, ptr.To(c.Now.Whole()))
+	stage.WaitingSince = cmp.Or(stage.WaitingSince, ptr.To(c.Clock.Whole()))
 	patience := spec.Seconds(c.Settings.NoDataSeconds, 300) + spec.Seconds(nil, c.Settings.WarmupSeconds)
-	if timer := c.Now.Timer(stage.WaitingSince.Time, patience); !timer.Over {
+	if timer := c.Clock.Timer(stage.WaitingSince.Time, patience); !timer.Over {
 		next.Verdict, next.Message = v1alpha1.GuardWatching, reason
 		return check.Running, timer.Followup
 	}
@@ -149,7 +175,7 @@ func (c Case) judgeStage(next *v1alpha1.GuardStatus, standing compare.Standing, 
 		return check.Passed, wait.Followup{}
 	}
 	next.Verdict, next.Message = v1alpha1.GuardNoData, fmt.Sprintf("no data after %s of %s", patience, reason)
-	if stage.Waived || c.Settings.OnNoData == v1alpha1.OnNoDataContinue {
+	if c.excusesNoData(*stage) {
 		return check.Passed, wait.Followup{}
 	}
 	return check.Inconclusive, wait.Followup{}
@@ -158,6 +184,6 @@ func (c Case) judgeStage(next *v1alpha1.GuardStatus, standing compare.Standing, 
 // Waive returns a status that lets the release go on from the current weight without data.
 func Waive(status *v1alpha1.GuardStatus) *v1alpha1.GuardStatus {
 	status = status.DeepCopy()
-	status.Stage.Waived = true
+	status.Stage.Waived, status.Cleared = true, true
 	return status
 }

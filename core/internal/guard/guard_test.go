@@ -45,9 +45,9 @@ func (g *guardedRelease) serve(seconds int, canary, stable int64) {
 func (g *guardedRelease) expect(want check.Result, word v1alpha1.GuardVerdict, text string) {
 	g.t.Helper()
 	g.last = Judge(Case{
-		Settings: &g.settings, Attempt: g.attempt, Recorded: g.status, Report: g.report, Now: wait.Now{Time: g.now},
-		Canary:    traffic.Backend{Service: "shop-new", Hash: "new", Weight: g.weight},
-		Stable:    traffic.Backend{Service: "shop-old", Hash: "old", Weight: traffic.Full - g.weight},
+		Settings: &g.settings, Attempt: g.attempt, Recorded: g.status, Report: g.report, Clock: wait.Clock{Now: wait.Now{Time: g.now}},
+		Canary:    Side{Backend: traffic.Backend{Service: "shop-new", Hash: "new", Weight: g.weight}, Asked: g.weight},
+		Stable:    Side{Backend: traffic.Backend{Service: "shop-old", Hash: "old", Weight: traffic.Full - g.weight}, Asked: traffic.Full - g.weight},
 		Confirmed: &traffic.Plan{Backends: []traffic.Backend{{Hash: "new", Weight: g.confirmed}}},
 	})
 	if !k8s.Equal(g.last.Status, g.status) {

@@ -21,13 +21,13 @@ func (c Case) record(next *v1alpha1.GuardStatus, last bool) (*v1alpha1.GuardStat
 		if last || status.UpdatedAt == nil {
 			return wait.Timer{Over: true}
 		}
-		return c.Now.Timer(status.UpdatedAt.Time, time.Duration(min(max(status.ComparedSeconds/2, 5), 60))*time.Second)
+		return c.Clock.Now.Timer(status.UpdatedAt.Time, time.Duration(min(max(status.ComparedSeconds/2, 5), 60))*time.Second)
 	}
 	recorded := c.Recorded
-	news := next.Verdict != recorded.Verdict || next.Message != recorded.Message ||
+	news := next.Verdict != recorded.Verdict || next.Message != recorded.Message || next.Cleared != recorded.Cleared ||
 		next.Stage.Weight != recorded.Stage.Weight || !next.Stage.WaitingSince.Equal(recorded.Stage.WaitingSince)
 	if (news || due(recorded).Over) && !equality.Semantic.DeepEqual(next, recorded) {
-		next.UpdatedAt, recorded = ptr.To(c.Now.Whole()), next
+		next.UpdatedAt, recorded = ptr.To(c.Clock.Whole()), next
 	}
 	return recorded, due(recorded).Followup
 }

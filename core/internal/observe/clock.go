@@ -33,7 +33,7 @@ func timerStarts(s *v1alpha1.RolloutStatus) (starts []*time.Time) {
 			}
 		}
 	}
-	add(s.WaitingForPodsSince, s.RouteMovedAt, s.ExperimentStartedAt)
+	add(s.WaitingForPodsSince, s.WithoutWeightSince, s.RouteMovedAt, s.ExperimentStartedAt)
 	for i := range s.PauseConditions {
 		add(&s.PauseConditions[i].StartTime)
 	}

@@ -34,6 +34,9 @@ func holds(o *Observed, problems field.ErrorList) (holds []Hold) {
 	if o.Rollout.Spec.Paused {
 		holds = append(holds, Hold{v1alpha1.Paused, "RolloutPaused", "paused by spec.paused; resume to go on"})
 	}
+	if hold := o.guardHold(); hold != nil {
+		holds = append(holds, *hold)
+	}
 	return holds
 }
 

@@ -126,3 +126,26 @@ func (o *Observed) ExperimentRevision(id string, template v1alpha1.ExperimentTem
 	}
 	return r
 }
+
+// SkipsSteps reports whether a revision that has just become the latest goes on as by a full promotion. With no pod, no step could show anything.
+func (o *Observed) SkipsSteps() bool {
+	return o.Demand.Pods == 0 || o.mayRollBackAtOnce()
+}
+
+// mayRollBackAtOnce reports whether the latest revision is an earlier one that need not prove itself
+// again. With a window of 2 and revision 7 stable, that is 5 and 6.
+func (o *Observed) mayRollBackAtOnce() bool {
+	if !o.Releasing() || o.Latest.Number > o.Stable.Number {
+		return false
+	}
+	if o.Spec.AllOrNothing && o.Latest.Hash == o.Roles.PreviousStable && o.Latest.Replicas > 0 {
+		return true // blue-green keeps the old pods for just this
+	}
+	var back int32
+	for _, r := range o.Revisions {
+		if o.Latest.Number <= r.Number && r.Number < o.Stable.Number {
+			back++
+		}
+	}
+	return o.Spec.RollbackWindow != nil && back <= o.Spec.RollbackWindow.Revisions
+}

@@ -64,6 +64,11 @@ func (r *Revision) Source() *v1alpha1.RevisionSource {
 	return r.source
 }
 
+// Asked is the weight that the stored status desires for the revision.
+func (r *Revision) Asked() traffic.Weight {
+	return traffic.FromPercent(r.Recorded.DesiredWeight)
+}
+
 // Temporary reports whether the revision is part of an experiment.
 func (r *Revision) Temporary() bool {
 	return r.ExperimentID != ""

@@ -108,7 +108,12 @@ func (a actual) hasWeight(r *observe.Revision) *wait.Wait {
 		w.Message += fmt.Sprintf(", so it has %s of %s", r.Weight, want)
 		return w
 	}
-	return cmp.Or(a.isKnown(r), wait.For(on, "%s has %s of %s: %s", r.Name, r.Weight, want, m.WeightReason))
+	w := wait.For(on, "%s has %s of %s: %s", r.Name, r.Weight, want, m.WeightReason)
+	if r.Flapping { // the deadline runs on through its ready moments
+		w.On, w.Revision = wait.Pods, r.Hash
+		return w
+	}
+	return cmp.Or(a.isKnown(r), w)
 }
 
 // stoppedPodsGone waits for any revision that cannot start its pods yet, also one that is to get no weight.

@@ -13,7 +13,7 @@ import (
 // ReasonDeadlineExceeded is the reason of a Rollout that is Degraded for lack of progress.
 const ReasonDeadlineExceeded = "ProgressDeadlineExceeded"
 
-// runDeadline runs the clock only while the release itself waits for pods: never in a pause, a drain or
+// runDeadline runs the clock only while the release itself waits for pods: never for a person, a time, a drain or
 // a check, and whatever a restart is waiting for meanwhile.
 func (e *engine) runDeadline(own *wait.Wait) {
 	o := e.o
@@ -46,7 +46,8 @@ func (e *engine) madeProgress(own *wait.Wait) bool {
 		restarting = nil
 	}
 	gained := func(r *observe.Revision) bool {
-		return r != restarting && e.d.Of(r).Replicas > 0 && r.Ready > r.Recorded.ReadyReplicas
+		flaps := r.Failovers != nil && r.Failovers.Count > 1 && r.Weight == 0
+		return r != restarting && !flaps && e.d.Of(r).Replicas > 0 && r.Ready > r.Recorded.ReadyReplicas
 	}
 	return e.Attempt != o.Stored.Attempt || !ptr.Equal(ptr.To(int32(e.Step)), o.Stored.CurrentStepIndex) ||
 		(restarting == nil && o.PodCounts().Replicas < o.Stored.Replicas) || e.d.Revisions.Newest(gained) != nil

@@ -23,7 +23,7 @@ func (e *engine) runExperiment(experiment *v1alpha1.Experiment) *wait.Wait {
 	}
 
 	var required, passed int
-	var unstarted *wait.Wait
+	var unstarted, unmeasured *wait.Wait
 	for _, slot := range spec.ExperimentSlots(experiment, e.Step) {
 		outcome := e.ApplyRun(slot, v1alpha1.InconclusiveExperiment)
 		if e.Abort.Active || e.Blocked != nil {
@@ -32,7 +32,7 @@ func (e *engine) runExperiment(experiment *v1alpha1.Experiment) *wait.Wait {
 		if outcome.Result != check.Passed && !e.HasRun(slot) {
 			unstarted = wait.For(wait.Check, "%s", outcome.Message)
 		}
-		if slot.Awaited() {
+		if unmeasured = cmp.Or(unmeasured, e.FirstSuccess(slot)); slot.Awaited() {
 			if required++; outcome.Result == check.Passed {
 				passed++
 			}
@@ -43,16 +43,18 @@ func (e *engine) runExperiment(experiment *v1alpha1.Experiment) *wait.Wait {
 		e.PauseStays = e.Pause.Active
 		return unstarted
 	case passed < required:
-		return wait.For(wait.Check, "the experiment is running: %d of %d required analyses have passed", passed, required)
+		return cmp.Or(e.backInService(), wait.For(wait.Check, "the experiment is running: %d of %d required analyses have passed", passed, required))
+	case unmeasured != nil && (required > 0 || experiment.Duration != ""): // otherwise a person ends it
+		return cmp.Or(e.backInService(), unmeasured)
 	case required > 0: // as in Argo Rollouts, they decide when it ends
 		return nil
 	case experiment.Duration != "":
 		duration, _ := time.ParseDuration(experiment.Duration)
-		timer := e.o.Now.Timer(e.ExperimentStartedAt.Time, duration)
+		timer := e.Clock().Timer(e.ExperimentStartedAt.Time, duration)
 		if e.Followup = e.Followup.And(timer.Followup); timer.Over {
 			return nil
 		}
-		return wait.For(wait.Check, "the experiment is running for %s", duration)
+		return cmp.Or(e.backInService(), wait.For(wait.Check, "the experiment is running for %s", duration))
 	}
 	if e.PauseFor(v1alpha1.CanaryPauseStep); e.Pause.Promoted(v1alpha1.CanaryPauseStep) {
 		return nil

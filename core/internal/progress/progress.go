@@ -5,6 +5,7 @@ package progress
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/ballast-rollouts/ballast/core/event"
@@ -42,6 +43,7 @@ type engine struct {
 func Advance(o *observe.Observed, position release.Position, d *desired.Desired, moves *safety.Moves) *Progress {
 	e := &engine{Progress{Position: position}, actual{o, d, moves}}
 	blocked := e.Blocked
+	e.runClock()
 	own := e.advance()
 	e.Waits = slices.DeleteFunc([]*wait.Wait{blocked, d.Restart.Wait, e.stoppedPodsGone(), own}, func(w *wait.Wait) bool { return w == nil })
 
@@ -70,7 +72,7 @@ func (e *engine) advance() (w *wait.Wait) {
 	case e.CurrentStep() != nil:
 		w = e.runStep()
 	default:
-		if w = cmp.Or(e.allArrived(), e.GuardWait); w == nil {
+		if w = cmp.Or(e.allArrived(), e.GuardWait, e.Unmeasured); w == nil {
 			w = cmp.Or(e.makeStable(e.o.Latest), e.callFinalizeHooks())
 		}
 	}
@@ -141,8 +143,8 @@ func (e *engine) followManualTraffic() *wait.Wait {
 	switch all := e.d.Revisions.Newest(func(r *observe.Revision) bool { return r.Weight == traffic.Full }); {
 	case all == nil || all == e.o.Stable:
 		return nil
-	case all == e.o.Latest && e.GuardWait != nil:
-		return e.GuardWait
+	case all == e.o.Latest && cmp.Or(e.GuardWait, e.Unmeasured) != nil:
+		return cmp.Or(e.GuardWait, e.Unmeasured)
 	default:
 		return e.makeStable(all)
 	}
@@ -186,6 +188,8 @@ func (e *engine) describe(w *wait.Wait) string {
 	case w == nil:
 	case !e.Stepping():
 		text = w.Message
+	case e.CurrentStep() == nil && e.KeepsSplit():
+		text = fmt.Sprintf("checking at %s before the promotion: %s", e.d.Of(e.o.Latest).Weight, w.Message)
 	case e.CurrentStep() == nil:
 		text = "promoting: " + w.Message
 	default:

@@ -8,6 +8,7 @@ import (
 	"github.com/ballast-rollouts/ballast/core/internal/wait"
 	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
+	"github.com/ballast-rollouts/ballast/traffic"
 )
 
 // runStep ends the current step if it is done. A pause that follows begins at once.
@@ -32,12 +33,12 @@ func starting() *wait.Wait {
 func (e *engine) stepWait(step *spec.Step) *wait.Wait {
 	switch step.Kind {
 	case spec.WeightStep:
-		return cmp.Or(e.canaryArrived(), e.GuardWait)
+		return cmp.Or(e.canaryArrived(), e.weightChecked(step))
 	case spec.ScaleStep, spec.RouteStep:
 		return e.canaryArrived()
 	case spec.AnalysisStep:
 		if outcome := e.ApplyRun(*step.Analysis, v1alpha1.InconclusiveAnalysisRun); outcome.Result == check.Running {
-			return wait.For(wait.Check, "%s", outcome.Message)
+			return cmp.Or(e.backInService(), wait.For(wait.Check, "%s", outcome.Message))
 		}
 		return e.Blocked
 	case spec.ExperimentStep:
@@ -51,6 +52,18 @@ func (e *engine) stepWait(step *spec.Step) *wait.Wait {
 		return nil
 	}
 	panic(fmt.Sprint("the step engine does not know the kind of step ", step.Kind))
+}
+
+// weightChecked waits for the guard, which judges the weights that status asks for, and before 100% for every check.
+func (e *engine) weightChecked(step *spec.Step) *wait.Wait {
+	o := e.o
+	switch {
+	case o.Spec.Guard != nil && (o.Latest.Asked() != e.d.Of(o.Latest).Weight || o.Stable.Asked() != e.d.Of(o.Stable).Weight):
+		return starting()
+	case step.Weight == traffic.Full && e.KeepsSplit():
+		return cmp.Or(e.GuardWait, e.Unmeasured)
+	}
+	return e.GuardWait
 }
 
 func (e *engine) canaryArrived() *wait.Wait {
@@ -70,9 +83,9 @@ func (e *engine) enterPause(pause spec.Pause) *wait.Wait {
 	e.Followup = e.Followup.And(timer.Followup)
 	switch {
 	case timer.Over:
-		return e.GuardWait
+		return cmp.Or(e.backInService(), e.GuardWait)
 	case pause.Duration == nil:
 		return wait.For(wait.Person, "paused with %s at %s; promote to go on", latest.Name, latest.Weight)
 	}
-	return wait.For(wait.Person, "paused with %s at %s for %s", latest.Name, latest.Weight, *pause.Duration)
+	return cmp.Or(e.backInService(), wait.For(wait.Person, "paused with %s at %s for %s", latest.Name, latest.Weight, *pause.Duration))
 }

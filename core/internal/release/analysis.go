@@ -7,7 +7,9 @@ import (
 
 	"k8s.io/utils/ptr"
 
+	"github.com/ballast-rollouts/ballast/core/analysis"
 	"github.com/ballast-rollouts/ballast/core/internal/check"
+	"github.com/ballast-rollouts/ballast/core/internal/wait"
 	"github.com/ballast-rollouts/ballast/core/names"
 	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
@@ -28,8 +30,7 @@ func (p *Position) ApplyRun(slot spec.AnalysisSlot, reason v1alpha1.PauseReason)
 	name := p.runName(slot)
 	run := p.run(name)
 	switch {
-	case slices.ContainsFunc(p.Waivers(), func(waiver v1alpha1.RolloutAnalysisRunStatus) bool { return waiver.Name == name }),
-		run == nil && slot.Kind == v1alpha1.BackgroundRun && !p.backgroundDue():
+	case p.excuses(slot):
 		return check.Outcome{Result: check.Passed}
 	case run == nil || abandoned(run):
 		p.Starts = append(slices.Clip(p.Starts), RunStart{name, slot, p.State, run})
@@ -44,6 +45,34 @@ func (p *Position) ApplyRun(slot spec.AnalysisSlot, reason v1alpha1.PauseReason)
 		Name: name, Type: slot.Kind, StepIndex: ptr.To(int32(p.Step)), Status: v1alpha1.AnalysisInconclusive, Waived: true,
 	})
 	return check.Outcome{Result: check.Passed}
+}
+
+// excuses reports whether a slot needs no result: a promote has waived it, or its time has not come.
+func (p *Position) excuses(slot spec.AnalysisSlot) bool {
+	name := p.runName(slot)
+	return slices.ContainsFunc(p.Waivers(), func(waiver v1alpha1.RolloutAnalysisRunStatus) bool { return waiver.Name == name }) ||
+		(slot.Kind == v1alpha1.BackgroundRun && p.run(name) == nil && !p.backgroundDue())
+}
+
+// FirstSuccess waits for a run whose verdict is not waited for.
+func (p *Position) FirstSuccess(slot spec.AnalysisSlot) *wait.Wait {
+	name := p.runName(slot)
+	switch run := p.run(name); {
+	case p.excuses(slot):
+	case !p.HasRun(slot):
+		return wait.For(wait.Check, "AnalysisRun %s is starting", name)
+	case !analysis.HasSucceeded(run):
+		return wait.For(wait.Check, "%s", wait.Join("waiting for the first success of AnalysisRun "+name, run.Status.Message))
+	}
+	return nil
+}
+
+// Counts reports whether a success of a run would say something about the new code now. A step may run one before there are any pods.
+func (p *Position) Counts(kind v1alpha1.RunType) bool {
+	if kind == v1alpha1.BackgroundRun {
+		return p.Serving
+	}
+	return p.WithoutWeightSince == nil
 }
 
 // HasRun reports whether a slot is being measured, or has been. The cluster may refuse to create its run.
@@ -67,7 +96,7 @@ func abandoned(run *v1alpha1.AnalysisRun) bool {
 // abortOnFailedRun lets no pause delay an abort: a held or blocked release asks for no step's result.
 func (p *Position) abortOnFailedRun() {
 	for _, run := range p.o.AnalysisRuns {
-		if outcome := check.OfRun(run); outcome.Result == check.Failed && p.Stepping() && p.NeedsRun(run) && !abandoned(run) {
+		if outcome := check.OfRun(run); outcome.Result == check.Failed && p.NeedsRun(run) && !abandoned(run) {
 			p.AbortFor(outcome.Message)
 		}
 	}
@@ -82,8 +111,10 @@ func (p *Position) NeedsRun(run *v1alpha1.AnalysisRun) bool {
 	if run.Labels[v1alpha1.RunTypeLabel] == string(v1alpha1.BackgroundRun) {
 		return spec.BackgroundSlot(p.o.Spec.RolloutSpec) != nil
 	}
+	// A step's runs end once status has the next step. Until then another decision may need their evidence again.
+	step := min(p.Step, int(ptr.Deref(p.o.Stored.CurrentStepIndex, 0)))
 	return slices.ContainsFunc(spec.AnalysisSlots(p.o.Spec.RolloutSpec), func(slot spec.AnalysisSlot) bool {
-		return slot.Step >= p.Step && p.runName(slot) == run.Name
+		return slot.Step >= step && p.runName(slot) == run.Name
 	})
 }
 
@@ -104,11 +135,14 @@ func (p *Position) waivedInBackground() (count, step int) {
 }
 
 // backgroundDue reports whether a background run should start. A waiver covers one step: after one at
-// step 2, a new run starts at step 3. A release that has skipped its steps starts none.
+// step 2, a new run starts at step 3. A weight that is set by hand waits for no step.
 func (p *Position) backgroundDue() bool {
 	_, waivedAt := p.waivedInBackground()
+	if p.ManualTraffic {
+		return p.o.Latest.Asked() > 0 && waivedAt < p.Step
+	}
 	first, steps := max(int(p.o.Spec.Strategy.Canary.Analysis.StartingStep), waivedAt+1), len(p.o.Steps)
-	return p.Step >= first && (p.Step < steps || (first == steps && waivedAt < 0))
+	return p.Step >= first && (p.Step < steps || waivedAt < 0)
 }
 
 func (p *Position) runPrefix() string {

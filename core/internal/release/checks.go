@@ -1,6 +1,9 @@
 package release
 
 import (
+	"cmp"
+
+	"github.com/ballast-rollouts/ballast/core/compare"
 	"github.com/ballast-rollouts/ballast/core/internal/check"
 	"github.com/ballast-rollouts/ballast/core/internal/guard"
 	"github.com/ballast-rollouts/ballast/core/internal/observe"
@@ -10,8 +13,11 @@ import (
 	"github.com/ballast-rollouts/ballast/traffic"
 )
 
-// applyChecks acts on the checks that run beside the steps.
+// applyChecks acts on the checks that run beside the steps, whoever sets the weights.
 func (p *Position) applyChecks() {
+	if p.o.Spec.Guard != nil {
+		p.Watch = &compare.Watch{}
+	}
 	if !p.o.Releasing() || p.Abort.Active || p.SkipsChecks() {
 		return
 	}
@@ -19,17 +25,41 @@ func (p *Position) applyChecks() {
 	if p.o.Spec.Guard != nil && !p.Abort.Active {
 		p.applyGuard()
 	}
-	if slot := spec.BackgroundSlot(p.o.Spec.RolloutSpec); slot != nil && p.Stepping() && p.Blocked == nil {
-		// The run's result is not waited for, but no step ends before there is a run.
+	if slot := spec.BackgroundSlot(p.o.Spec.RolloutSpec); slot != nil && !p.Abort.Active && p.Blocked == nil {
+		// The run's verdict is not waited for, but no step ends before there is a run.
 		if outcome := p.ApplyRun(*slot, v1alpha1.InconclusiveAnalysisRun); outcome.Result == check.Running && !p.HasRun(*slot) {
 			p.Blocked, p.PauseStays = wait.For(wait.Check, "%s", outcome.Message), p.Pause.Active
 		}
 	}
 }
 
-// SkipsChecks reports whether a full promotion is under way. During a hold it is not yet, and the canary stays watched.
+// unmeasured names a check that has yet to pass the latest revision. A guard that comes once that has all requests,
+// or beside a person's 100%, has nothing left to compare.
+func (p *Position) unmeasured() *wait.Wait {
+	if !p.o.Releasing() || p.Abort.Active || p.PromoteFull {
+		return nil
+	}
+	if p.o.Spec.Guard != nil && !p.Guard.Cleared && p.Stepping() && !p.grantedAll() {
+		return wait.For(wait.Check, "guard: waiting for a split to compare the revisions at")
+	}
+	if slot := spec.BackgroundSlot(p.o.Spec.RolloutSpec); slot != nil {
+		return p.FirstSuccess(*slot)
+	}
+	return nil
+}
+
+// SkipsChecks reports whether a full promotion is under way. During a hold or spec.traffic it is not yet, and the canary stays watched.
 func (p *Position) SkipsChecks() bool {
-	return p.PromoteFull && !p.o.Held()
+	return p.PromoteFull && !p.o.Held() && !p.ManualTraffic
+}
+
+// KeepsSplit reports whether a weight of 100% has to wait for a check. What this attempt has granted is not taken back for that.
+func (p *Position) KeepsSplit() bool {
+	return p.Unmeasured != nil && !p.grantedAll()
+}
+
+func (p *Position) grantedAll() bool {
+	return p.Attempt == p.o.Stored.Attempt && p.o.Latest.Asked() == traffic.Full
 }
 
 // apply aborts on a failure, and pauses on an inconclusive result. It reports whether a promote has waived that result.
@@ -50,14 +80,14 @@ func (p *Position) apply(outcome check.Outcome, reason v1alpha1.PauseReason) (wa
 
 func (p *Position) applyGuard() {
 	o := p.o
-	side := func(r *observe.Revision) traffic.Backend {
-		return traffic.Backend{Service: r.Name, Hash: r.Hash, Weight: r.Weight}
+	side := func(r *observe.Revision) guard.Side {
+		return guard.Side{Backend: traffic.Backend{Service: r.Name, Hash: r.Hash, Weight: r.Weight}, Asked: r.Asked(), Dead: o.Dead(r)}
 	}
 	judgement := guard.Judge(guard.Case{
-		Settings: o.Spec.Guard, Attempt: p.Attempt, Recorded: p.Guard, Report: o.Guard,
-		Canary: side(o.Latest), Stable: side(o.Stable), Confirmed: o.Route.Confirmed, Now: o.Now,
+		Settings: o.Spec.Guard, Attempt: p.Attempt, Recorded: p.Guard, Report: o.Guard, Stepping: o.Spec.Traffic == nil,
+		Canary: side(o.Latest), Stable: side(o.Stable), Confirmed: o.Route.Confirmed, Clock: p.Clock(),
 	})
-	p.Guard, p.Watch, p.Followup = judgement.Status, judgement.Watch, p.Followup.And(judgement.Followup)
+	p.Guard, p.Watch, p.Followup = judgement.Status, cmp.Or(judgement.Watch, p.Watch), p.Followup.And(judgement.Followup)
 	p.Tell(judgement.Events...)
 	if judgement.Result == check.Running {
 		p.GuardWait = wait.For(wait.Check, "%s", judgement.Message)
@@ -67,8 +97,10 @@ func (p *Position) applyGuard() {
 	}
 }
 
-// GuardProlongsPause holds a timed pause, as the next step may leave nothing to compare. Another weight than
-// the one being judged means that the pause has already been left, by a pass whose status is not stored yet.
+// GuardProlongsPause holds a timed pause, as the next step may leave nothing to compare. A weight that has moved with no
+// failover means that the pause has already been left, by a pass whose status is not stored yet.
 func (p *Position) GuardProlongsPause() bool {
-	return p.GuardWait != nil && p.Guard.Stage.Weight == p.o.Latest.Weight.Percent()
+	o := p.o
+	left := o.Unrecorded && o.Latest.Weight != o.Latest.Asked() && p.WithoutWeightSince == nil && !o.Dead(o.Latest) && !o.Dead(o.Stable)
+	return p.GuardWait != nil && !left
 }

@@ -27,7 +27,8 @@ func (p *Position) obeyCommands() {
 	case p.Latest != o.Latest.Hash:
 		p.Latest, p.Abort.Active, p.PromoteFull = o.Latest.Hash, false, false
 		p.startSteps()
-		if o.Demand.Pods == 0 || mayRollBackAtOnce(o) { // with no pod, no step could show anything
+		if o.SkipsSteps() {
+			p.PromoteFull = o.Spec.Traffic == nil
 			p.GoToStep(len(o.Steps))
 		}
 		p.Tell(event.Normal("RolloutUpdated", "Releasing %s", o.Latest.Name))
@@ -71,24 +72,6 @@ func (p *Position) startSteps() {
 	if p.o.Spec.Strategy.Batches != nil && p.o.Releasing() {
 		p.Batches = &v1alpha1.BatchesStatus{}
 	}
-}
-
-// mayRollBackAtOnce reports whether the latest revision is an earlier one that need not prove itself
-// again. With a window of 2 and revision 7 stable, that is 5 and 6.
-func mayRollBackAtOnce(o *observe.Observed) bool {
-	if !o.Releasing() || o.Latest.Number > o.Stable.Number {
-		return false
-	}
-	if o.Spec.AllOrNothing && o.Latest.Hash == o.Roles.PreviousStable && o.Latest.Replicas > 0 {
-		return true // blue-green keeps the old pods for just this
-	}
-	var back int32
-	for _, r := range o.Revisions {
-		if o.Latest.Number <= r.Number && r.Number < o.Stable.Number {
-			back++
-		}
-	}
-	return o.Spec.RollbackWindow != nil && back <= o.Spec.RollbackWindow.Revisions
 }
 
 // handBackToSteps resumes at the step that was waiting or, if that would raise the weight, at the last one that

@@ -22,6 +22,10 @@ type Position struct {
 	Blocked *wait.Wait
 	// GuardWait, if set, keeps the release at its weight: the guard cannot tell yet.
 	GuardWait *wait.Wait
+	// Unmeasured, if set, keeps the latest revision from getting all requests and from becoming stable: a check has yet to pass it (P12).
+	Unmeasured *wait.Wait
+	// Serving says that the latest revision has a ready pod, and some of any weight that is asked for it.
+	Serving bool
 	// PauseStays says that something still needs the pause in State.
 	PauseStays bool
 
@@ -40,6 +44,7 @@ func Resume(o *observe.Observed) Position {
 	p.obeyCommands()
 	p.applyChecks()
 	p.leaveFinishedPause()
+	p.Unmeasured = p.unmeasured()
 	return p
 }
 
@@ -87,6 +92,11 @@ func (p *Position) PauseFor(reason v1alpha1.PauseReason) {
 	}
 }
 
+// Clock is the time that counts for pauses, experiments and the guard's wait for data.
+func (p *Position) Clock() wait.Clock {
+	return wait.Clock{Now: p.o.Now, StoppedAt: p.WithoutWeightSince}
+}
+
 // PauseTimer is the time of a pause step. It is never over for one without a duration, or one that has not begun.
 func (p *Position) PauseTimer(pause spec.Pause) wait.Timer {
 	switch conditions := p.Pause.Conditions; {
@@ -94,7 +104,7 @@ func (p *Position) PauseTimer(pause spec.Pause) wait.Timer {
 	case *pause.Duration == 0:
 		return wait.Timer{Over: true}
 	case len(conditions) > 0 && conditions[0].Reason == pause.Reason:
-		return p.o.Now.Timer(conditions[0].StartTime.Time, *pause.Duration)
+		return p.Clock().Timer(conditions[0].StartTime.Time, *pause.Duration)
 	}
 	return wait.Timer{}
 }

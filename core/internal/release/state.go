@@ -32,6 +32,7 @@ type State struct {
 
 	ExperimentStartedAt *metav1.MicroTime
 	WaitingForPodsSince *metav1.MicroTime
+	WithoutWeightSince  *metav1.MicroTime
 	Batches             *v1alpha1.BatchesStatus
 	Guard               *v1alpha1.GuardStatus
 	// waivers are the inconclusive runs that a promote has passed, of any attempt.
@@ -62,7 +63,8 @@ func load(s *v1alpha1.RolloutStatus, roles observe.Roles) State {
 		Roles: roles, Latest: s.CurrentPodHash, Attempt: s.Attempt, StepsHash: s.CurrentStepHash, Step: int(max(0, ptr.Deref(s.CurrentStepIndex, 0))),
 		Pause: Pause{s.ControllerPause, s.PauseReason, s.PauseConditions}, Abort: Abort{s.Abort, s.AbortedAt, s.AbortMessage}, PromoteFull: s.PromoteFull,
 		ManualTraffic: s.ManualTraffic, HandoverWeight: s.HandoverWeight, HeldWeight: s.PausedWeight,
-		ExperimentStartedAt: s.ExperimentStartedAt, WaitingForPodsSince: s.WaitingForPodsSince, Batches: s.Batches, Guard: s.Guard,
+		ExperimentStartedAt: s.ExperimentStartedAt, WaitingForPodsSince: s.WaitingForPodsSince, WithoutWeightSince: s.WithoutWeightSince,
+		Batches: s.Batches, Guard: s.Guard,
 		waivers: slices.DeleteFunc(slices.Clone(s.AnalysisRuns), func(run v1alpha1.RolloutAnalysisRunStatus) bool { return !run.Waived }),
 	}
 }
@@ -74,7 +76,8 @@ func (s State) Over(status v1alpha1.RolloutStatus) v1alpha1.RolloutStatus {
 	status.ControllerPause, status.PauseReason, status.PauseConditions = s.Pause.Active, s.Pause.Reason, s.Pause.Conditions
 	status.Abort, status.AbortedAt, status.AbortMessage, status.PromoteFull = s.Abort.Active, s.Abort.At, s.Abort.Message, s.PromoteFull
 	status.ManualTraffic, status.HandoverWeight, status.PausedWeight = s.ManualTraffic, s.HandoverWeight, s.HeldWeight
-	status.ExperimentStartedAt, status.WaitingForPodsSince, status.Batches, status.Guard = s.ExperimentStartedAt, s.WaitingForPodsSince, s.Batches, s.Guard
+	status.ExperimentStartedAt, status.WaitingForPodsSince, status.WithoutWeightSince = s.ExperimentStartedAt, s.WaitingForPodsSince, s.WithoutWeightSince
+	status.Batches, status.Guard = s.Batches, s.Guard
 	return status
 }
 

@@ -3,10 +3,12 @@ package render
 import (
 	"slices"
 	"strconv"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
+	"github.com/ballast-rollouts/ballast/core/analysis"
 	"github.com/ballast-rollouts/ballast/core/internal/observe"
 	"github.com/ballast-rollouts/ballast/core/internal/release"
 	"github.com/ballast-rollouts/ballast/core/kinds"
@@ -22,6 +24,9 @@ func startRuns(o *observe.Observed, position *release.Position) (changes []k8s.C
 		if start.Abandoned != nil {
 			changes = append(changes, k8s.Delete(kinds.AnalysisRun, start.Abandoned))
 		} else if run := analysisRun(o, start); run != nil {
+			if !position.Counts(start.Slot.Kind) {
+				metav1.SetMetaDataAnnotation(&run.ObjectMeta, names.ServingSinceAnnotation, analysis.NotServing)
+			}
 			changes = append(changes, child(kinds.AnalysisRun, nil, func() *v1alpha1.AnalysisRun { return run }))
 		}
 	}
@@ -57,6 +62,8 @@ func tidyRuns(o *observe.Observed, position *release.Position) (changes []k8s.Ch
 				run.Spec.Terminate = true
 				metav1.SetMetaDataAnnotation(&run.ObjectMeta, names.AbandonedAnnotation, "true")
 			}))
+		case !finished && !run.Spec.Terminate && run.DecodeError == "":
+			changes = append(changes, tellServing(o, position, run)...)
 		case !finished || position.IsCurrentRun(run.Name):
 		case run.Status.Phase == v1alpha1.AnalysisSuccessful:
 			successful = append(successful, run)
@@ -66,6 +73,20 @@ func tidyRuns(o *observe.Observed, position *release.Position) (changes []k8s.Ch
 	}
 	limits := ptr.Deref(o.Spec.Analysis, v1alpha1.AnalysisRunStrategy{})
 	return slices.Concat(changes, keepNewest(successful, limits.SuccessfulRunHistoryLimit), keepNewest(unsuccessful, limits.UnsuccessfulRunHistoryLimit))
+}
+
+// tellServing tells a run when its revision loses its requests, and when it has them again.
+func tellServing(o *observe.Observed, position *release.Position, run *v1alpha1.AnalysisRun) []k8s.Change {
+	since := analysis.NotServing
+	counts := position.Counts(v1alpha1.RunType(run.Labels[v1alpha1.RunTypeLabel]))
+	if counts == (run.Annotations[names.ServingSinceAnnotation] != analysis.NotServing) {
+		return nil
+	} else if counts {
+		since = o.Now.Micro().UTC().Format(time.RFC3339Nano)
+	}
+	return []k8s.Change{k8s.Patch(kinds.AnalysisRun, run, func(run *v1alpha1.AnalysisRun) {
+		metav1.SetMetaDataAnnotation(&run.ObjectMeta, names.ServingSinceAnnotation, since)
+	})}
 }
 
 func keepNewest(oldestFirst []*v1alpha1.AnalysisRun, limit *int32) (changes []k8s.Change) {

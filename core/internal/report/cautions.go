@@ -24,6 +24,9 @@ func cautions(o *observe.Observed) string {
 	if own := o.Settings(o.Latest); spec.UsesSkipper(o.Spec.RolloutSpec) && o.SpecAccepted && own.Protocol != own.Seen.Protocol {
 		texts = append(texts, fmt.Sprintf("%s: %s keeps %s, by which it has been reached; another protocol begins with a new template", traffic.ProtocolAnnotation, o.Latest.Name, own.Protocol))
 	}
+	if problem := o.GuardProblem(); problem != "" && (!o.Releasing() || o.Spec.Traffic != nil) {
+		texts = append(texts, "spec.guard: the guard cannot work: "+problem)
+	}
 	if o.Spec.Autoscaler != nil {
 		if own := o.Settings(o.Latest); own.Bounds != o.AskedBounds() {
 			texts = append(texts, fmt.Sprintf("spec.autoscaler: %s keeps the %d to %d replicas that it has served with; other bounds begin with a new template, or an edit of them alone",

@@ -80,6 +80,25 @@ func (n Now) Timer(since time.Time, delay time.Duration) Timer {
 	return Timer{Over: true}
 }
 
+// Clock is a release's own time, which stands still while the new code lacks its requests (P12).
+type Clock struct {
+	Now
+	StoppedAt *metav1.MicroTime
+}
+
+// Timer returns the state of a delay. One that was not over when the clock stopped has no end to wake at.
+func (c Clock) Timer(since time.Time, delay time.Duration) Timer {
+	if c.StoppedAt == nil {
+		return c.Now.Timer(since, delay)
+	}
+	return Timer{Over: !c.StoppedAt.Time.Before(since.Add(delay))}
+}
+
+// Resumed moves a timer's start by the time that it has stood still: begun at 0:00 and stopped from 0:20 to 1:00, it begins at 0:40.
+func (c Clock) Resumed(since time.Time) time.Time {
+	return c.Micro().Add(-max(0, c.StoppedAt.Sub(since)))
+}
+
 // Micro is the moment, as precisely as a MicroTime in status keeps it.
 func (n Now) Micro() metav1.MicroTime {
 	return metav1.NewMicroTime(n.Truncate(time.Microsecond))

@@ -16,7 +16,7 @@ func (r *rehearsal) finishRuns() (finished bool, next time.Time) {
 	for _, run := range r.cluster.AnalysisRuns() {
 		due, known := r.dueRuns[run.Name]
 		if !known {
-			due = r.cluster.Now.Add(leastDuration(&run.Spec))
+			due = r.cluster.Now.Add(leastDuration(run))
 			r.dueRuns[run.Name] = due
 		}
 		switch {
@@ -33,12 +33,16 @@ func (r *rehearsal) finishRuns() (finished bool, next time.Time) {
 }
 
 // leastDuration is the time that a run's slowest metric takes when every measurement succeeds at once.
-func leastDuration(spec *v1alpha1.AnalysisRunSpec) (least time.Duration) {
-	metrics, _ := analysis.Plan(spec) // the controller starts no run that fails this
+// Of a background run, the release waits only for the first.
+func leastDuration(run *v1alpha1.AnalysisRun) (least time.Duration) {
+	metrics, _ := analysis.Plan(&run.Spec) // the controller starts no run that fails this
 	for _, metric := range metrics {
 		delay, _ := time.ParseDuration(metric.InitialDelay)
 		interval, _ := time.ParseDuration(metric.Interval)
 		count := cmp.Or(number(metric.ConsecutiveSuccessLimit), number(metric.Count), 1)
+		if run.Labels[v1alpha1.RunTypeLabel] == string(v1alpha1.BackgroundRun) {
+			count = 1
+		}
 		least = max(least, delay+time.Duration(count-1)*interval)
 	}
 	return least

@@ -32,7 +32,10 @@ func (r *rehearsal) buildCluster(rollout *v1alpha1.Rollout, templates []*v1alpha
 	note(s.Paused, "spec.paused holds the release until you resume it.")
 	note(s.Traffic != nil, "spec.traffic holds the steps until you remove it.")
 	note(s.Guard != nil, "The guard adds the time until both revisions have answered enough requests at each weight.")
-	s.Paused, s.Traffic, s.Guard, s.RestartAt, s.ConfigurationResources = false, nil, nil, nil, nil
+	s.Paused, s.Traffic, s.RestartAt, s.ConfigurationResources = false, nil, nil, nil
+	if s.Guard != nil {
+		s.Guard = &v1alpha1.Guard{MinRequests: ptr.To[int32](0)} // it passes at once, at every split
+	}
 	if s.WorkloadRef != nil {
 		makeUpTemplate(s)
 	}
@@ -43,14 +46,12 @@ func (r *rehearsal) buildCluster(rollout *v1alpha1.Rollout, templates []*v1alpha
 	}
 
 	// What decides only whether the release is aborted has no part in one that succeeds.
-	if canary := s.Strategy.Canary; canary != nil {
-		canary.Analysis = nil
-	}
 	for _, slot := range spec.AnalysisSlots(s) {
 		slot.Request.MetricOptions = v1alpha1.MetricOptions{}
 	}
 
 	r.cluster = model.New(rollout, spec.Options{})
+	r.cluster.Verifies = s.Guard != nil
 	r.cluster.SetLoad(load)
 	r.cluster.StartDelay = func() time.Duration { return time.Duration(s.MinReadySeconds) * time.Second }
 	r.cluster.PutUserObjects(map[string]string{v1alpha1.RolloutLabel: names.LabelValue(rollout.Name)})
@@ -63,7 +64,7 @@ func (r *rehearsal) buildCluster(rollout *v1alpha1.Rollout, templates []*v1alpha
 			template = templates[i].DeepCopy()
 		} else {
 			note(true, "The analysis template "+ref.TemplateName+" is not in the input, so its time is not counted.")
-			template.Spec.Metrics = []v1alpha1.Metric{{Name: fmt.Sprint(ref), Provider: v1alpha1.MetricProvider{Web: &v1alpha1.WebMetric{}}}}
+			template.Spec = standIn(s, ref)
 		}
 		if ref.ClusterScope {
 			r.cluster.Put(kinds.ClusterAnalysisTemplate, (*v1alpha1.ClusterAnalysisTemplate)(template))
@@ -72,6 +73,19 @@ func (r *rehearsal) buildCluster(rollout *v1alpha1.Rollout, templates []*v1alpha
 		}
 		return template, nil
 	})
+}
+
+// standIn is an analysis template that takes no time, and whatever arguments it is given.
+func standIn(s *v1alpha1.RolloutSpec, ref v1alpha1.AnalysisTemplateRef) v1alpha1.AnalysisTemplateSpec {
+	template := v1alpha1.AnalysisTemplateSpec{Metrics: []v1alpha1.Metric{{Name: fmt.Sprint(ref), Provider: v1alpha1.MetricProvider{Web: &v1alpha1.WebMetric{}}}}}
+	for _, slot := range spec.AnalysisSlots(s) {
+		if slices.Contains(slot.Request.Templates, ref) {
+			for _, arg := range slot.Request.Args {
+				template.Args = append(template.Args, v1alpha1.Argument{Name: arg.Name, Value: new("")})
+			}
+		}
+	}
+	return template
 }
 
 // makeUpTemplate gives the spec a template of its own. What is in it has no bearing on weights and sizes.

@@ -111,6 +111,7 @@ func (r *rehearsal) runUntil(done func() bool) error {
 		var next time.Time
 		r.quiet, next = r.cluster.Turn()
 		after := r.observe()
+		r.noteOwnSplit(before, after)
 		r.noteEndedSteps(before, after)
 		pods := after.New.Pods + after.Old.Pods + after.Experiment.Pods
 		r.plan.PeakPods = max(r.plan.PeakPods, pods)
@@ -156,6 +157,18 @@ func (r *rehearsal) approve() bool {
 		}
 	})
 	return true
+}
+
+// noteOwnSplit shows the split that the checks add where the steps have none.
+func (r *rehearsal) noteOwnSplit(before, after Stage) {
+	history := r.status().History
+	if before.New.Weight < after.New.Weight && after.New.Weight == spec.OwnSplit.Percent() && history[len(history)-1].Cause == spec.OwnSplitCause {
+		check := "the background analysis"
+		if r.cluster.Rollout().Spec.Guard != nil {
+			check = "the guard"
+		}
+		r.record(0, "split for "+check, after)
+	}
 }
 
 func (r *rehearsal) noteEndedSteps(before, after Stage) {
