@@ -50,7 +50,7 @@ func handBack(deletion *observe.Deletion) Decision {
 		return Decision{Moves: &safety.Moves{}, Rejection: deletion.Rejects}
 	}
 	moves := safety.PlanHandBack(deletion)
-	return Decision{Moves: moves.Moves, Writes: render.HandBack(deletion.Rollout, moves), Report: report.Deleting(deletion, moves)}
+	return Decision{Moves: moves.Moves, Writes: render.HandBack(deletion, moves), Report: report.Deleting(deletion, moves), Followup: moves.Followup()}
 }
 
 // Decision is what to do about a Rollout now.

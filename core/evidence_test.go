@@ -274,3 +274,13 @@ func TestAFullPromotionThatSpecTrafficOverridesEndsNoCheck(t *testing.T) {
 	c.Run(time.Hour)
 	c.expectPhase(v1alpha1.Degraded, "more errors")
 }
+
+func TestABackgroundAnalysisThatCannotHaveASplit(t *testing.T) {
+	c := running(t, steps("", background, "maxSurge: 0"), "replicas: 1")
+	c.release("v2")
+	c.Run(time.Hour)
+	c.expect("v2 1")
+	c.expectPhase(v1alpha1.Progressing, "waiting for the first success")
+	c.apply("replicas: 0")
+	c.expectPhase(v1alpha1.Paused, "no pod to measure")
+}

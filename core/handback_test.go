@@ -11,8 +11,10 @@ import (
 
 	"github.com/ballast-rollouts/ballast/controller/model"
 	"github.com/ballast-rollouts/ballast/core/kinds"
+	"github.com/ballast-rollouts/ballast/core/names"
 	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
+	"github.com/ballast-rollouts/ballast/traffic/ingress"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
@@ -125,4 +127,26 @@ func TestAWorkloadIsScaledDownBesideASplitThatMakesNothingStable(t *testing.T) {
 	if pods := *c.Get(kinds.Deployment, "old").(*appsv1.Deployment).Spec.Replicas; pods != 0 {
 		t.Errorf("the Deployment keeps %d pods", pods)
 	}
+}
+
+func TestTheWorkloadIsASecondOwnerOnlyWhileItIsScaledDown(t *testing.T) {
+	c, _ := withWorkload(t)
+	expect := func(owners int, witness bool) {
+		t.Helper()
+		name := c.replicaSet("v1").Name
+		for _, child := range []k8s.Object{c.Get(kinds.ReplicaSet, name), c.Get(kinds.Service, name), c.Get(ingress.Kind, "shop")} {
+			if len(child.GetOwnerReferences()) != owners {
+				t.Errorf("the %T has the owners %v", child, child.GetOwnerReferences())
+			}
+		}
+		if got := c.Get(kinds.Service, names.Witness("shop")) != nil; got != witness {
+			t.Errorf("there is a witness: %t", got)
+		}
+	}
+	expect(2, true)
+	c.Restore()
+	c.Settle()
+	expect(2, true)
+	c.apply("workloadRef: {scaleDown: never}")
+	expect(1, false)
 }

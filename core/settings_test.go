@@ -7,6 +7,7 @@ import (
 
 	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/ballast-rollouts/ballast/core/kinds"
 	"github.com/ballast-rollouts/ballast/core/names"
@@ -325,4 +326,53 @@ func TestARevisionThatIsMadeUnderAnEarlierSpecGetsItsOwnBounds(t *testing.T) {
 	c.Run(time.Hour)
 	c.expectBounds("v1", "6-12")
 	c.expectBounds("v2", "1-2")
+}
+
+func TestTheSizeStaysWhenTheAutoscalerIsRemoved(t *testing.T) {
+	for name, test := range map[string]struct{ image, replicas, want string }{
+		"at rest":           {"v1", "replicas: 1", "v1 6 at 100.0%"},
+		"in mid-release":    {"v2", "replicas: 1", "v1 6 at 50.0%, v2 3 at 50.0%"},
+		"with a size given": {"v1", "replicas: 3", "v1 3 at 100.0%"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := running(t, withIngress, steps(toHalf), "replicas: 1", "autoscaler: {maxReplicas: 12}")
+			c.SetLoad(6)
+			c.Run(time.Hour)
+			c.release(test.image)
+			c.Run(time.Hour)
+			c.apply("autoscaler: null", test.replicas)
+			c.Run(time.Hour)
+			c.expect(test.want)
+		})
+	}
+}
+
+func TestAKeptSizeLastsUntilReplicasIsSet(t *testing.T) {
+	c := running(t, withIngress, steps(""), "replicas: 1", "autoscaler: {minReplicas: 6, maxReplicas: 12}")
+	c.Edit(func(r *v1alpha1.Rollout) { r.Spec.Autoscaler = nil })
+	c.release("v2")
+	c.Run(time.Hour)
+	c.Restore()
+	c.Run(time.Hour)
+	c.release("v1")
+	c.Run(time.Hour)
+	c.expect("v1 6 at 100.0%")
+	c.expectPhase(v1alpha1.Healthy, "the 6 pods that the removed autoscaler had chosen stay")
+	c.apply("replicas: 2")
+	c.apply("replicas: 1")
+	c.Run(time.Hour)
+	c.expect("v1 1 at 100.0%")
+}
+
+func TestARestartAddsNoPodsWithoutEndWhileTheAutoscalerIsRefused(t *testing.T) {
+	c := running(t, withIngress, steps(""), "autoscaler: {minReplicas: 4, maxReplicas: 4}")
+	c.Refuses = func(kind *k8s.Kind, _ bool) bool { return kind == kinds.Autoscaler }
+	c.Delete(kinds.Autoscaler, c.replicaSet("v1").Name)
+	c.holdPods()
+	c.Edit(func(r *v1alpha1.Rollout) { r.Spec.RestartAt = &metav1.Time{Time: c.Now} })
+	c.Now = c.Now.Add(time.Minute)
+	for range 10 {
+		c.Turn()
+	}
+	c.expect("v1 5 at 100.0%")
 }

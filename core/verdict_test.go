@@ -1,6 +1,7 @@
 package core_test
 
 import (
+	"maps"
 	"strings"
 	"testing"
 	"time"
@@ -263,5 +264,41 @@ func TestAVerdictThatStatusNeverHadIsTakenBack(t *testing.T) {
 	c.Settle()
 	if s := c.Rollout().Status; s.StableRS == c.replicaSet("v1").Labels[v1alpha1.HashLabel] {
 		t.Errorf("v1 is stable again: %s", s.Message)
+	}
+}
+
+func TestAServingRevisionIsMadeAgainThoughItsServiceHasNoTemplate(t *testing.T) {
+	for name, prepare := range map[string]func(cluster){
+		"at rest":                    func(cluster) {},
+		"in a release":               func(c cluster) { c.release("v2") },
+		"beside a template held out": func(c cluster) { c.apply("paused: true"); c.release("v2") },
+		"in a split by hand": func(c cluster) {
+			c.release("v2")
+			c.promote()
+			c.release("v3")
+			c.apply("traffic: [{revision: 1, weight: 1}, {revision: 2, weight: 1}, {revision: 3, weight: 2}]")
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := running(t, withIngress, steps(toHalf))
+			prepare(c)
+			c.Run(time.Hour)
+			lost, weights := c.replicaSet("v1"), c.Weights()
+			if service := k8s.JSON(c.Get(kinds.Service, lost.Name)); strings.Contains(service, "image") {
+				t.Errorf("the Service holds the template: %s", service)
+			}
+			c.Delete(kinds.ReplicaSet, lost.Name)
+			c.Run(time.Hour)
+			if again := c.replicaSet("v1"); again.Name != lost.Name || *again.Spec.Replicas != *lost.Spec.Replicas || !maps.Equal(c.Weights(), weights) {
+				t.Errorf("%s has %d pods, and the weights are %v", again.Name, *again.Spec.Replicas, c.Weights())
+			}
+		})
+	}
+}
+
+func TestAPlainReleasePutsNoTemplateInStatus(t *testing.T) {
+	c := running(t, withIngress, steps(toHalf))
+	if c.release("v2"); c.Rollout().Status.Sources != nil {
+		t.Errorf("status has %v", c.Rollout().Status.Sources)
 	}
 }

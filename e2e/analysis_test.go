@@ -363,3 +363,38 @@ func TestRunMeasuresOnceForEachTurnAndThenCostsNothing(t *testing.T) {
 		return unless(len(api.Counts()) == 0, "the controller still makes requests: %v", api.Counts())
 	})
 }
+
+func TestABackgroundAnalysisHoldsThePromotionAndWithdrawsAWeightSetByHand(t *testing.T) {
+	e := newEnv(t)
+	scores := e.startScores("interval: 1s", "watch")
+	r := e.rollout(steps(weight(25)), canary("analysis: "+uses("watch")))
+	r.startLoad()
+	r.setImage("v2")
+	if status := r.waitForMessage("waiting for the first success"); weightsOf(status)["v2"] != 25 {
+		e.Errorf("got %s", summary(status))
+	}
+	scores.set("watch", goodScore)
+	r.waitForStable("v2")
+
+	r.change(image("v3"), "traffic: [{revision: stable, weight: 70}, {revision: latest, weight: 30}]")
+	r.waitForWeights(shares{"v2": 70, "v3": 30})
+	scores.set("watch", badScore)
+	r.waitForMessage("aborted: AnalysisRun")
+	r.waitForWeights(shares{"v2": 100})
+}
+
+func TestWaitingForDataEndsInAPause(t *testing.T) {
+	e := newEnv(t)
+	url := e.serveHTTP(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "[]") })
+	metric := `metrics: [{name: m, provider: {web: {url: "` + url + `"}}, successCondition: "result[0] > 0", interval: 1s, count: 1, noDataSeconds: 2%s}]`
+	if err := e.applyObject(e.decode(analysisManifest("AnalysisTemplate", "empty", fmt.Sprintf(metric, "")))[0]); err == nil || !strings.Contains(err.Error(), "noDataSeconds limits onNoData: Wait") {
+		e.Errorf("without onNoData: %v", err)
+	}
+	e.applyAnalysis("AnalysisTemplate", "empty", fmt.Sprintf(metric, ", onNoData: Wait"))
+	r := e.rollout(steps(weight(25), "analysis: "+uses("empty")))
+	r.setImage("v2")
+	if status := r.waitForPhase(v1alpha1.Paused); !strings.Contains(status.Message, "no data for 2s") {
+		e.Errorf("got %s", summary(status))
+	}
+	e.waitForEvent("AnalysisRunInconclusive")
+}

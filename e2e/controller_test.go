@@ -116,12 +116,14 @@ func (r *rollout) rewriteAsByAnotherVersion(routes string) {
 		r.must(err)
 		for _, item := range list.Items {
 			child := rehash(&item)
-			var source map[string]map[string]map[string]any
-			r.must(json.Unmarshal([]byte(child.GetAnnotations()[v1alpha1.SourceAnnotation]), &source))
-			source["template"]["metadata"]["creationTimestamp"] = nil
-			serialised, err := json.MarshalIndent(source, "", " ")
-			r.must(err)
-			child.SetAnnotations(labels.Merge(child.GetAnnotations(), labels.Set{v1alpha1.SourceAnnotation: string(serialised), "ballast.dev/rendered": "other"}))
+			if resource == "replicasets" {
+				var source map[string]map[string]map[string]any
+				r.must(json.Unmarshal([]byte(child.GetAnnotations()[v1alpha1.SourceAnnotation]), &source))
+				source["template"]["metadata"]["creationTimestamp"] = nil
+				serialised, err := json.MarshalIndent(source, "", " ")
+				r.must(err)
+				child.SetAnnotations(labels.Merge(child.GetAnnotations(), labels.Set{v1alpha1.SourceAnnotation: string(serialised), "ballast.dev/rendered": "other"}))
+			}
 			for _, path := range [][]string{{"metadata", "resourceVersion"}, {"metadata", "uid"}, {"spec", "clusterIP"}, {"spec", "clusterIPs"}} {
 				unstructured.RemoveNestedField(child.Object, path...)
 			}

@@ -126,22 +126,52 @@ func TestGuardSeesAgainAfterSkipperRestarts(t *testing.T) {
 	r.waitForWeights(shares{"v1": 100})
 }
 
-func TestGuardWithoutTheMetricNamesTheFlagsAndWaitsForAPerson(t *testing.T) {
+func TestGuardWithoutTheMetricNamesTheFlagsAtRestAndHoldsTheRelease(t *testing.T) {
 	e := newEnv(t)
 	e.startSkipper(sandbox.SkipperOptions{PollInterval: 300 * time.Millisecond, Flags: []string{"-serve-route-metrics=false"}})
 	e.startController()
-	r := e.rolloutFromExample("guard.yaml", "guard: {noDataSeconds: 2}", steps(weight(10)))
+	r := e.rolloutFromExample("guard.yaml", steps(weight(10)))
 	r.startLoad()
+	const flags = "-metrics-flavour=prometheus -serve-route-metrics"
+	if status := r.waitForMessage(flags); status.Phase != v1alpha1.Healthy {
+		e.Errorf("at rest: %s", summary(status))
+	}
 	r.setImage("v2")
-	status := r.waitFor("a pause that names the flags", func(s v1alpha1.RolloutStatus) bool {
-		return len(s.PauseConditions) > 0 && strings.Contains(s.Message, "-metrics-flavour=prometheus -serve-route-metrics")
+	if status := r.waitForPhase(v1alpha1.Degraded); !strings.Contains(status.Message, flags) {
+		e.Errorf("got %s", summary(status))
+	}
+	r.expectNever("weight for v2", func(s v1alpha1.RolloutStatus) bool {
+		return weightsOf(s)["v2"] > 0 && !s.PromoteFull && s.StableRS != s.CurrentPodHash
 	})
+	r.promoteFull()
+	r.waitForStable("v2")
+}
+
+func TestGuardWithoutRequestsWaitsForAPerson(t *testing.T) {
+	e := newEnv(t)
+	r := e.rollout("guard: {noDataSeconds: 2}", steps(weight(10)))
+	r.setImage("v2")
+	status := r.waitForPhase(v1alpha1.Paused)
 	if status.PauseConditions[0].Reason != v1alpha1.GuardHasNoData || status.Guard.Verdict != v1alpha1.GuardNoData {
 		e.Errorf("got %+v and %+v", status.PauseConditions, status.Guard)
 	}
 	e.waitForEvent("GuardHasNoData")
 	r.promote()
 	r.waitForStable("v2")
+}
+
+func TestGuardWithNoStepToWatchAddsASplit(t *testing.T) {
+	e := newEnv(t)
+	r := e.rollout(lenientGuard("minRequests: 20"), canary("steps: null"))
+	load := r.startLoadOf(sandbox.Load{Rate: 100})
+	r.change(image("v2"), podAnnotation(sandbox.AnnotationErrorRate, "1"))
+	r.waitForVerdict(v1alpha1.GuardFailed)
+	r.expectNever("more than 10% for v2", func(s v1alpha1.RolloutStatus) bool { return weightsOf(s)["v2"] > 10 })
+	r.change(image("v3"), podAnnotation(sandbox.AnnotationErrorRate, "0"))
+	if guard := r.waitForStable("v3").Guard; guard.Verdict != v1alpha1.GuardPassing || guard.Canary.Requests < 20 {
+		e.Errorf("got %+v", guard)
+	}
+	load.stop()
 }
 
 func TestGuardProlongsATimedPauseWhileItCannotSee(t *testing.T) {

@@ -56,7 +56,11 @@ func (s *simulation) edit(what string, change func(*v1alpha1.Rollout)) {
 }
 
 func (s *simulation) userAction() {
-	switch s.rand.IntN(22) {
+	switch s.rand.IntN(23) {
+	case 22:
+		if s.Rollout().Spec.Autoscaler != nil && !s.changesBounds && s.chance(0.5) {
+			s.edit("remove the autoscaler, and replicas", func(r *v1alpha1.Rollout) { r.Spec.Autoscaler, r.Spec.Replicas = nil, ptr.To[int32](1) })
+		}
 	case 21:
 		s.toggleGuard()
 	case 0, 1:

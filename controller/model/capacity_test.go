@@ -165,6 +165,9 @@ func (p *promises) checkReplicaSet(old, updated *appsv1.ReplicaSet) {
 		return
 	}
 	hash := old.Spec.Template.Labels[v1alpha1.HashLabel]
+	if seen := p.seen; p.weights[hash] == traffic.Full && p.c.Get(kinds.Autoscaler, old.Name) != nil && seen.Rollout.Spec.Autoscaler == nil && *seen.Applied().Spec.Replicas == 1 {
+		require(hash != seen.Rollout.Status.StableRS || is > 1, "P9: %s goes from %d pods to %d for the removal of its autoscaler", old.Name, was, is)
+	}
 	weight := p.mostCarried(hash, p.delay(hash))
 	needed := min(was, p.needed(old, weight))
 	if p.lastCarried[hash] < weight && p.c.Now.Sub(p.scaledAt) < recoveryTime+p.delay(hash) {

@@ -63,7 +63,8 @@ func (p *promises) checkEvidence(old, updated *v1alpha1.RolloutStatus) {
 		require(updated.Guard != nil && (updated.Guard.Canary.Requests >= int64(*guard.MinRequests) || e.waived),
 			"P12: %s gets all requests, and the guard has not measured it", hash)
 	}
-	if canary := p.spec().Strategy.Canary; canary != nil && canary.Analysis != nil && canary.Analysis.StartingStep <= *updated.CurrentStepIndex {
+	canSplit := p.hasRouter() || p.replicas > 1
+	if canary := p.spec().Strategy.Canary; canary != nil && (canSplit || promoted) && canary.Analysis != nil && canary.Analysis.StartingStep <= *updated.CurrentStepIndex {
 		require(p.backgroundSucceeded(attempt) || slices.ContainsFunc(updated.AnalysisRuns, func(run v1alpha1.RolloutAnalysisRunStatus) bool { return run.Waived }),
 			"P12: %s gets all requests before the first success of its background analysis", hash)
 	}

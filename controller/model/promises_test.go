@@ -34,6 +34,7 @@ type promises struct {
 	// written is the last status that the controller wrote, and decided the last that it worked out from a status.
 	written, decided *v1alpha1.RolloutStatus
 	reliable         bool // no write fails
+	autoscaled       bool // at the start
 	boundsByImage    bool
 	exposure         exposure
 
@@ -57,7 +58,7 @@ type carried struct {
 }
 
 func newPromises(c *Cluster) *promises {
-	return &promises{c: c, replicas: *c.Rollout().Spec.Replicas}
+	return &promises{c: c, replicas: *c.Rollout().Spec.Replicas, autoscaled: c.Rollout().Spec.Autoscaler != nil}
 }
 
 func require(holds bool, format string, args ...any) {
@@ -243,6 +244,9 @@ func servicesOf(routes Routes) []string {
 }
 
 func (p *promises) checkService(old, updated *corev1.Service) {
+	if updated != nil {
+		require(!strings.Contains(k8s.JSON(updated), "containers"), "P13: %s holds a part of the template", updated.Name)
+	}
 	switch {
 	case old == nil:
 	case updated == nil:

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/ballast-rollouts/ballast/core/hook"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
@@ -212,7 +213,9 @@ func (s *simulation) converge() {
 	clear(s.listedAt)
 	s.putTemplates()
 	s.edit("trouble ends", func(r *v1alpha1.Rollout) {
-		r.Spec.Paused = false
+		if r.Spec.Paused = false; s.autoscaled && r.Spec.Autoscaler == nil && *r.Spec.Replicas == 1 {
+			r.Spec.Replicas = ptr.To[int32](2)
+		}
 		s.mend(&r.Spec)
 		if batches := r.Spec.Strategy.Batches; batches != nil {
 			batches.BatchPartition = nil
@@ -237,6 +240,8 @@ func (s *simulation) converge() {
 			s.promote()
 		case strings.Contains(status.Message, "no such revision") || (strings.Contains(status.Message, "another backend protocol") && status.ManualTraffic):
 			s.Edit(func(r *v1alpha1.Rollout) { r.Spec.Traffic = nil })
+		case strings.Contains(status.Message, "no pod to measure"):
+			s.edit("scale to 2", func(r *v1alpha1.Rollout) { r.Spec.Replicas = ptr.To[int32](2) })
 		case strings.Contains(status.Message, "another backend protocol"):
 			s.edit("promote fully", func(r *v1alpha1.Rollout) { r.Status.PromoteFull = true })
 		case status.ManualTraffic && status.Guard != nil && status.Guard.Verdict == v1alpha1.GuardPassing && s.RequestsPerSecond > 0:

@@ -39,6 +39,11 @@ func Child(rollout, hash string) string {
 	return LabelValue(rollout) + "-" + hash
 }
 
+// Witness returns the name of the Service that shows in which way a Rollout with a workload has been deleted.
+func Witness(rollout string) string {
+	return Child(rollout, "hand-back")
+}
+
 // IsChild reports whether some revision of a Rollout could have a name.
 func IsChild(rollout, name string) bool {
 	hash, ok := strings.CutPrefix(name, Child(rollout, ""))

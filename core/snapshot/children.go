@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/ballast-rollouts/ballast/core/names"
+	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 	"github.com/ballast-rollouts/ballast/traffic/skipper"
@@ -35,8 +36,10 @@ func Adoptable(rollout string, object k8s.Object) bool {
 	}
 	ownName := names.Child(rollout, object.GetLabels()[v1alpha1.HashLabel])
 	switch object := object.(type) {
-	case *appsv1.ReplicaSet, *corev1.Service:
-		return object.GetName() == ownName && object.GetAnnotations()[v1alpha1.SourceAnnotation] != ""
+	case *appsv1.ReplicaSet:
+		return object.Name == ownName && object.Annotations[v1alpha1.SourceAnnotation] != ""
+	case *corev1.Service:
+		return (object.Name == ownName && object.Annotations[v1alpha1.RevisionAnnotation] != "") || object.Name == names.Witness(rollout)
 	case *autoscalingv2.HorizontalPodAutoscaler:
 		return object.Name == ownName
 	case *corev1.ConfigMap:
@@ -47,4 +50,22 @@ func Adoptable(rollout string, object k8s.Object) bool {
 		return object.GetLabels()[names.ApplicationLabel] != "" // a credential set has the name that the spec gives it
 	}
 	return skipper.IsRouteName(rollout, object.GetName())
+}
+
+// Dependent is a child, as Kubernetes' garbage collector sees it.
+type Dependent struct {
+	Kind *k8s.Kind
+	k8s.Object
+}
+
+// NeedsDependents reports whether the children may have, or may need, the workload as a second owner.
+func (s *Snapshot) NeedsDependents() bool {
+	return spec.ScalesWorkloadDown(&s.Rollout.Spec) ||
+		slices.ContainsFunc(s.Services, func(service *corev1.Service) bool { return service.Name == names.Witness(s.Rollout.Name) }) ||
+		slices.ContainsFunc(s.ReplicaSets, func(set *appsv1.ReplicaSet) bool { return slices.ContainsFunc(set.OwnerReferences, IsWorkload) })
+}
+
+// IsWorkload reports whether one of a child's owners is the object in workloadRef.
+func IsWorkload(owner metav1.OwnerReference) bool {
+	return owner.Controller == nil && owner.APIVersion == appsv1.SchemeGroupVersion.String()
 }

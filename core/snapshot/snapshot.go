@@ -46,6 +46,8 @@ type Snapshot struct {
 	ConfigMaps     []k8s.Object
 	CredentialSets []k8s.Object
 	AnalysisRuns   []*v1alpha1.AnalysisRun
+	// Dependents are its own children of any kind that requests need. They are only there if NeedsDependents says so.
+	Dependents []Dependent
 	// EndpointSlices are those of the revisions' Services, and of the Services in Named.
 	EndpointSlices []*discoveryv1.EndpointSlice
 	// PodProblems and Budgets only explain. They are there once a release has waited for pods, and while a preview is idle.

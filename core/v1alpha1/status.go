@@ -90,6 +90,8 @@ type RolloutStatus struct {
 
 	// Traffic lists the live revisions, oldest first.
 	Traffic []RevisionTraffic `json:"traffic,omitempty"`
+	// Sources holds, by hash, the templates of serving revisions that only their ReplicaSets would have otherwise.
+	Sources map[string]string `json:"sources,omitempty"`
 	// History holds the latest 20 traffic switches, oldest first.
 	History []TrafficSwitch `json:"history,omitempty"`
 

@@ -58,6 +58,7 @@ func TestReleasesGoOnAfterAnUpgrade(t *testing.T) {
 	}
 	for _, u := range all {
 		u.waitFor(u.name, standing(u.left), func(s v1alpha1.RolloutStatus) bool { return standing(s) == standing(u.left) })
+		u.eventually(u.servicesHoldNoTemplate)
 		u.pods.expectUntouched()
 	}
 	for _, u := range all {
@@ -141,6 +142,18 @@ func (u *underWay) begin() {
 		_, err = u.ballast.Rollouts(u.name).Patch(u.Context(), "shop", types.JSONPatchType, toV2, metav1.PatchOptions{})
 	}
 	must(u.T, err)
+}
+
+// servicesHoldNoTemplate finds the copy that the released version put on each revision's Service.
+func (u *underWay) servicesHoldNoTemplate() error {
+	services, err := u.Client.CoreV1().Services(u.name).List(u.Context(), metav1.ListOptions{})
+	must(u.T, err)
+	for _, service := range services.Items {
+		if strings.Contains(fmt.Sprint(service.Annotations), "shop:v") {
+			return fmt.Errorf("%s: the Service %s has %v", u.name, service.Name, service.Annotations)
+		}
+	}
+	return nil
 }
 
 func (u *underWay) play(v version, m move) {

@@ -7245,6 +7245,12 @@ spec:
                 description: Selector is the label selector that the scale subresource
                   reports.
                 type: string
+              sources:
+                additionalProperties:
+                  type: string
+                description: Sources holds, by hash, the templates of serving revisions
+                  that only their ReplicaSets would have otherwise.
+                type: object
               stableRS:
                 description: StableRS is the hash of the revision that an abort returns
                   to.

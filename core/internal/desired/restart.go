@@ -76,6 +76,9 @@ func restartOf(o *observe.Observed, r *observe.Revision, target Target, old []*c
 	}
 	if from := r.Prescaling().RestartFrom; from > 0 {
 		target.Replicas = from
+	} else if o.Spec.Autoscaler != nil && !target.Explicit() {
+		// With no autoscaler yet to record the size on, the added pods pass for its own, and would be added again and again.
+		target.Replicas = min(target.Replicas, o.Settings(r).Bounds.Max)
 	}
 	if o.Spec.MaxUnavailable != nil {
 		restart.Unavailable = min(o.Spec.Unavailable(target.Replicas), target.Replicas-1)

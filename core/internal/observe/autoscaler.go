@@ -46,6 +46,7 @@ func (r *Revision) AutoscalerMinimum() int32 {
 func (o *Observed) estimateDemand() Demand {
 	d := Demand{Pods: ptr.Deref(o.Spec.Replicas, 1), Most: spec.MaxReplicas, minReadyPercent: ptr.Deref(o.Spec.MinReadyPercent, 100)}
 	if o.Spec.Autoscaler == nil {
+		d.Pods = cmp.Or(o.KeptReplicas(), d.Pods)
 		return d
 	}
 	d.Most = o.Spec.Autoscaler.MaxReplicas
@@ -80,6 +81,32 @@ func (o *Observed) estimateDemand() Demand {
 	}
 	d.Pods = min(estimate, spec.MaxReplicas)
 	return d
+}
+
+// KeptReplicas is the size that the autoscalers had chosen when they were removed, or 0. The API server gives a
+// manifest without replicas a 1, and that is no order to shrink, so the size stays until replicas is anything else.
+func (o *Observed) KeptReplicas() int32 {
+	if o.Spec.Autoscaler != nil || ptr.Deref(o.Applied().Spec.Replicas, 1) != 1 {
+		return 0
+	}
+	stable := o.StableOrFirst()
+	stored := stable.storedSettings()
+	kept := stored.KeptReplicas
+	if kept == 0 && (stored.Bounds.usable() || stable.Autoscaler != nil) {
+		for _, r := range o.Revisions {
+			if r.Weight > 0 {
+				kept += r.Replicas
+			}
+		}
+		// The others may have been prescaled: 5 pods at 75% beside 5 at 25% make 7.
+		if stable.Weight > 0 {
+			kept = min(kept, CeilDiv(min(stable.Replicas, spec.MaxReplicas)*full, int32(stable.Weight)))
+		}
+	}
+	if kept <= 1 {
+		return 0
+	}
+	return min(kept, spec.MaxReplicas)
 }
 
 // CurrentPrescaling leaves out what a minimum was raised for, once the load has outgrown that. A minimum of 2 for

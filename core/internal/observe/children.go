@@ -13,8 +13,7 @@ import (
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
 
-// groupRevisions groups the children by revision. The ReplicaSet and the Service both carry the
-// revision's source, so either can be made again from the other.
+// groupRevisions groups the children by revision.
 func (o *Observed) groupRevisions() {
 	for _, replicaSet := range o.ReplicaSets {
 		r := o.revisionOf(replicaSet)
@@ -26,7 +25,7 @@ func (o *Observed) groupRevisions() {
 	for _, autoscaler := range o.Autoscalers {
 		o.revisionOf(autoscaler).Autoscaler = autoscaler
 	}
-	o.recoverStable()
+	o.recoverSources()
 	for _, pod := range o.Pods {
 		if r := o.Revisions.ByHash(pod.Labels[v1alpha1.HashLabel]); r != nil {
 			r.Pods = append(r.Pods, pod)
@@ -49,7 +48,7 @@ func (o *Observed) revisionOf(child metav1.Object) *Revision {
 		r = &Revision{}
 		o.Revisions = append(o.Revisions, r)
 	}
-	if annotations := child.GetAnnotations(); r.SourceJSON == "" {
+	if annotations := child.GetAnnotations(); r.Name == "" || (r.SourceJSON == "" && annotations[v1alpha1.SourceAnnotation] != "") {
 		r.Revision, r.SourceJSON, r.ExperimentID = names.RevisionOf(child), annotations[v1alpha1.SourceAnnotation], annotations[names.ExperimentIDAnnotation]
 	}
 	return r

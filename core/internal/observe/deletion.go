@@ -6,6 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/ballast-rollouts/ballast/core/internal/wait"
 	"github.com/ballast-rollouts/ballast/core/names"
@@ -26,12 +27,42 @@ type Deletion struct {
 	WorkloadAborted bool
 	// Services are those that select one of its revisions.
 	Services []*corev1.Service
+
+	// Dependents may have the workload as a second owner. Live says that they were read just now.
+	Dependents []snapshot.Dependent
+	Live       bool
+	// Witness shows how it is being deleted. If neither Foreground nor Orphaning is set, it is in the background.
+	Witness               *corev1.Service
+	Foreground, Orphaning bool
+}
+
+// Shared reports whether a child has the workload as a second owner.
+func (d *Deletion) Shared() bool {
+	return slices.ContainsFunc(d.Dependents, func(child snapshot.Dependent) bool {
+		return slices.ContainsFunc(child.GetOwnerReferences(), snapshot.IsWorkload)
+	})
+}
+
+// Witness returns the Service that shows in which way the Rollout is deleted, or nil.
+func (o *Observed) Witness() *corev1.Service {
+	return witness(o.Snapshot)
+}
+
+func witness(s *snapshot.Snapshot) *corev1.Service {
+	for _, d := range s.Dependents {
+		if service, ok := d.Object.(*corev1.Service); ok && service.Name == names.Witness(s.Rollout.Name) {
+			return service
+		}
+	}
+	return nil
 }
 
 // Deleted observes a Rollout that is being deleted. Its spec need not be valid.
 func Deleted(s *snapshot.Snapshot, now time.Time) *Deletion {
 	rolloutSpec := &s.Rollout.Spec
-	d := &Deletion{Rollout: s.Applied(), Now: wait.Now{Time: now}}
+	d := &Deletion{Rollout: s.Applied(), Now: wait.Now{Time: now}, Dependents: s.Dependents, Live: s.Live, Witness: witness(s)}
+	d.Orphaning = d.Witness != nil && (metav1.GetControllerOfNoCopy(d.Witness) == nil || slices.Contains(d.Rollout.Finalizers, metav1.FinalizerOrphanDependents))
+	d.Foreground = d.Witness == nil || slices.Contains(d.Rollout.Finalizers, metav1.FinalizerDeleteDependents)
 	if problems := slices.Concat(s.Invalid, missingReferences(s)); len(problems) > 0 && s.Rejection == nil {
 		d.Rejects = rejection(ownChildren(s), &s.Rollout.Status, problems)
 	}

@@ -36,6 +36,7 @@ func (o *Observed) findLatest(hasProblems bool) {
 	source, stable := o.source(), o.Revisions.ByHash(o.Stored.StableRS)
 	encoded := k8s.JSON(source)
 	o.appliedTemplate, o.CollisionCount, o.Latest = names.Hash(encoded), o.Stored.CollisionCount, o.Revisions.ByHash(o.Stored.CurrentPodHash)
+	o.recoverApplied(encoded)
 	if o.Stored.CurrentPodHash == "" && (hasProblems || o.Spec.Paused) {
 		o.Latest = o.Revisions.Newest(func(r *Revision) bool { return r.Replicas > 0 && !r.Temporary() }) // a first revision has no verdict
 	}

@@ -16,6 +16,8 @@ type Settings struct {
 	Bounds Bounds `json:"bounds,omitzero"`
 	// Edit is the last edit of the bounds alone that it knows of. One that was history at the time learns of it from stable.
 	Edit BoundsEdit `json:"edit,omitzero"`
+	// KeptReplicas is the Rollout's size from when its autoscaler was removed, until spec.replicas is set.
+	KeptReplicas int32 `json:"keptReplicas,omitempty"`
 	// Seen is only on the ReplicaSet.
 	Seen Seen `json:"seen,omitzero"`
 }
@@ -67,7 +69,7 @@ func (o *Observed) Settings(r *Revision) *Settings {
 		return r.settings
 	}
 	stored := r.storedSettings()
-	settings := Settings{Targets: stored.Targets, Seen: Seen{Template: o.appliedTemplate}}
+	settings := Settings{Targets: stored.Targets, KeptReplicas: o.KeptReplicas(), Seen: Seen{Template: o.appliedTemplate}}
 	if o.Spec.Autoscaler != nil {
 		settings.Seen.Bounds = o.AskedBounds()
 		settings.Bounds, settings.Edit = o.keepBounds(r, stored)

@@ -53,19 +53,3 @@ func (v Verdict) restore(stored *v1alpha1.RolloutStatus, now wait.Now) *v1alpha1
 	}
 	return &status
 }
-
-// recoverStable brings back a stable revision that has lost all its children, from the copy of its source on the latest.
-func (o *Observed) recoverStable() {
-	hash := o.Stored.StableRS
-	if hash == "" || hash != o.Verdict.Stable || o.Revisions.ByHash(hash) != nil {
-		return
-	}
-	for _, set := range o.ReplicaSets {
-		owner, text, _ := strings.Cut(set.Annotations[names.StableSourceAnnotation], " ")
-		if r := (&Revision{SourceJSON: text}); owner == hash && r.Source() != nil {
-			r.Revision = names.Revision{Name: names.Child(o.Rollout.Name, hash), Hash: hash, Number: o.Verdict.StableNumber, Version: r.Source().Template.Labels[v1alpha1.VersionLabel]}
-			o.Revisions = append(o.Revisions, r)
-			return
-		}
-	}
-}

@@ -42,10 +42,15 @@ func (p *Position) unmeasured() *wait.Wait {
 	if p.o.Spec.Guard != nil && !p.Guard.Cleared && p.Stepping() && !p.grantedAll() {
 		return wait.For(wait.Check, "guard: waiting for a split to compare the revisions at")
 	}
-	if slot := spec.BackgroundSlot(p.o.Spec.RolloutSpec); slot != nil {
-		return p.FirstSuccess(*slot)
+	slot := spec.BackgroundSlot(p.o.Spec.RolloutSpec)
+	if slot == nil {
+		return nil
 	}
-	return nil
+	w := p.FirstSuccess(*slot)
+	if w != nil && p.o.Demand.Pods == 0 {
+		return wait.For(wait.Person, "the background analysis has no pod to measure; scale up, or promote fully")
+	}
+	return w
 }
 
 // SkipsChecks reports whether a full promotion is under way. During a hold or spec.traffic it is not yet, and the canary stays watched.
@@ -55,7 +60,9 @@ func (p *Position) SkipsChecks() bool {
 
 // KeepsSplit reports whether a weight of 100% has to wait for a check. What this attempt has granted is not taken back for that.
 func (p *Position) KeepsSplit() bool {
-	return p.Unmeasured != nil && !p.grantedAll()
+	o := p.o
+	onePodOnly := !o.Routing.Weighted() && o.Demand.Pods == 1 && o.Spec.Surge(1) == 0 // it is measured once it has replaced that
+	return p.Unmeasured != nil && !p.grantedAll() && !onePodOnly
 }
 
 func (p *Position) grantedAll() bool {

@@ -36,7 +36,7 @@ func Children(o *observe.Observed, moves *safety.Moves, position *release.Positi
 	w.Changes = slices.Concat(
 		startRuns(o, position),
 		selectors(o.Rollout, moves),
-		finalizer(o.Applied(), spec.ScalesWorkloadDown(o.Spec.RolloutSpec) || len(spec.UserServices(o.Spec.RolloutSpec))+len(o.SteeredServices()) > 0),
+		finalizer(o.Applied(), spec.ScalesWorkloadDown(o.Spec.RolloutSpec) || len(o.Dependents) > 0 || len(spec.UserServices(o.Spec.RolloutSpec))+len(o.SteeredServices()) > 0),
 		configuration(o, revisions),
 	)
 	for _, m := range revisions {
@@ -56,14 +56,18 @@ func Children(o *observe.Observed, moves *safety.Moves, position *release.Positi
 	}
 	w.Changes = append(w.Changes, tidyRuns(o, position)...)
 	w.Changes = append(w.Changes, adoptions(o, w)...)
+	w.Changes = append(w.Changes, owners(o)...)
 	return w
 }
 
 // HandBack returns the writes for a Rollout that is being deleted.
-func HandBack(rollout *v1alpha1.Rollout, handBack safety.HandBack) Writes {
-	changes := slices.Concat(workload(handBack.Moves), selectors(rollout, handBack.Moves))
+func HandBack(d *observe.Deletion, handBack safety.HandBack) Writes {
+	changes := slices.Concat(workload(handBack.Moves), selectors(d.Rollout, handBack.Moves))
+	if handBack.Unshares() {
+		changes = append(changes, ownersAtDeletion(d)...)
+	}
 	if handBack.Done() {
-		changes = append(changes, finalizer(rollout, false)...)
+		changes = append(changes, finalizer(d.Rollout, false)...)
 	}
 	return Writes{Changes: changes}
 }
@@ -85,7 +89,7 @@ func revisionMeta(r *observe.Revision) metav1.ObjectMeta {
 	meta := metav1.ObjectMeta{
 		Name:        r.Name,
 		Labels:      map[string]string{v1alpha1.HashLabel: r.Hash},
-		Annotations: map[string]string{v1alpha1.SourceAnnotation: r.SourceJSON, v1alpha1.RevisionAnnotation: strconv.FormatInt(r.Number, 10)},
+		Annotations: map[string]string{v1alpha1.RevisionAnnotation: strconv.FormatInt(r.Number, 10)},
 	}
 	if r.Version != "" {
 		meta.Labels[v1alpha1.VersionLabel] = r.Version

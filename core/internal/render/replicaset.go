@@ -14,6 +14,7 @@ import (
 	"github.com/ballast-rollouts/ballast/core/internal/safety"
 	"github.com/ballast-rollouts/ballast/core/kinds"
 	"github.com/ballast-rollouts/ballast/core/names"
+	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
@@ -46,7 +47,11 @@ func replicaSet(o *observe.Observed, m safety.Move, role *traffic.Metadata, verd
 	}
 
 	meta := revisionMeta(r)
-	meta.Labels = labels.Merge(r.Source().Template.Labels, meta.Labels)
+	// A Deployment adopts any ReplicaSet with its labels that has no controller, as in a foreground deletion, and scales it down.
+	if !spec.ScalesWorkloadDown(o.Spec.RolloutSpec) {
+		meta.Labels = labels.Merge(r.Source().Template.Labels, meta.Labels)
+	}
+	meta.Annotations[v1alpha1.SourceAnnotation] = r.SourceJSON
 	meta.Annotations[names.SizedForAnnotation] = strconv.Itoa(int(m.SizedFor))
 	if sets := credentialSetsOf(o, r); len(sets) > 0 {
 		meta.Annotations[names.CredentialSetsAnnotation] = k8s.JSON(sets)

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/utils/ptr"
 
 	"github.com/ballast-rollouts/ballast/core/event"
@@ -39,6 +40,7 @@ func Of(o *observe.Observed, d *desired.Desired, moves *safety.Moves, p *progres
 	r.workloadDrain(o, moves)
 	r.runs(o, p)
 	r.replicas(o)
+	r.sources(o, d)
 	r.traffic(o, d, moves)
 	r.trafficSwitch(o, moves)
 	r.setPhase(o.Rollout, o.Now, phaseOf(o, moves, p), cautions(o))
@@ -60,6 +62,7 @@ func Invalid(o *observe.Observed) Report {
 func Deleting(d *observe.Deletion, handBack safety.HandBack) Report {
 	r := Report{Status: d.Rollout.Status}
 	if w := handBack.Wait(); w != nil {
+		r.Status.ObservedGeneration = d.Rollout.Generation
 		r.setPhase(d.Rollout, d.Now, phase{v1alpha1.Progressing, "Deleting", w.Message}, "")
 	}
 	return r
@@ -77,6 +80,21 @@ func (r *Report) workloadDrain(o *observe.Observed, moves *safety.Moves) {
 	if r.Status.WorkloadDrain = drain; begun {
 		w := o.Workload
 		r.Events = append(r.Events, event.Normal("ScalingWorkload", "Scaling the %s %s from %d to %d pods", w.Kind.Name, w.Object.GetName(), w.Replicas, drain.Replicas))
+	}
+}
+
+// sourcesRoom leaves most of an object's 1.5 MiB to the spec and its copy in kubectl's annotation.
+const sourcesRoom = 400 << 10
+
+// sources keeps a copy of each template that would be missed with its ReplicaSet, stable's first.
+func (r *Report) sources(o *observe.Observed, d *desired.Desired) {
+	r.Status.Sources = nil
+	room := sourcesRoom
+	for _, revision := range slices.Backward(o.Revisions.Last(o.Stable)) {
+		needed := revision == o.Stable || revision == o.Latest || d.Of(revision).Weight > 0
+		if needed && o.LacksCopy(revision) && len(revision.SourceJSON) <= room {
+			r.Status.Sources, room = labels.Merge(r.Status.Sources, labels.Set{revision.Hash: revision.SourceJSON}), room-len(revision.SourceJSON)
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package safety
 
 import (
+	"cmp"
 	"slices"
 
 	"k8s.io/utils/ptr"
@@ -13,8 +14,12 @@ import (
 // HandBack is the moves of a Rollout that is being deleted.
 type HandBack struct {
 	*Moves
-	wait *wait.Wait
+	wait     *wait.Wait
+	unshares bool
 }
+
+// Unshares says that the children no longer need the workload as a second owner.
+func (h HandBack) Unshares() bool { return h.unshares }
 
 // Wait is nil unless the workload or a Service is being waited for.
 func (h HandBack) Wait() *wait.Wait { return h.wait }
@@ -25,6 +30,17 @@ func (h HandBack) Done() bool { return h.wait == nil }
 // PlanHandBack gives the workload its pods back, then lets the user's Services select them, then lets the
 // Rollout go. Stable's pods stay until something that works has replaced them, however long that takes.
 func PlanHandBack(d *observe.Deletion) HandBack {
+	h := replacePods(d)
+	// In the background the second owner can go at once. The children then go with the Rollout even if someone removes the finalizer.
+	if (d.Shared() || d.Orphaning) && (h.Done() || !d.Foreground) {
+		// A cache could show the witness from before the garbage collector's turn.
+		h.unshares, h.followup.NeedsLiveView = d.Live, !d.Live
+		h.wait = cmp.Or(h.wait, wait.For(wait.NextPass, "deleting: leaving the children to the garbage collector"))
+	}
+	return h
+}
+
+func replacePods(d *observe.Deletion) HandBack {
 	rollout, h := d.Rollout, HandBack{Moves: &Moves{}}
 	if !slices.Contains(rollout.Finalizers, names.HandBackFinalizer) {
 		return h
