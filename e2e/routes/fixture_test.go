@@ -28,12 +28,6 @@ import (
 
 const patience = time.Minute
 
-type router interface {
-	traffic.Router
-	Verify(*skipper.Table, traffic.Plan) error
-	Remove(context.Context, k8s.Store) error
-}
-
 // cluster has the revisions v1 to v4, and a revision "empty" without pods.
 type cluster struct {
 	*sandbox.Sandbox
@@ -46,7 +40,7 @@ type proxy struct {
 	algorithm sandbox.TrafficAlgorithm
 }
 
-func startCluster(t *testing.T) *cluster {
+func startCluster(t *testing.T, skipperFlags ...string) *cluster {
 	c := &cluster{Sandbox: sandbox.StartForTest(t, sandbox.Options{})}
 	var err error
 	c.namespace, err = c.CreateNamespace(t.Context(), "routes")
@@ -75,7 +69,7 @@ spec:
 	}
 	must(t, c.Apply(t.Context(), manifests.String(), c.namespace))
 	for _, algorithm := range []sandbox.TrafficAlgorithm{sandbox.TrafficPredicate, sandbox.TrafficSegmentPredicate} {
-		started, err := c.StartSkipper(t.Context(), sandbox.SkipperOptions{Algorithm: algorithm, PollInterval: 100 * time.Millisecond})
+		started, err := c.StartSkipper(t.Context(), sandbox.SkipperOptions{Algorithm: algorithm, PollInterval: 100 * time.Millisecond, Flags: skipperFlags})
 		must(t, err)
 		c.skippers = append(c.skippers, proxy{started, algorithm})
 	}
@@ -96,7 +90,7 @@ type rollout struct {
 	kind       *k8s.Kind
 	name, host string
 	store      *apiStore
-	router     router
+	router     skipper.Router
 }
 
 func (c *cluster) newRollout(t *testing.T, kind *k8s.Kind, name string) *rollout {

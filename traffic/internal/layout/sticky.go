@@ -56,19 +56,25 @@ func (l *Layout) pin(rule int, service, ending string) Route {
 // Assign returns the route that serves a revision's share of the clients that no pin route takes,
 // and sets their cookie.
 func (l *Layout) Assign(rule int, service string) Route {
-	return l.assign(rule, service, l.liveFilters(rule))
+	return l.assign(rule, service, nil, l.liveFilters(rule))
 }
 
 // AssignByLoopback is an Assign that needs no Service: with the backend <loopback>, it hands the
 // request on to the revision's pin route.
+//
+// Where there is none, as on the hosts of Skipper's -enable-kubernetes-east-west, the request must reach the split instead
+// of coming round again. Traffic is the one predicate that a filter can turn off: it fails on a cookie with another value.
 func (l *Layout) AssignByLoopback(rule int, service string) Route {
-	return l.assign(rule, service, []*eskip.Filter{
+	looped := l.cookieName() + "-looped"
+	return l.assign(rule, service, []*eskip.Predicate{Predicate("Traffic", 1.0, looped, "no")}, []*eskip.Filter{
 		filter("dropRequestCookie", l.cookieName()),
 		filter("requestCookie", l.cookieName(), l.cookieValue(service)+justAssigned),
+		filter("dropRequestCookie", looped),
+		filter("requestCookie", looped, "yes"),
 	})
 }
 
-func (l *Layout) assign(rule int, service string, filters []*eskip.Filter) Route {
+func (l *Layout) assign(rule int, service string, more []*eskip.Predicate, filters []*eskip.Filter) Route {
 	var from, to traffic.Weight
 	for _, backend := range l.plan.Backends {
 		from, to = to, to+backend.Weight
@@ -88,7 +94,7 @@ func (l *Layout) assign(rule int, service string, filters []*eskip.Filter) Route
 	return l.marked(Route{
 		Role:       RoleAssign,
 		Name:       service,
-		Predicates: l.narrowed(rule, assignTier, segment),
+		Predicates: l.narrowed(rule, assignTier, append(more, segment)...),
 		Filters:    slices.Concat(setCookie, filters),
 		Backends:   only(service),
 	})
