@@ -169,7 +169,7 @@ func (c *controller) onRolloutChange(before, after k8s.Object) {
 	old, _ := before.(*v1alpha1.Rollout)
 	now, _ := after.(*v1alpha1.Rollout)
 	key := kube.KeyOf(cmp.Or(now, old))
-	c.wakeAll(c.hosts.update(key, withSpecOf(now)))
+	c.wakeAll(c.hosts.update(key, withSpecOf(now, c.Options)))
 	// The echo of a pass's own write is no news. Were it, a failure whose text varies would have no back-off.
 	if old != nil && now != nil && old.ResourceVersion == now.ResourceVersion {
 		return

@@ -9,6 +9,7 @@ import (
 
 	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
+	"github.com/ballast-rollouts/ballast/traffic"
 )
 
 // hostIndex finds the Rollouts whose routes name a host, whichever controller they belong to.
@@ -18,19 +19,21 @@ type hostIndex struct {
 	byRollout map[types.NamespacedName]indexed
 }
 
-// indexed is the hosts that one generation of a spec names, and those that the routes have while an edit of them is held.
+// indexed is the hosts that one generation of a spec names, and those that its last pass has told of.
 type indexed struct {
 	named, served []string
 	generation    int64
+	reach         traffic.Reach
 }
 
 func (i indexed) hosts() []string { return slices.Concat(i.named, i.served) }
 
 // withSpecOf is the update for a Rollout, or for nil if it is gone.
-func withSpecOf(rollout *v1alpha1.Rollout) func(*indexed) {
+func withSpecOf(rollout *v1alpha1.Rollout, options spec.Options) func(*indexed) {
 	return func(entry *indexed) {
 		if entry.named, entry.generation = nil, 0; rollout != nil {
-			entry.named, entry.generation = spec.Hosts(&rollout.Spec), rollout.Generation
+			entry.named, entry.generation = append(spec.Hosts(&rollout.Spec), options.ShortHosts(rollout)...), rollout.Generation
+			entry.reach = spec.Reach(rollout)
 		}
 	}
 }
@@ -44,7 +47,7 @@ func (x *hostIndex) update(key types.NamespacedName, change func(*indexed)) []ty
 	x.mu.Lock()
 	was := x.byRollout[key]
 	is := was
-	if change(&is); was.generation == is.generation && slices.Equal(was.named, is.named) && slices.Equal(was.served, is.served) {
+	if change(&is); was.generation == is.generation && was.reach == is.reach && slices.Equal(was.named, is.named) && slices.Equal(was.served, is.served) {
 		x.mu.Unlock()
 		return nil
 	}

@@ -7,6 +7,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
 )
@@ -32,7 +33,7 @@ func TestAnEditWakesTheRolloutsOnItsOldAndNewHosts(t *testing.T) {
 		if step.generation > 0 {
 			rollout = &v1alpha1.Rollout{ObjectMeta: metav1.ObjectMeta{Generation: step.generation}, Spec: v1alpha1.RolloutSpec{Ingress: &traffic.IngressSpec{Hosts: step.hosts}}}
 		}
-		if woken := fmt.Sprint(index.update(types.NamespacedName{Name: step.name}, withSpecOf(rollout))); woken != step.woken {
+		if woken := fmt.Sprint(index.update(types.NamespacedName{Name: step.name}, withSpecOf(rollout, spec.Options{}))); woken != step.woken {
 			t.Errorf("step %d wakes %s, want %s", i, woken, step.woken)
 		}
 	}

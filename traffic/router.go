@@ -27,6 +27,21 @@ type Needs struct {
 	Stickiness *field.Path
 }
 
+// Reach bounds the plans of a Rollout, and so how high its routes can rank.
+type Reach struct {
+	// Backends is how many revisions have weight at once, and Headers how many header routes there are.
+	Backends, Headers int
+	Sticky            bool
+}
+
+// AtRest is the reach without a release.
+func (r Reach) AtRest() Reach { return Reach{Backends: 1, Sticky: r.Sticky} }
+
+// Or is the reach of the plans of either.
+func (r Reach) Or(other Reach) Reach {
+	return Reach{max(r.Backends, other.Backends), max(r.Headers, other.Headers), r.Sticky || other.Sticky}
+}
+
 // Observed is what a router's objects say.
 type Observed struct {
 	// Split is the weights by Service or subset. It is nil if the object is missing or holds no
@@ -37,6 +52,16 @@ type Observed struct {
 	Subsets map[string]string
 	// Services are all that Skipper's objects lead to, by any route.
 	Services []string
+	// Hosts are the revisions' own, by Service.
+	Hosts map[string][]string
 	// Protocol is the value of Skipper's ProtocolAnnotation, if the object has one.
 	Protocol string
+}
+
+// AddHosts notes the hosts of a Service's revision.
+func (o *Observed) AddHosts(service string, hosts []string) {
+	if o.Hosts == nil {
+		o.Hosts = map[string][]string{}
+	}
+	o.Hosts[service] = hosts
 }

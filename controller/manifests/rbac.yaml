@@ -92,7 +92,7 @@ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: ballast}
 subjects:
 - {kind: ServiceAccount, name: ballast, namespace: ballast-system}
 ---
-# The one permission that stays cluster-wide when the controller serves a single namespace.
+# The permissions that stay cluster-wide when the controller serves a single namespace.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -101,6 +101,9 @@ rules:
 - apiGroups: [ballast.dev]
   resources: [clusteranalysistemplates]
   verbs: [get, list, watch]
+- apiGroups: [networking.k8s.io]
+  resources: [ingressclasses]
+  verbs: [list, watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

@@ -21,7 +21,10 @@ import (
 	"github.com/ballast-rollouts/ballast/core/names"
 	"github.com/ballast-rollouts/ballast/core/snapshot"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
+	"github.com/ballast-rollouts/ballast/traffic/ingress"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
+	"github.com/ballast-rollouts/ballast/traffic/rank"
+	"github.com/ballast-rollouts/ballast/traffic/routegroup"
 )
 
 // fate is what becomes of a request.
@@ -96,6 +99,19 @@ func (a *api) Named(kind *k8s.Kind, name string) (k8s.Object, error) {
 func (a *api) ClusterNamed(kind *k8s.Kind, name string) (k8s.Object, error) {
 	return a.Named(kind, name)
 }
+
+// RoutesOn returns those that have been Put, whatever their hosts.
+func (a *api) RoutesOn([]string, bool) (objects []*rank.Object, everywhere bool, err error) {
+	for _, object := range a.withLabel(ingress.Kind, v1alpha1.RolloutLabel, "") {
+		objects = append(objects, ingress.Describe(object))
+	}
+	for _, object := range a.withLabel(routegroup.Kind, v1alpha1.RolloutLabel, "") {
+		objects = append(objects, routegroup.Describe(object))
+	}
+	return objects, true, nil
+}
+
+func (a *api) IngressClasses() ([]k8s.Object, error) { return a.Selected(ingress.ClassKind, nil) }
 
 func (a *api) ReadLive()    { a.c.deliverAll() }
 func (a *api) DoneReading() {}

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/ballast-rollouts/ballast/traffic"
 )
@@ -24,6 +25,13 @@ type Route struct {
 	Caution string
 	// Cause says what asked for the observed weights, if they were written in this pass.
 	Cause string
+
+	// HarmsAtAStep names a neighbour's route from which a release would take requests. Outranked tells of one that has the Rollout's.
+	HarmsAtAStep *field.Error
+	Outranked    string
+	// FreeHosts has the hosts that revisions may get. OwnsShortHosts says that no older Rollout of the same name can want them.
+	FreeHosts      map[string]bool
+	OwnsShortHosts bool
 
 	// Change is nil unless the spec asks for settings that the live routes do not have.
 	Change *RouteChange

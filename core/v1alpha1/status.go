@@ -164,6 +164,9 @@ type RevisionTraffic struct {
 	ServiceName string `json:"serviceName,omitempty"`
 	// ServicePort is that Service's port.
 	ServicePort intstr.IntOrString `json:"servicePort,omitempty,omitzero"`
+	// Hosts reach this revision alone, whatever its weight. It has them if the controller runs with --cluster-domain.
+	// +listType=atomic
+	Hosts []string `json:"hosts,omitempty"`
 	// DesiredWeight is the percentage of requests that it should get.
 	DesiredWeight float64 `json:"desiredWeight"`
 	// Weight is the percentage that the route gives it. Without a router, it is its share of the ready pods.

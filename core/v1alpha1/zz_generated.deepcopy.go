@@ -1695,6 +1695,11 @@ func (in *RevisionSource) DeepCopy() *RevisionSource {
 func (in *RevisionTraffic) DeepCopyInto(out *RevisionTraffic) {
 	*out = *in
 	out.ServicePort = in.ServicePort
+	if in.Hosts != nil {
+		in, out := &in.Hosts, &out.Hosts
+		*out = make([]string, len(*in))
+		copy(*out, *in)
+	}
 	if in.NoTrafficSince != nil {
 		in, out := &in.NoTrafficSince, &out.NoTrafficSince
 		*out = (*in).DeepCopy()

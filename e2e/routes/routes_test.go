@@ -54,6 +54,7 @@ func TestRoutesThroughSkipper(t *testing.T) {
 			r.expectOnly(header("X-Canary", "yes"), "v3")
 		})
 	}
+	t.Run("ranks", func(t *testing.T) { ranks(t, c) })
 	t.Run("both kinds at once keep the shares", func(t *testing.T) {
 		from, to := c.newRollout(t, ingress.Kind, "moving"), c.newRollout(t, routegroup.Kind, "moving")
 		to.host = from.host

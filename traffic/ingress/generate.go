@@ -28,7 +28,9 @@ const (
 	redirectKey  = "zalando.org/skipper-ingress-redirect"
 	algorithmKey = "zalando.org/skipper-loadbalancer"
 
-	pathPrefixMode = "path-prefix"
+	defaultPathMode = "kubernetes-ingress"
+	pathRegexpMode  = "path-regexp"
+	pathPrefixMode  = "path-prefix"
 )
 
 // mainRule is the rule for the Ingress's own path. The routes in the user's routesKey follow it.
@@ -79,7 +81,7 @@ func (r *Router) newGenerator(plan traffic.Plan) (*generator, error) {
 	if rule.Filters, err = eskip.ParseFilters(g.annotations[filterKey]); err != nil {
 		return nil, fmt.Errorf("%s: %w", filterKey, err)
 	}
-	g.source = layout.Source{Kind: Kind.Name, Spec: string(spec), Rules: []layout.Rule{rule}}
+	g.source = layout.Source{Kind: Kind.Name, Spec: string(spec), Rules: []layout.Rule{rule}, Places: r.places}
 	if text := g.annotations[routesKey]; text != "" {
 		if err := g.addUserRoutes(text); err != nil {
 			return nil, fmt.Errorf("%s: %w", routesKey, err)
@@ -137,6 +139,7 @@ func (g *generator) main() generated {
 		weights = append(weights, strconv.Quote(backend.Service)+":"+strconv.FormatFloat(backend.Weight.Percent(), 'f', -1, 64))
 	}
 	main.object.Annotations[g.options.WeightsKey] = "{" + strings.Join(weights, ",") + "}"
+	owned.RecordPlaces(main.object, g.places)
 	return main
 }
 
@@ -186,6 +189,10 @@ func (g *generator) ingress(name string, hosts []string, route layout.Route, raw
 	}
 	owned.SetProtocol(object, g.plan.Protocols[route.Backends[0].Service])
 	delete(object.Annotations, g.options.WeightsKey)
+	if g.places[mainRule].Path != "" && route.Role != layout.RoleHost {
+		// A Skipper that defaults to path-prefix would put the neighbour's path in the place of this one.
+		object.Annotations[pathModeKey] = cmp.Or(object.Annotations[pathModeKey], defaultPathMode)
+	}
 	for key, text := range map[string]string{
 		predicateKey: strings.Join(layout.Print(route.Predicates), " && "),
 		filterKey:    strings.Join(layout.Print(route.Filters), " -> "),

@@ -12,18 +12,16 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"strings"
 
-	"github.com/zalando/skipper/eskip"
 	networkingv1 "k8s.io/api/networking/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/validation/field"
-	"k8s.io/utils/ptr"
 
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/internal/layout"
 	"github.com/ballast-rollouts/ballast/traffic/internal/owned"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
+	"github.com/ballast-rollouts/ballast/traffic/rank"
 	"github.com/ballast-rollouts/ballast/traffic/skipper"
 )
 
@@ -51,6 +49,7 @@ type Options struct {
 type Router struct {
 	spec    *traffic.IngressSpec
 	options Options
+	places  rank.Places
 }
 
 var _ skipper.Router = (*Router)(nil)
@@ -89,20 +88,6 @@ func (r *Router) Protocol() string { return r.annotations()[traffic.ProtocolAnno
 // Hosts implements skipper.Router.
 func (r *Router) Hosts() []string { return r.spec.Hosts }
 
-// Claims implements skipper.Router.
-func (r *Router) Claims(store k8s.Store) (claims []skipper.Claim) {
-	own := r.annotations()
-	existing, _ := owned.List(store, Kind) // one that cannot be read has no class, which is the wider claim
-	main, _ := existing.Get(r.options.Name).(*networkingv1.Ingress)
-	class := ptr.Deref(cmp.Or(r.spec.IngressClassName, admittedClass(main, own)), own[classKey])
-	predicates, _ := eskip.ParsePredicates(own[predicateKey]) // Validate reports what does not parse
-	match := layout.Match(r.spec.Path, predicates)
-	for _, host := range r.spec.Hosts {
-		claims = append(claims, skipper.Claim{Host: host, Class: class, Match: match})
-	}
-	return claims
-}
-
 // annotations are the user's, for every Ingress.
 func (r *Router) annotations() map[string]string {
 	return owned.Annotations(r.spec.Metadata, r.options.SyncAnnotations)
@@ -133,7 +118,10 @@ func (r *Router) Read(store k8s.Store) (traffic.Observed, error) {
 	}
 	observed := traffic.Observed{Split: traffic.Normalize(shares), Protocol: main.GetAnnotations()[traffic.ProtocolAnnotation]}
 	for _, object := range existing.All {
-		observed.Services = append(observed.Services, servicesOf(object)...)
+		services := servicesOf(object)
+		if observed.Services = append(observed.Services, services...); len(services) > 0 && owned.HasRole(object, r.options.Name, layout.RoleHost) {
+			observed.AddHosts(services[0], hostsOf(object.(*networkingv1.Ingress)))
+		}
 	}
 	return observed, nil
 }
@@ -203,7 +191,7 @@ func (r *Router) Write(ctx context.Context, store k8s.Store, plan traffic.Plan) 
 }
 
 func isPin(rollout string, object k8s.Object) bool {
-	return strings.HasPrefix(object.GetName(), owned.ExtraPrefix(rollout)+string(layout.RolePin))
+	return owned.HasRole(object, rollout, layout.RolePin)
 }
 
 // Remove deletes the Rollout's Ingresses, beginning with the main one, which may depend on the others.

@@ -126,7 +126,7 @@ func (r *Router) validateAnnotations(path *field.Path, annotations map[string]st
 	if name := annotations[algorithmKey]; name != "" {
 		errs = append(errs, check.Algorithm(at(algorithmKey), name)...)
 	}
-	modes := []string{"kubernetes-ingress", "path-regexp", pathPrefixMode}
+	modes := []string{defaultPathMode, pathRegexpMode, pathPrefixMode}
 	if mode, set := annotations[pathModeKey]; set && !slices.Contains(modes, mode) {
 		errs = append(errs, field.NotSupported(at(pathModeKey), mode, modes))
 	}

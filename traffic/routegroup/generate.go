@@ -46,6 +46,7 @@ func (r *Router) generate(plan traffic.Plan) ([]*group, error) {
 	routes := layout.New(source, plan)
 	main := r.newGroup(plan.Name, r.spec.Hosts, source, routes)
 	owned.SetProtocol(main.object, plan.Protocols[plan.Backends[0].Service])
+	owned.RecordPlaces(main.object, r.places)
 	addForEachRule := func(variants func(rule int) []layout.Route) {
 		for i, rule := range source.Rules {
 			if rule.Split {
@@ -87,7 +88,7 @@ func (r *Router) source() (layout.Source, error) {
 	if err != nil {
 		return layout.Source{}, err
 	}
-	source := layout.Source{Kind: Kind.Name, Spec: string(spec), CatchAll: true}
+	source := layout.Source{Kind: Kind.Name, Spec: string(spec), CatchAll: true, Places: r.places}
 	for _, route := range r.userRoutes() {
 		rule := layout.Rule{Split: len(route.Backends) == 0, Implied: implied(route)}
 		if rule.Predicates, err = parseEach(route.Predicates, eskip.ParsePredicates); err != nil {
@@ -124,7 +125,11 @@ func implied(route rgv1.RouteGroupRouteSpec) []*eskip.Predicate {
 	add("PathSubtree", route.PathSubtree)
 	add("PathRegexp", route.PathRegexp)
 	if len(route.Methods) > 0 {
-		add("Method", string(route.Methods[0]))
+		methods := layout.Predicate("Methods") // Skipper makes a route for each, which ranks the same
+		for _, method := range route.Methods {
+			methods.Args = append(methods.Args, string(method))
+		}
+		predicates = append(predicates, methods)
 	}
 	return predicates
 }

@@ -11,7 +11,6 @@ import (
 	"slices"
 
 	rgv1 "github.com/szuecs/routegroup-client/apis/zalando.org/v1"
-	"github.com/zalando/skipper/eskip"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -19,6 +18,7 @@ import (
 	"github.com/ballast-rollouts/ballast/traffic/internal/layout"
 	"github.com/ballast-rollouts/ballast/traffic/internal/owned"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
+	"github.com/ballast-rollouts/ballast/traffic/rank"
 	"github.com/ballast-rollouts/ballast/traffic/skipper"
 )
 
@@ -41,6 +41,7 @@ type Options struct {
 type Router struct {
 	spec    *traffic.RouteGroupSpec
 	options Options
+	places  rank.Places
 }
 
 var _ skipper.Router = (*Router)(nil)
@@ -76,27 +77,6 @@ func (r *Router) Protocol() string { return r.annotation(traffic.ProtocolAnnotat
 // Hosts implements skipper.Router.
 func (r *Router) Hosts() []string { return r.spec.Hosts }
 
-// Claims implements skipper.Router.
-func (r *Router) Claims(k8s.Store) (claims []skipper.Claim) {
-	for _, route := range r.userRoutes() {
-		if len(route.Backends) > 0 {
-			continue // two applications may well both send /static to the same CDN
-		}
-		predicates, _ := parseEach(route.Predicates, eskip.ParsePredicates) // Validate reports what does not parse
-		for _, method := range methodsInIDs(route) {
-			narrowed := rgv1.RouteGroupRouteSpec{Path: route.Path, PathRegexp: route.PathRegexp}
-			if len(route.Methods) > 0 {
-				narrowed.Methods = []rgv1.HTTPMethod{rgv1.HTTPMethod(method)}
-			}
-			match := layout.Match(route.PathSubtree, slices.Concat(predicates, implied(narrowed)))
-			for _, host := range r.spec.Hosts {
-				claims = append(claims, skipper.Claim{Host: host, Class: r.class(), Match: match})
-			}
-		}
-	}
-	return claims
-}
-
 func (r *Router) class() string { return r.annotation(traffic.RouteGroupClassAnnotation) }
 
 func (r *Router) annotation(key string) string {
@@ -120,8 +100,12 @@ func (r *Router) Read(store k8s.Store) (traffic.Observed, error) {
 	}
 	observed := traffic.Observed{Split: traffic.Normalize(shares), Protocol: group.Annotations[traffic.ProtocolAnnotation]}
 	for _, object := range existing.All {
-		for _, backend := range object.(*rgv1.RouteGroup).Spec.Backends {
+		spec := &object.(*rgv1.RouteGroup).Spec
+		for _, backend := range spec.Backends {
 			observed.Services = append(observed.Services, backend.ServiceName)
+			if len(spec.DefaultBackends) > 0 && backend.Name == spec.DefaultBackends[0].BackendName && owned.HasRole(object, r.options.Name, layout.RoleHost) {
+				observed.AddHosts(backend.ServiceName, spec.Hosts)
+			}
 		}
 	}
 	return observed, nil

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
+	"github.com/ballast-rollouts/ballast/traffic/rank"
 )
 
 // Router is what the routers for Ingresses and for RouteGroups can do beyond any other.
@@ -26,8 +27,13 @@ type Router interface {
 	Changes(live Router) []*field.Path
 	// Unfamiliar lists the user's predicates and filters that Skipper does not come with.
 	Unfamiliar() []k8s.Field[string]
-	// Claims says which requests the routes take. It reads the store for a class that admission has added.
-	Claims(k8s.Store) []Claim
+	// Claims says which requests the routes fit, and how they rank within a reach. It reads the store for a class that
+	// admission has added. defaultClass is the one that it would add to a first Ingress.
+	Claims(store k8s.Store, reach traffic.Reach, defaultClass string) []rank.Claim
+	// Standing returns how far the Rollout's objects reach now, and the places that they have. It needs no settings.
+	Standing(k8s.Store) (traffic.Reach, rank.Places)
+	// At returns a router that writes its routes at other places.
+	At(rank.Places) Router
 	// Hosts, Port and Protocol are as the settings have them.
 	Hosts() []string
 	Port() intstr.IntOrString
@@ -39,15 +45,4 @@ type Router interface {
 	Twin(site Site, services []k8s.Object, live Router) Trial
 	// WriteTrials makes these the Rollout's only trial objects of this kind. It stops at a failure, since their order counts.
 	WriteTrials(ctx context.Context, store k8s.Store, objects []k8s.Object) error
-}
-
-// Claim is some requests for a host. Match is their path and predicates as text, and is empty for all of them.
-type Claim struct {
-	Host, Class, Match string
-}
-
-// Collides reports whether a Skipper may have to choose between two routes that it cannot tell apart.
-// Every Skipper serves a route without a class.
-func (c Claim) Collides(other Claim) bool {
-	return c.Host == other.Host && c.Match == other.Match && (c.Class == other.Class || c.Class == "" || other.Class == "")
 }

@@ -50,8 +50,23 @@ func KeyOf(object k8s.Object) types.NamespacedName {
 	return types.NamespacedName{Namespace: object.GetNamespace(), Name: object.GetName()}
 }
 
-func (s *store) groupKey(object k8s.Object) types.NamespacedName {
-	return types.NamespacedName{Namespace: object.GetNamespace(), Name: s.groupOf(object)}
+func (s *store) groupKeys(object k8s.Object) []types.NamespacedName {
+	switch object := object.(type) {
+	case nil:
+		return nil
+	case *route:
+		return object.groups()
+	}
+	return []types.NamespacedName{{Namespace: object.GetNamespace(), Name: s.groupOf(object)}}
+}
+
+// readersOf returns those of the groups that an object is in, before or after a change. The lock is held.
+func (s *store) readersOf(before, after k8s.Object) (readers []*Reader) {
+	was := s.groupKeys(before)
+	for _, group := range append(was, slices.DeleteFunc(s.groupKeys(after), func(group types.NamespacedName) bool { return slices.Contains(was, group) })...) {
+		readers = append(readers, s.readers[group]...)
+	}
+	return readers
 }
 
 // newer reports whether version a is known to come after b.
@@ -70,21 +85,20 @@ func (s *store) group(key types.NamespacedName) []k8s.Object {
 func (s *store) set(key types.NamespacedName, object k8s.Object) k8s.Object {
 	before := s.objects[key]
 	delete(s.learnedBy, key)
-	if before != nil {
-		group := s.groupKey(before)
+	for _, group := range s.groupKeys(before) {
 		s.groups[group] = slices.DeleteFunc(slices.Clone(s.groups[group]), func(other k8s.Object) bool { return other == before })
 		if len(s.groups[group]) == 0 {
 			delete(s.groups, group)
 		}
-		delete(s.objects, key)
 	}
-	if object != nil {
-		group := s.groupKey(object)
+	for _, group := range s.groupKeys(object) {
 		at, _ := slices.BinarySearchFunc(s.groups[group], key.Name, func(other k8s.Object, name string) int {
 			return strings.Compare(other.GetName(), name)
 		})
 		s.groups[group] = slices.Insert(slices.Clip(s.groups[group]), at, object)
-		s.objects[key] = object
+	}
+	if s.objects[key] = object; object == nil {
+		delete(s.objects, key)
 	}
 	return before
 }
@@ -137,15 +151,12 @@ func (s *store) apply(event, after k8s.Object) {
 		s.mu.Unlock()
 		return
 	}
-	readers := s.readers[s.groupKey(event)]
+	readers := s.readersOf(before, event)
 	// A pass decides again after each write, so the echo of one is no news to it.
 	if writer := s.learnedBy[key]; writer != nil && after != nil && before.GetResourceVersion() == s.watched {
-		readers = slices.DeleteFunc(slices.Clone(readers), func(reader *Reader) bool { return reader == writer })
+		readers = slices.DeleteFunc(readers, func(reader *Reader) bool { return reader == writer })
 	}
 	s.set(key, after)
-	if before != nil && s.groupKey(before) != s.groupKey(event) {
-		readers = slices.Concat(readers, s.readers[s.groupKey(before)])
-	}
 	s.mu.Unlock()
 	s.tell(readers, before, after)
 }
@@ -153,7 +164,9 @@ func (s *store) apply(event, after k8s.Object) {
 func (s *store) tell(readers []*Reader, before, after k8s.Object) {
 	if !isEmptySlice(before, after) || !isEmptySlice(after, before) {
 		for _, reader := range readers {
-			reader.wake()
+			if concerns(reader, before, after) {
+				reader.wake()
+			}
 		}
 	}
 	if s.onChange != nil && (before != nil || after != nil) {
@@ -193,14 +206,12 @@ func (s *store) Replace(items []any, version string) error {
 		}
 	}
 	for key, after := range listed {
-		before, either := s.objects[key], after
-		if before != nil {
-			if either = before; newer(before.GetResourceVersion(), version) || (after != nil && after.GetResourceVersion() == before.GetResourceVersion()) {
-				continue
-			}
+		before := s.objects[key]
+		if before != nil && (newer(before.GetResourceVersion(), version) || (after != nil && after.GetResourceVersion() == before.GetResourceVersion())) {
+			continue
 		}
 		s.set(key, after)
-		differences = append(differences, difference{s.readers[s.groupKey(either)], before, after})
+		differences = append(differences, difference{s.readersOf(before, after), before, after})
 	}
 	s.watched, s.deleted = version, deleted
 	s.mu.Unlock()

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"slices"
+	"sync/atomic"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -24,6 +25,8 @@ import (
 type Reader struct {
 	cluster *Cluster
 	wake    func()
+	// owner is the namespace and the label of its children.
+	owner atomic.Pointer[types.NamespacedName]
 
 	subscriptions []subscription
 	// unsure lists objects whose last write may or may not have happened.
@@ -95,7 +98,7 @@ func (r *Reader) unsubscribe(s subscription) {
 	if w.readers[s.group] = slices.DeleteFunc(slices.Clone(w.readers[s.group]), func(other *Reader) bool { return other == r }); len(w.readers[s.group]) == 0 {
 		delete(w.readers, s.group)
 	}
-	if len(w.readers) == 0 && !w.shared() && r.cluster.watches[w.scope] == w {
+	if len(w.readers) == 0 && !w.shared() && !w.routes && r.cluster.watches[w.scope] == w {
 		w.stop()
 		delete(r.cluster.watches, w.scope)
 	}
@@ -112,6 +115,7 @@ type View struct {
 
 // View begins a pass over one of the objects in owners.
 func (r *Reader) View(ctx context.Context, owners *Cache, owner k8s.Object) *View {
+	r.owner.Store(&types.NamespacedName{Namespace: owner.GetNamespace(), Name: names.LabelValue(owner.GetName())})
 	return &View{ctx: ctx, reader: r, owners: owners, owner: owner}
 }
 

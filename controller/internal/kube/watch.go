@@ -32,6 +32,8 @@ type scope struct {
 	kind           *k8s.Kind
 	namespace      string
 	labels, fields string
+	// routes keeps only a route of each object.
+	routes bool
 }
 
 // shared reports whether the scope is the children of all Rollouts. Other scopes end with their last reader.
@@ -118,7 +120,11 @@ func (c *Cluster) startWatch(scope scope, groupOf func(k8s.Object) string, onCha
 				return nil, err
 			}
 			options.Watch, options.LabelSelector, options.FieldSelector = true, scope.labels, scope.fields
-			return openWatch(ctx, request.SpecificallyVersionedParams(&options, metav1.ParameterCodec, metav1.SchemeGroupVersion), scope.kind)
+			events, err := openWatch(ctx, request.SpecificallyVersionedParams(&options, metav1.ParameterCodec, metav1.SchemeGroupVersion), scope.kind)
+			if err == nil && scope.routes {
+				events = watchRoutes(scope.kind, events)
+			}
+			return events, err
 		},
 	}}
 	name := scope.kind.Resource.Resource
@@ -147,6 +153,9 @@ func (c *Cluster) list(ctx context.Context, scope scope, options metav1.ListOpti
 	list, err := c.listWhole(ctx, scope, options)
 	if err != nil {
 		return nil, err
+	}
+	if scope.routes {
+		return asRoutes(scope.kind, list)
 	}
 	return list, meta.EachListItem(list, func(item runtime.Object) error {
 		Slim(item.(k8s.Object))

@@ -17,6 +17,7 @@ import (
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
+	"github.com/ballast-rollouts/ballast/traffic/rank"
 	"github.com/ballast-rollouts/ballast/traffic/skipper"
 )
 
@@ -35,6 +36,10 @@ type Cluster interface {
 	// Named returns an object in its namespace, and ClusterNamed one that has no namespace, or nil.
 	Named(kind *k8s.Kind, name string) (k8s.Object, error)
 	ClusterNamed(kind *k8s.Kind, name string) (k8s.Object, error)
+	// RoutesOn returns everyone's Ingresses and RouteGroups that have one of some hosts, or a route for all. everywhere is
+	// false if only one namespace can be seen. retry asks again for a kind that was missing.
+	RoutesOn(hosts []string, retry bool) (objects []*rank.Object, everywhere bool, err error)
+	IngressClasses() ([]k8s.Object, error)
 	// ReadLive makes every later read ask the API server.
 	ReadLive()
 	// DoneReading says that the Rollout depends on just what this pass has read.
@@ -65,7 +70,8 @@ type Background interface {
 	// TrySkippers replaces the trials that the last pass asked about. TrialVerdicts goes by their names.
 	TrySkippers([]skipper.Trial)
 	TrialVerdicts() map[string]fleet.Verdict
-	// Serves tells which hosts the Rollout's routes have now. Neighbours returns the others that name or serve one of some hosts.
+	// Serves tells which hosts the Rollout has, or its revisions may get. Neighbours returns the others that have told of one of
+	// some hosts, or name it, or have it among their spec.Options.ShortHosts.
 	Serves(hosts []string)
 	Neighbours(hosts []string) []*v1alpha1.Rollout
 

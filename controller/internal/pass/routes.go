@@ -64,14 +64,11 @@ func (p Pass) collectRoutes(s *snapshot.Snapshot, given written) (*view, error) 
 	s.Route.AsksSkippers = p.Background.KnowsSkippers() && spec.UsesSkipper(&s.Rollout.Spec)
 	p.collectConfirmation(s, r, given)
 
-	taken, err := p.takenHost(s, r, optionalKinds{store})
+	in, err := p.collectNeighbours(s, r)
 	if err != nil {
 		return nil, err
 	}
-	if taken != nil {
-		s.Problems = append(s.Problems, taken)
-	}
-	twins := p.collectChange(s, &r, taken != nil)
+	twins := p.collectChange(s, &r, in)
 	p.collectProbes(s, r)
 	return &view{s, r, twins}, nil
 }

@@ -19,7 +19,7 @@ import (
 
 // collectChange finds the settings that have yet to go live, and returns their twins.
 // A first route is not tried, since it has nothing to lose.
-func (p Pass) collectChange(s *snapshot.Snapshot, r *routers, hostTaken bool) (twins []skipper.Trial) {
+func (p Pass) collectChange(s *snapshot.Snapshot, r *routers, in obstacle) (twins []skipper.Trial) {
 	serving := r.serving()
 	var change snapshot.RouteChange
 	for i := range r.kinds {
@@ -27,7 +27,7 @@ func (p Pass) collectChange(s *snapshot.Snapshot, r *routers, hostTaken bool) (t
 		before := len(change.Fields)
 		switch {
 		case k.wanted == nil:
-		case hostTaken || (k.live == nil && len(serving) > 0):
+		case in != obstacle{} || (k.live == nil && len(serving) > 0):
 			change.Fields = append(change.Fields, k.path.String())
 		case k.live != nil && k.live != k.wanted:
 			for _, path := range k.wanted.Changes(k.live) {
@@ -39,6 +39,10 @@ func (p Pass) collectChange(s *snapshot.Snapshot, r *routers, hostTaken bool) (t
 		}
 	}
 	if len(change.Fields) == 0 {
+		return nil
+	}
+	if in.awaited != "" {
+		change.Reason, s.Route.Change = in.awaited, &change
 		return nil
 	}
 

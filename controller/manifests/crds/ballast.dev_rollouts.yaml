@@ -7313,6 +7313,13 @@ spec:
                       required:
                       - count
                       type: object
+                    hosts:
+                      description: Hosts reach this revision alone, whatever its weight.
+                        It has them if the controller runs with --cluster-domain.
+                      items:
+                        type: string
+                      type: array
+                      x-kubernetes-list-type: atomic
                     noTrafficSince:
                       description: NoTrafficSince is when spec.traffic stopped giving
                         it weight.

@@ -48,7 +48,7 @@ func (o *Observed) Held() bool {
 // The checks find what the spec asks for and the cluster cannot give. specChecks need no revision.
 var (
 	specChecks    = []func(*Observed) field.ErrorList{func(o *Observed) field.ErrorList { return missingReferences(o.Snapshot) }, unusableConfiguration, unusableWorkload}
-	releaseChecks = []func(*Observed) field.ErrorList{unusableSelectors, unusableAnalyses, unknownRevisions}
+	releaseChecks = []func(*Observed) field.ErrorList{unusableSelectors, unusableAnalyses, unknownRevisions, outrankedNeighbours}
 )
 
 func run(checks []func(*Observed) field.ErrorList, o *Observed) (problems field.ErrorList) {

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	corev1 "k8s.io/api/core/v1"
@@ -20,7 +21,7 @@ func cautions(o *observe.Observed) string {
 		template = &source.Template
 	}
 	texts := append([]string{o.Route.Caution}, spec.Warnings(o.Spec.RolloutSpec, o.Spec.Rules, template)...)
-	texts = slices.Concat(texts, o.KeptTargets(), hollowBudgets(o))
+	texts = slices.Concat(texts, o.KeptTargets(), hollowBudgets(o), hostCautions(o))
 	if own := o.Settings(o.Latest); spec.UsesSkipper(o.Spec.RolloutSpec) && o.SpecAccepted && own.Protocol != own.Seen.Protocol {
 		texts = append(texts, fmt.Sprintf("%s: %s keeps %s, by which it has been reached; another protocol begins with a new template", traffic.ProtocolAnnotation, o.Latest.Name, own.Protocol))
 	}
@@ -48,4 +49,15 @@ func cautions(o *observe.Observed) string {
 		}
 	}
 	return wait.Join(texts...)
+}
+
+func hostCautions(o *observe.Observed) []string {
+	texts := []string{o.Route.Outranked}
+	if harm := o.Route.HarmsAtAStep; harm != nil && o.SpecAccepted {
+		texts = append(texts, fmt.Sprintf("the next release will be held: on %s, %s", harm.BadValue, harm.Detail))
+	}
+	if all := o.Options.ClusterDomains; len(all) > 0 && spec.UsesSkipper(o.Spec.RolloutSpec) && len(o.Options.Domains(o.Spec.RolloutSpec)) == 0 {
+		texts = append(texts, "the revisions have no hosts of their own: that needs a host under "+strings.Join(all, " or "))
+	}
+	return texts
 }

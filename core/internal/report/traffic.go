@@ -32,7 +32,7 @@ func (r *Report) traffic(o *observe.Observed, d *desired.Desired, moves *safety.
 			Revision: revision.Number, PodTemplateHash: revision.Hash, Version: revision.Version, Experiment: revision.Experiment,
 			DesiredWeight: target.Weight.Percent(), Weight: revision.Weight.Percent(),
 			Replicas: m.Replicas, ReadyReplicas: revision.Ready, NoTrafficSince: target.NoTrafficSince, Failovers: revision.Failovers,
-			AwaitsEndpoints: revision.Unseen,
+			AwaitsEndpoints: revision.Unseen, Hosts: o.Route.Hosts[revision.Name],
 		}
 		if m.Drain.Since != nil {
 			entry.Drain = &v1alpha1.Drain{Replicas: m.Drain.Replicas, Since: *m.Drain.Since}

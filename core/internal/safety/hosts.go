@@ -1,40 +1,32 @@
 package safety
 
 import (
+	"maps"
 	"slices"
-	"strings"
-
-	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/ballast-rollouts/ballast/core/internal/observe"
-	"github.com/ballast-rollouts/ballast/core/names"
 	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/traffic"
 )
 
-// revisionHosts gives each revision <rollout>-<hash>.<domain>, and the newest with each version
-// <rollout>-<version>.<domain>, under the cluster domains that the Rollout's hosts are in.
-func revisionHosts(o *observe.Observed, revisions observe.Revisions) []traffic.RevisionHost {
-	own := spec.Hosts(o.Spec.RolloutSpec)
-	// An application that is only served internally must not appear under a public domain.
-	domains := slices.DeleteFunc(slices.Clone(o.Options.ClusterDomains), func(domain string) bool {
-		return !slices.ContainsFunc(own, func(host string) bool { return host == domain || strings.HasSuffix(host, "."+domain) })
-	})
+// revisionHosts gives each revision a host for its hash, and the newest with each version one for that, in each of the Rollout's domains.
+func revisionHosts(o *observe.Observed, revisions observe.Revisions) (hosts []traffic.RevisionHost) {
+	domains := o.Options.Domains(o.Spec.RolloutSpec)
 	if len(domains) == 0 {
 		return nil
 	}
-	var hosts []traffic.RevisionHost
+	var given []string
 	for _, r := range revisions {
-		prefixes := []string{r.Name}
-		versioned := names.Child(o.Rollout.Name, hostLabel.Replace(strings.ToLower(r.Version)))
-		if o.Lookup(r.Version) == r && len(validation.IsDNS1123Label(versioned)) == 0 && !slices.ContainsFunc(hosts, hasHostUnder(versioned)) {
-			prefixes = append(prefixes, versioned)
+		words := []string{r.Hash}
+		if o.Lookup(r.Version) == r {
+			words = append(words, r.Version)
 		}
 		host := traffic.RevisionHost{To: traffic.Backend{Service: r.Name, Hash: r.Hash}}
 		for _, domain := range domains {
-			for _, prefix := range prefixes {
-				if name := prefix + "." + domain; !slices.Contains(own, name) {
-					host.Hosts = append(host.Hosts, name)
+			for _, word := range words {
+				// The versions v1.0 and v1-0 have the same.
+				if name := choose(o, o.Options.HostChoices(o.Rollout, word, domain)); name != "" && !slices.Contains(given, name) {
+					host.Hosts, given = append(host.Hosts, name), append(given, name)
 				}
 			}
 		}
@@ -43,10 +35,19 @@ func revisionHosts(o *observe.Observed, revisions observe.Revisions) []traffic.R
 	return hosts
 }
 
-var hostLabel = strings.NewReplacer(".", "-", "_", "-")
-
-func hasHostUnder(label string) func(traffic.RevisionHost) bool {
-	return func(host traffic.RevisionHost) bool {
-		return slices.ContainsFunc(host.Hosts, func(name string) bool { return strings.HasPrefix(name, label+".") })
+// choose keeps the name that serves for as long as it is free, since clients know it. It returns "" if neither is free.
+func choose(o *observe.Observed, choice spec.HostChoice) string {
+	free, served := o.Route.FreeHosts, slices.Concat(slices.Collect(maps.Values(o.Route.Hosts))...)
+	for _, name := range []string{choice.Short, choice.Distinct} {
+		if free[name] && slices.Contains(served, name) {
+			return name
+		}
 	}
+	switch {
+	case free[choice.Short] && o.Route.OwnsShortHosts:
+		return choice.Short
+	case free[choice.Distinct]:
+		return choice.Distinct
+	}
+	return ""
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/zalando/skipper/eskip"
 
 	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/rank"
 )
 
 // Source is what the spec says about routes.
@@ -22,6 +23,8 @@ type Source struct {
 	Rules []Rule
 	// CatchAll says that Skipper adds a 404 route for each host unless a route tests the host alone.
 	CatchAll bool
+	// Places put rules above the routes of neighbours.
+	Places rank.Places
 }
 
 // Rule is one of the user's routes.
@@ -89,7 +92,9 @@ func New(source Source, plan traffic.Plan) *Layout {
 // ForHost returns the layout of a revision's hosts: the user's rules, all leading to that revision.
 func (l *Layout) ForHost(host traffic.RevisionHost) *Layout {
 	plan := traffic.Plan{Namespace: l.plan.Namespace, Name: l.plan.Name, Backends: only(host.To.Service)}
-	return &Layout{source: l.source, plan: plan, host: strings.Join(host.Hosts, ", ")}
+	source := l.source
+	source.Places = nil
+	return &Layout{source: source, plan: plan, host: strings.Join(host.Hosts, ", ")}
 }
 
 // Split returns the rule itself, divided between the plan's backends.

@@ -32,6 +32,23 @@ func ParseMarker(args []string) *Marker {
 	return &Marker{Rollout: args[1], Kind: args[2], Role: Role(args[3]), Fingerprint: args[4], Services: args[5:]}
 }
 
+// RoleOf returns the role that a filter in eskip names, or "" if it is no marker.
+func RoleOf(text string) Role {
+	filters, _ := eskip.ParseFilters(text)
+	if len(filters) != 1 || filters[0].Name != MarkerFilter {
+		return ""
+	}
+	var args []string
+	for _, arg := range filters[0].Args {
+		word, _ := arg.(string)
+		args = append(args, word)
+	}
+	if marker := ParseMarker(args); marker != nil {
+		return marker.Role
+	}
+	return ""
+}
+
 func (l *Layout) marked(route Route) Route {
 	rollout := l.plan.Namespace + "/" + l.plan.Name
 	parts := slices.Concat([]string{rollout, l.source.Spec, route.Name}, Print(route.Predicates), Print(route.Filters))

@@ -69,13 +69,3 @@ func withRequest(predicates []*eskip.Predicate, match traffic.RequestMatch) []*e
 	}
 	return predicates
 }
-
-// Match returns a text that is equal for routes which take the same requests of a host, and is empty for all of them.
-func Match(path string, predicates []*eskip.Predicate) string {
-	terms := Print(predicates)
-	if path = strings.TrimSuffix(path, "/"); path != "" {
-		terms = append(terms, path)
-	}
-	slices.Sort(terms)
-	return strings.Join(terms, " && ")
-}

@@ -84,7 +84,7 @@ func (l *Layout) Mirrors(rule int) [][]Route {
 
 func (l *Layout) forCopies(rule int, predicates []*eskip.Predicate, priority int) []*eskip.Predicate {
 	priority += copyPriority + l.source.Rules[rule].priority()
-	return slices.Concat(predicates, weight(priority), []*eskip.Predicate{Predicate("Tee", l.teeKey(rule))})
+	return slices.Concat(predicates, l.source.Places[rule].Tree(), weight(priority+l.source.Places[rule].Weight), []*eskip.Predicate{Predicate("Tee", l.teeKey(rule))})
 }
 
 // countsOrCopies picks the filters that must see a request only once: a copy would use up the

@@ -5,6 +5,9 @@ import (
 	"strings"
 
 	"github.com/zalando/skipper/eskip"
+
+	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/rank"
 )
 
 // Among the routes for one path, Skipper prefers the one with most predicates, plus its Weight().
@@ -29,10 +32,31 @@ func (l *Layout) tierHeight() int {
 	return max(minTierHeight, len(l.plan.Backends)+1)
 }
 
-// Lift returns the predicate, if one is needed, that keeps a rule ahead of every variant of the less
-// specific rules for its path.
+// Lift returns the predicates, if any are needed, that keep a rule ahead of every variant of the less
+// specific rules for its path, and of the neighbours' routes.
 func (l *Layout) Lift(rule int) []*eskip.Predicate {
-	return weight(l.lift(rule))
+	return l.raised(rule, 0)
+}
+
+func (l *Layout) raised(rule, tier int) []*eskip.Predicate {
+	place := l.source.Places[rule]
+	return append(place.Tree(), weight(place.Weight+l.lift(rule)+tier*l.tierHeight())...)
+}
+
+// Height is how far a rule's variants can stand above it, in any plan within a reach. Copies are left out: only the Rollout's own routes fit them.
+func Height(source Source, rule int, reach traffic.Reach) int {
+	l := &Layout{source: source, headers: make([]traffic.ManagedRoute, reach.Headers), plan: traffic.Plan{
+		Backends: make([]traffic.Backend, max(1, reach.Backends)), Stickiness: &traffic.Stickiness{Enabled: reach.Sticky},
+	}}
+	switch {
+	case !source.Rules[rule].Split:
+		return l.lift(rule)
+	case reach.Headers > 0:
+		return l.lift(rule) + (firstHeaderTier+reach.Headers)*l.tierHeight() - 1
+	case reach.Sticky:
+		return l.lift(rule) + pinTier*l.tierHeight() + 1
+	}
+	return l.lift(rule) + len(l.plan.Backends) - 1
 }
 
 func (l *Layout) lift(rule int) int {
@@ -71,7 +95,7 @@ func (l *Layout) tiesWithCatchAll() bool {
 
 // narrowed returns the rule's predicates, raised to a tier, and some more.
 func (l *Layout) narrowed(rule, tier int, more ...*eskip.Predicate) []*eskip.Predicate {
-	return slices.Concat(l.source.Rules[rule].Predicates, weight(l.lift(rule)+tier*l.tierHeight()), more)
+	return slices.Concat(l.source.Rules[rule].Predicates, l.raised(rule, tier), more)
 }
 
 func weight(n int) []*eskip.Predicate {
@@ -83,23 +107,7 @@ func weight(n int) []*eskip.Predicate {
 
 // priority is the rule's rank in Skipper, as the user wrote it.
 func (r Rule) priority() int {
-	priority := 0
-	var headers []string
-	for _, p := range slices.Concat(r.Implied, r.Predicates) {
-		switch p.Name {
-		case "Path", "PathSubtree", "TrafficSegment":
-		case "Weight":
-			n, _ := firstArg[float64](p)
-			priority += int(n)
-		case "Header", "HeaderRegexp":
-			name, _ := firstArg[string](p)
-			headers = append(headers, p.Name+" "+strings.ToLower(name))
-		default:
-			priority++
-		}
-	}
-	slices.Sort(headers)
-	return priority + len(slices.Compact(headers))
+	return rank.Priority(slices.Concat(r.Implied, r.Predicates))
 }
 
 // node is equal for rules that may share a node of Skipper's path tree. Others never compete.

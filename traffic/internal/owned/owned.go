@@ -40,6 +40,11 @@ func ExtraName(rollout string, role layout.Role, purpose ...string) string {
 	return ExtraPrefix(rollout) + string(role) + "-" + layout.Digest(purpose...)[:10]
 }
 
+// HasRole reports whether an object has the name of a Rollout's extra object for a role.
+func HasRole(object k8s.Object, rollout string, role layout.Role) bool {
+	return strings.HasPrefix(object.GetName(), ExtraPrefix(rollout)+string(role))
+}
+
 // Annotations returns the user's annotations. Those in the router's settings win.
 func Annotations(metadata traffic.Metadata, synced map[string]string) map[string]string {
 	annotations := map[string]string{}

@@ -14,7 +14,7 @@ import (
 
 // Rollout draws all about one Rollout.
 func (s Screen) Rollout(r *v1alpha1.Rollout, pods []corev1.Pod) string {
-	return page(s.summary(r), s.steps(r), s.Traffic(r), s.pods(r, pods), s.analysis(r), s.guard(r.Status.Guard))
+	return page(s.summary(r), s.steps(r), s.Traffic(r), s.hosts(r), s.pods(r, pods), s.analysis(r), s.guard(r.Status.Guard))
 }
 
 // standing returns the phase and message, but passes off no stale ones as current.
@@ -96,6 +96,17 @@ func (s Screen) Traffic(r *v1alpha1.Rollout) string {
 		})
 	}
 	return s.section(headings("REVISION", "HASH", "VERSION", "ROLE", "READY", "DESIRED", "ACTUAL"), rows)
+}
+
+// hosts draws those that reach one revision alone.
+func (s Screen) hosts(r *v1alpha1.Rollout) string {
+	var rows [][]cell
+	for _, live := range slices.Backward(r.Status.Traffic) {
+		for _, host := range live.Hosts {
+			rows = append(rows, []cell{text(host), number(live.Revision), orDash(live.Version)})
+		}
+	}
+	return s.section(headings("HOST", "REVISION", "VERSION"), rows)
 }
 
 // number is a dash for 0, which stands for none.

@@ -1,0 +1,150 @@
+package rank
+
+import (
+	"fmt"
+	"regexp/syntax"
+	"slices"
+	"unicode"
+
+	"k8s.io/utils/lru"
+)
+
+// maxSteps bounds the work on one pair of expressions. Beyond it they count as crossing, which is the safe answer.
+const maxSteps = 1_000_000
+
+// relations spares every pass the comparisons of the one before.
+var relations = lru.New(4096)
+
+func compile(pattern string) (*syntax.Prog, error) {
+	parsed, err := syntax.Parse(pattern, syntax.Perl)
+	if err != nil {
+		return nil, err
+	}
+	return syntax.Compile(parsed.Simplify())
+}
+
+// literalPrefix returns the text with which every match begins. open says that nothing else is asked for.
+func literalPrefix(program *syntax.Prog) (prefix string, open bool) {
+	var runes []rune
+	anchored := false
+	for inst := program.Inst[program.Start]; ; inst = program.Inst[inst.Out] {
+		switch {
+		case inst.Op == syntax.InstNop || inst.Op == syntax.InstCapture:
+		case inst.Op == syntax.InstEmptyWidth && syntax.EmptyOp(inst.Arg) == syntax.EmptyBeginText && len(runes) == 0:
+			anchored = true
+		case inst.Op == syntax.InstRune1 && anchored:
+			runes = append(runes, inst.Rune[0])
+		default:
+			return string(runes), inst.Op == syntax.InstMatch
+		}
+	}
+}
+
+// comparePatterns relates the texts that match all of a to those that match all of b. Every pattern compiles.
+func comparePatterns(a, b []string) relation {
+	if slices.Equal(a, b) {
+		return same
+	}
+	key := fmt.Sprintf("%q%q", a, b)
+	if known, ok := relations.Get(key); ok {
+		return known.(relation)
+	}
+	var programs []*syntax.Prog
+	for _, pattern := range slices.Concat(a, b) {
+		program, _ := compile(pattern)
+		programs = append(programs, program)
+	}
+	found := explore(programs, len(a))
+	relations.Add(key, found)
+	return found
+}
+
+// explore runs the programs side by side on all texts at once, by visiting each state that some text leaves them in.
+// The first n are one side's.
+func explore(programs []*syntax.Prog, n int) relation {
+	type state struct {
+		last rune
+		runs []run
+	}
+	var found relation
+	letters, steps := alphabet(programs), 0
+	queue, seen := []state{{-1, make([]run, len(programs))}}, map[string]bool{}
+	for ; len(queue) > 0; queue = queue[1:] {
+		for _, letter := range letters {
+			next := state{' ', make([]run, len(programs))}
+			if syntax.IsWordChar(letter) {
+				next.last = 'a'
+			}
+			for i, program := range programs {
+				next.runs[i] = queue[0].runs[i].step(program, queue[0].last, letter)
+				steps += len(program.Inst)
+			}
+			if steps > maxSteps {
+				return crossing
+			}
+			if letter == endOfText {
+				fails := func(r run) bool { return !r.Matched }
+				found |= relationOf(!slices.ContainsFunc(next.runs[:n], fails), !slices.ContainsFunc(next.runs[n:], fails))
+			} else if key := fmt.Sprint(next.last, next.runs); !seen[key] {
+				seen[key], queue = true, append(queue, next)
+			}
+		}
+	}
+	return found
+}
+
+const endOfText = -1
+
+// alphabet has a letter for each range that the programs cannot tell apart. It leaves out the line break.
+func alphabet(programs []*syntax.Prog) []rune {
+	letters := []rune{endOfText, ' ', '0', 'A', '_', 'a', ':', '[', '`', '{'}
+	for _, program := range programs {
+		for _, inst := range program.Inst {
+			for _, r := range inst.Rune {
+				letters = append(letters, r, r+1, unicode.SimpleFold(r))
+			}
+		}
+	}
+	slices.Sort(letters)
+	return slices.DeleteFunc(slices.Compact(letters), func(r rune) bool { return r == '\n' || r > unicode.MaxRune })
+}
+
+// run is where a program stands after some text.
+type run struct {
+	Matched bool
+	Threads []uint32
+}
+
+func (r run) step(program *syntax.Prog, last, letter rune) (next run) {
+	if r.Matched {
+		return r
+	}
+	visited := make([]bool, len(program.Inst))
+	// A match may begin anywhere.
+	for todo := append(slices.Clone(r.Threads), uint32(program.Start)); len(todo) > 0; todo = todo[1:] {
+		inst := &program.Inst[todo[0]]
+		if visited[todo[0]] {
+			continue
+		}
+		switch visited[todo[0]] = true; inst.Op {
+		case syntax.InstMatch:
+			return run{Matched: true}
+		case syntax.InstFail:
+		case syntax.InstAlt, syntax.InstAltMatch:
+			todo = append(todo, inst.Out, inst.Arg)
+		case syntax.InstNop, syntax.InstCapture:
+			todo = append(todo, inst.Out)
+		case syntax.InstEmptyWidth:
+			if syntax.EmptyOp(inst.Arg)&^syntax.EmptyOpContext(last, letter) == 0 {
+				todo = append(todo, inst.Out)
+			}
+		default:
+			if letter != endOfText && inst.MatchRune(letter) {
+				next.Threads = append(next.Threads, inst.Out)
+			}
+		}
+	}
+	slices.Sort(next.Threads)
+	next.Threads = slices.Compact(next.Threads)
+	return next
+}

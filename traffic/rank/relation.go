@@ -1,0 +1,119 @@
+package rank
+
+import (
+	"slices"
+	"strings"
+)
+
+// relation says how the requests of one route lie to those of another: which of these three sets have a member.
+type relation uint8
+
+const (
+	inBoth relation = 1 << iota
+	onlyInFirst
+	onlyInSecond
+
+	disjoint relation = 0
+	same              = inBoth
+	inside            = inBoth | onlyInSecond
+	around            = inBoth | onlyInFirst
+	crossing          = inBoth | onlyInFirst | onlyInSecond
+)
+
+func relationOf(inFirst, inSecond bool) relation {
+	switch {
+	case inFirst && inSecond:
+		return inBoth
+	case inFirst:
+		return onlyInFirst
+	case inSecond:
+		return onlyInSecond
+	}
+	return disjoint
+}
+
+// within reports whether the second has all the requests of the first.
+func (r relation) within() bool { return r == same || r == inside }
+
+// relate compares two claims on the hosts that they share. Chance makes no route narrower.
+func relate(a, b *Claim) relation {
+	if !strings.HasPrefix(a.prefix, b.prefix) && !strings.HasPrefix(b.prefix, a.prefix) ||
+		a.Class != b.Class && a.Class != "" && b.Class != "" ||
+		a.to <= b.from || b.to <= a.from || len(sharedHosts(a, b)) == 0 || spares(a, b) || spares(b, a) {
+		return disjoint
+	}
+	found := same
+	if a.isOnAllHosts() != b.isOnAllHosts() {
+		found = same | relationOf(a.isOnAllHosts(), b.isOnAllHosts())
+	}
+	for _, t := range slices.Concat(a.tests, b.tests) {
+		part := relateOn(t.subject, a, b)
+		if part&inBoth == 0 {
+			return disjoint
+		}
+		found |= part
+	}
+	return found
+}
+
+func relateOn(subject string, a, b *Claim) relation {
+	ofA, ofB := a.patterns(subject), b.patterns(subject)
+	switch {
+	case subject == hostSubject: // sharedHosts has applied it
+		return same
+	case subject == pathSubject && a.plain && b.plain && a.stem() == b.stem(): // whatever becomes of /apis
+		return same
+	case subject == pathSubject && a.hasPathsOf(b): // the common cases need no automaton
+		return around
+	case subject == pathSubject && b.hasPathsOf(a):
+		return inside
+	case subject == pathSubject:
+		return comparePatterns(append(ofA, anyPath), append(ofB, anyPath))
+	case ofA == nil || ofB == nil:
+		return same | relationOf(ofA == nil, ofB == nil)
+	}
+	return comparePatterns(ofA, ofB)
+}
+
+const anyPath = "^/"
+
+// hasPathsOf reports whether c fits a whole subtree, and the other only paths further down in it.
+func (c *Claim) hasPathsOf(other *Claim) bool {
+	return c.plain && strings.HasPrefix(other.stem(), c.stem()+"/")
+}
+
+// spares reports whether a 404 route is none beside a route. Skipper adds one for all the Ingresses of a host
+// together, and only if each of their routes outranks it. Nor does it matter which of two answers.
+func spares(notFound, route *Claim) bool {
+	return notFound.notFound && (route.notFound || notFound.OfIngress && route.OfIngress && len(route.Hosts) > 0)
+}
+
+func (c *Claim) isOnAllHosts() bool { return len(c.Hosts) == 0 && c.patterns(hostSubject) == nil }
+
+// sharedHosts is for claims of which at least one names hosts.
+func sharedHosts(a, b *Claim) (shared []string) {
+	if len(a.Hosts) == 0 {
+		a, b = b, a
+	}
+	for _, host := range a.Hosts {
+		if a.isOn(host) && b.isOn(host) {
+			shared = append(shared, host)
+		}
+	}
+	return shared
+}
+
+func (c *Claim) isOn(host string) bool {
+	patterns := c.patterns(hostSubject)
+	return (len(c.Hosts) == 0 || slices.Contains(c.Hosts, host)) && (patterns == nil || comparePatterns([]string{oneOf(host)}, patterns)&inBoth != 0)
+}
+
+// covers reports whether a claim fits all the requests that two others share.
+func (c *Claim) covers(a, b *Claim) bool {
+	shared := *a
+	shared.Hosts, shared.tests, shared.plain, shared.notFound = sharedHosts(a, b), slices.Concat(a.tests, b.tests), a.plain && b.plain, false
+	if len(b.prefix) > len(a.prefix) {
+		shared.prefix = b.prefix
+	}
+	return relate(&shared, c).within() && len(sharedHosts(&shared, c)) == len(shared.Hosts)
+}
