@@ -60,9 +60,23 @@ type Dependent struct {
 
 // NeedsDependents reports whether the children may have, or may need, the workload as a second owner.
 func (s *Snapshot) NeedsDependents() bool {
-	return spec.ScalesWorkloadDown(&s.Rollout.Spec) ||
-		slices.ContainsFunc(s.Services, func(service *corev1.Service) bool { return service.Name == names.Witness(s.Rollout.Name) }) ||
+	return spec.ScalesWorkloadDown(&s.Rollout.Spec) || slices.ContainsFunc(s.Services, s.IsWitness) ||
 		slices.ContainsFunc(s.ReplicaSets, func(set *appsv1.ReplicaSet) bool { return slices.ContainsFunc(set.OwnerReferences, IsWorkload) })
+}
+
+// IsWitness reports whether a Service is the one that shows in which way the Rollout is deleted.
+func (s *Snapshot) IsWitness(service *corev1.Service) bool {
+	return service.Name == names.Witness(s.Rollout.Name)
+}
+
+// Witness returns that Service, or nil.
+func (s *Snapshot) Witness() *corev1.Service {
+	for _, d := range s.Dependents {
+		if service, ok := d.Object.(*corev1.Service); ok && s.IsWitness(service) {
+			return service
+		}
+	}
+	return nil
 }
 
 // IsWorkload reports whether one of a child's owners is the object in workloadRef.

@@ -1,6 +1,8 @@
 package pass
 
 import (
+	"slices"
+
 	"github.com/ballast-rollouts/ballast/core/kinds"
 	"github.com/ballast-rollouts/ballast/core/snapshot"
 	"github.com/ballast-rollouts/ballast/traffic/ingress"
@@ -8,11 +10,12 @@ import (
 	"github.com/ballast-rollouts/ballast/traffic/routegroup"
 )
 
-// collectDependents lists the children whose owners a decision may have to change.
+// collectDependents lists the children whose owners a decision may have to change. The witness is only among those, since it is no revision's Service.
 func (p Pass) collectDependents(s *snapshot.Snapshot) error {
 	if !s.NeedsDependents() {
 		return nil
 	}
+	s.Services = slices.DeleteFunc(slices.Clone(s.Services), s.IsWitness)
 	needed := []*k8s.Kind{kinds.ReplicaSet, kinds.Service, kinds.Autoscaler, ingress.Kind, routegroup.Kind}
 	if p.Options.ConfigMaps {
 		needed = append(needed, kinds.ConfigMap)

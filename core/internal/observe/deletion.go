@@ -43,24 +43,10 @@ func (d *Deletion) Shared() bool {
 	})
 }
 
-// Witness returns the Service that shows in which way the Rollout is deleted, or nil.
-func (o *Observed) Witness() *corev1.Service {
-	return witness(o.Snapshot)
-}
-
-func witness(s *snapshot.Snapshot) *corev1.Service {
-	for _, d := range s.Dependents {
-		if service, ok := d.Object.(*corev1.Service); ok && service.Name == names.Witness(s.Rollout.Name) {
-			return service
-		}
-	}
-	return nil
-}
-
 // Deleted observes a Rollout that is being deleted. Its spec need not be valid.
 func Deleted(s *snapshot.Snapshot, now time.Time) *Deletion {
 	rolloutSpec := &s.Rollout.Spec
-	d := &Deletion{Rollout: s.Applied(), Now: wait.Now{Time: now}, Dependents: s.Dependents, Live: s.Live, Witness: witness(s)}
+	d := &Deletion{Rollout: s.Applied(), Now: wait.Now{Time: now}, Dependents: s.Dependents, Live: s.Live, Witness: s.Witness()}
 	d.Orphaning = d.Witness != nil && (metav1.GetControllerOfNoCopy(d.Witness) == nil || slices.Contains(d.Rollout.Finalizers, metav1.FinalizerOrphanDependents))
 	d.Foreground = d.Witness == nil || slices.Contains(d.Rollout.Finalizers, metav1.FinalizerDeleteDependents)
 	if problems := slices.Concat(s.Invalid, missingReferences(s)); len(problems) > 0 && s.Rejection == nil {

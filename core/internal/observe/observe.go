@@ -140,9 +140,6 @@ func (o Observed) with(hasProblems bool) *Observed {
 func ownChildren(s *snapshot.Snapshot) *snapshot.Snapshot {
 	own, rollout := *s, s.Rollout
 	own.ReplicaSets, own.Services = snapshot.Children(rollout, s.ReplicaSets), snapshot.Children(rollout, s.Services)
-	if len(s.Dependents) > 0 {
-		own.Services = slices.DeleteFunc(slices.Clone(own.Services), func(service *corev1.Service) bool { return service.Name == names.Witness(rollout.Name) })
-	}
 	own.Autoscalers, own.AnalysisRuns = snapshot.Children(rollout, s.Autoscalers), snapshot.Children(rollout, s.AnalysisRuns)
 	own.ConfigMaps, own.CredentialSets = snapshot.Children(rollout, s.ConfigMaps), snapshot.Children(rollout, s.CredentialSets)
 	// A pod that the kubelet has evicted stays as a record. It has no process, and its ReplicaSet has replaced it.
