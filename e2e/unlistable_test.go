@@ -15,8 +15,18 @@ func TestARouteThatSkipperCannotListStopsNoOther(t *testing.T) {
 		skipper := e.startSkipper(sandbox.SkipperOptions{PollInterval: quickPoll})
 		e.startController()
 		r := e.rollout(route, lenientGuard(""), steps(weight(30), hold))
-		// The last tries to put a line break into the listing.
+		// The addresses try to put a line break into the listing.
 		e.apply(`
+apiVersion: zalando.org/v1
+kind: RouteGroup
+metadata: {name: by-hand}
+spec:
+  hosts: [third.example.org]
+  backends: [{name: a, type: lb, endpoints: ["http://127.0.0.1:1/\nb: * -> <shunt>;"]}, {name: b, type: shunt}]
+  routes:
+  - {path: /a, backends: [{backendName: a}]}
+  - {path: /huge, backends: [{backendName: b}], filters: ['inlineContent("` + strings.Repeat(`\`, 300<<10) + `")']}
+---
 apiVersion: networking.k8s.io/v1
 kind: Ingress
 metadata:
@@ -37,7 +47,8 @@ spec:
 			response, err := http.DefaultClient.Do(request)
 			e.must(err)
 			e.must(response.Body.Close())
-			return unless(response.StatusCode == http.StatusInternalServerError, "Skipper still lists its routes: %s", response.Status)
+			size := len(e.fetch(skipper.SupportURL + "/routes"))
+			return unless(response.StatusCode == http.StatusInternalServerError && size > 300<<10, "Skipper lists %d bytes, and as JSON answers %s", size, response.Status)
 		})
 
 		filter, path := `routegroup: {routes: [{filters: ['FILTER']}]}`, "spec.routegroup.routes[0].filters[0]"

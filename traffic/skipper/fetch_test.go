@@ -22,9 +22,9 @@ func listing(atMost int) http.HandlerFunc {
 		}
 		var routes []string
 		for i := range min(listed, limit, atMost) {
-			routes = append(routes, fmt.Sprintf(`{"id": "r%d", "filters": [{"name": "comment", "args": ["ballast", "default/shop", "Ingress", "split", "f", "v1"]}]}`, i))
+			routes = append(routes, fmt.Sprintf("r%d: * -> %s -> <shunt>;", i, ownMarker))
 		}
-		answer(listed, "application/json", "["+strings.Join(routes, ",")+"]")(w, r)
+		answer(listed, "text/plain", strings.Join(routes, "\n"))(w, r)
 	}
 }
 
@@ -60,11 +60,14 @@ func TestFetchRefusesAnythingLess(t *testing.T) {
 	for want, handler := range map[string]http.HandlerFunc{
 		"got 1024 of 2500":      listing(1024),
 		"status 404":            http.NotFound,
-		"no list of routes":     answer(1, "text/plain", "a: * -> <shunt>;"),
-		"over the limit":        answer(maxRoutes+1, "application/json", "[]"),
-		"got 0 of 2 routes":     answer(2, "application/json", "[]"),
-		"more than the 1 route": answer(1, "application/json", "[{}, {}]"),
-		"invalid character":     answer(1, "application/json", `[{"id": "a"}}`),
+		"no list of routes":     answer(1, "text/html", "<p>Welcome"),
+		"over the limit":        answer(maxRoutes+1, "text/plain", ""),
+		"got 0 of 2 routes":     answer(2, "text/plain", ""),
+		"more than the 1 route": answer(1, "text/plain", "a: * -> <shunt>;\nb: * -> <shunt>;"),
+		"unexpected EOF": func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set("Content-Length", "100")
+			answer(1, "text/plain", "a: * -> ")(w, r)
+		},
 	} {
 		if _, err := fetch(t, handler); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

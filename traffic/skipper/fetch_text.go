@@ -9,8 +9,12 @@ import (
 	"strings"
 )
 
-// maxLineBytes is room for the largest route that Ballast writes, up to its first endpoint.
-const maxLineBytes = 1 << 20
+const (
+	// maxLineBytes is room for the largest route that Ballast writes, up to its first endpoint.
+	maxLineBytes = 1 << 20
+	// maxNumberBytes is room for the longest number that Skipper prints.
+	maxNumberBytes = 320
+)
 
 // EachLine reads a support listener's text. It cuts lines that are too long, since their length is up to any route's author.
 // A line lasts only until use returns.
@@ -35,18 +39,6 @@ func EachLine(text io.Reader, use func(line []byte) error) error {
 	}
 }
 
-// decodeText reads a listing in eskip, which has one route on each line.
-func decodeText(listing io.Reader, announced int) (routes []route, err error) {
-	err = EachLine(listing, func(line []byte) error {
-		if len(routes) >= announced {
-			return tooManyRoutes(announced)
-		}
-		routes = append(routes, scanRoute(string(line)))
-		return nil
-	})
-	return routes, err
-}
-
 // scanRoute takes what it can from a line such as
 //
 //	r1: Host(/^a$/) && Traffic(0.2) -> comment("b") -> <random, "http://10.0.0.1:80">;
@@ -61,7 +53,7 @@ func scanRoute(line string) route {
 		var args []any
 		name, rest, _ = strings.Cut(rest, "(")
 		if args, rest = scanArgs(rest); inFilters {
-			r.addFilter(name, func() []any { return args })
+			r.addFilter(name, args)
 		} else {
 			r.addPredicate(name, args)
 		}
@@ -74,16 +66,16 @@ func scanRoute(line string) route {
 	return r
 }
 
-// scanArgs reads up to and including the closing bracket. An argument that is no string or number is nil.
+// scanArgs reads up to and including the closing bracket. An argument that is no short string or number is nil.
 func scanArgs(text string) (args []any, rest string) {
 	for text != "" && text[0] != ')' {
 		end := argumentLength(text)
 		var arg any
-		if text[0] == '"' {
+		if text[0] == '"' && end <= maxMarkerBytes {
 			if unquoted, err := strconv.Unquote(text[:end]); err == nil {
-				arg = strings.Clone(unquoted)
+				arg = unquoted
 			}
-		} else if number, err := strconv.ParseFloat(text[:end], 64); err == nil {
+		} else if number, err := strconv.ParseFloat(text[:min(end, maxNumberBytes)], 64); err == nil {
 			arg = number
 		}
 		args, text = append(args, arg), strings.TrimPrefix(text[end:], ", ")

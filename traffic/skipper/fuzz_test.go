@@ -10,10 +10,9 @@ import (
 )
 
 func FuzzRoutesConfirmOnlyWhatTheyShow(f *testing.F) {
-	const marker = `"filters":[{"name":"comment","args":["ballast","ns/shop","Ingress","split","f1","a","b"]}]`
-	f.Add([]byte(`[{"id":"r__a","predicates":[{"name":"Traffic","args":[0.2]},{"name":"True"}],` + marker + `},{"id":"r__b",` + marker + `}]`))
-	f.Add([]byte(`[{"id":"r_0","predicates":[{"name":"TrafficSegment","args":[0,0.2]}],` + marker + `},` +
-		`{"id":"r_1","predicates":[{"name":"TrafficSegment","args":[0.2,1]}],"filters":[{"name":"inlineContent","args":["no endpoints"]}]}]`))
+	const marker = `comment("ballast", "ns/shop", "Ingress", "split", "f1", "a", "b") -> <shunt>;`
+	f.Add([]byte("r__a: Traffic(0.2) && True() -> " + marker + "\nr__b: * -> " + marker))
+	f.Add([]byte("r_0: TrafficSegment(0, 0.2) -> " + marker + "\n" + `r_1: TrafficSegment(0.2, 1) -> inlineContent("no endpoints") -> <shunt>;`))
 	want := layout.Expectation{Rollout: "ns/shop", Kind: "Ingress", ExtraIDs: []string{"x"}, Routes: []layout.Expected{{
 		IDs: []string{"r_"},
 		Route: layout.Route{Role: layout.RoleSplit, Fingerprint: "f1", Backends: []traffic.Backend{

@@ -1,8 +1,6 @@
 package skipper
 
 import (
-	"cmp"
-	"encoding/json"
 	"slices"
 	"strconv"
 	"strings"
@@ -56,38 +54,6 @@ func asDraw(name string, args []any) (draw, bool) {
 	return draw{}, false
 }
 
-// listedRoute is a route as /routes gives it.
-type listedRoute struct {
-	ID         string `json:"id"`
-	Predicates []struct {
-		Name string `json:"name"`
-		Args []any  `json:"args"`
-	} `json:"predicates"`
-	Filters []struct {
-		Name string          `json:"name"`
-		Args json.RawMessage `json:"args"`
-	} `json:"filters"`
-	Backend struct {
-		Address   string    `json:"address"`
-		Endpoints [1]string `json:"endpoints"`
-	} `json:"backend"`
-}
-
-func (l listedRoute) essence() route {
-	r := route{id: l.ID}
-	for _, p := range l.Predicates {
-		r.addPredicate(p.Name, p.Args)
-	}
-	for _, f := range l.Filters {
-		r.addFilter(f.Name, func() (args []any) {
-			_ = json.Unmarshal(f.Args, &args) // a filter may have none
-			return args
-		})
-	}
-	r.setBackend(cmp.Or(l.Backend.Endpoints[0], l.Backend.Address))
-	return r
-}
-
 func (r *route) addPredicate(name string, args []any) {
 	if d, ok := asDraw(name, args); ok {
 		r.draws = append(r.draws, d)
@@ -99,19 +65,18 @@ func (r *route) addPredicate(name string, args []any) {
 // maxMarkerBytes is far above what Ballast writes. It keeps a table small whatever others put into their comments.
 const maxMarkerBytes = 16 << 10
 
-// addFilter decodes the arguments of only those filters that matter.
-func (r *route) addFilter(name string, decode func() []any) {
+func (r *route) addFilter(name string, listed []any) {
 	if name != layout.MarkerFilter && name != "inlineContent" {
 		return
 	}
 	var args []string
 	size := 0
-	for _, arg := range decode() {
+	for _, arg := range listed {
 		text, isText := arg.(string)
 		if size += len(text) + len(`"", `); !isText || size > maxMarkerBytes {
 			return
 		}
-		args = append(args, text)
+		args = append(args, strings.Clone(text)) // or it would keep its whole line alive
 	}
 	if name != layout.MarkerFilter {
 		r.noEndpoints = r.noEndpoints || slices.Equal(args, []string{"no endpoints"})

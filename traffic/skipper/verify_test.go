@@ -1,7 +1,6 @@
 package skipper
 
 import (
-	"encoding/json"
 	"maps"
 	"strings"
 	"testing"
@@ -16,11 +15,7 @@ import (
 func tableOf(t *testing.T, text string) *Table {
 	t.Helper()
 	routes := eskip.MustParse(strings.ReplaceAll(text, "MARK", `comment("ballast", "default/a.b", "RouteGroup", "split", "new", "a", "b")`))
-	body, err := json.Marshal(routes)
-	if err != nil {
-		t.Fatal(err)
-	}
-	table, err := fetch(t, answer(len(routes), "application/json", string(body)))
+	table, err := fetch(t, printing(routes))
 	if err != nil {
 		t.Fatal(err)
 	}

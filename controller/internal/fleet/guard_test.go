@@ -92,13 +92,13 @@ func (f *fakeSkipper) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	var routes []string
 	for _, rollout := range []types.NamespacedName{shop, cart} {
 		for i := range f.services {
-			routes = append(routes, fmt.Sprintf(`{"id": %q, "filters": [{"name": "comment", "args": ["ballast", %q, "RouteGroup", "split", %q, "%s"]}]}`,
+			routes = append(routes, fmt.Sprintf(`%s: * -> comment("ballast", %q, "RouteGroup", "split", %q, "%s") -> <shunt>;`,
 				routeID(rollout, i), rollout, strings.Join(f.services, ""), strings.Join(f.services, `", "`)))
 		}
 	}
-	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Content-Type", "text/plain")
 	w.Header().Set("X-Count", strconv.Itoa(len(routes)))
-	_, _ = io.WriteString(w, "["+strings.Join(routes, ",")+"]")
+	_, _ = io.WriteString(w, strings.Join(routes, "\n"))
 }
 
 func comparison() *compare.Watch {
