@@ -28,15 +28,16 @@ func (o Options) checkAddress(address string, own, skippers []netip.Addr) error 
 		return err
 	}
 	ip := plain(target.Addr())
-	local := func(a netip.Addr) bool { return a.IsLoopback() || a.IsUnspecified() || slices.Contains(own, a) }
-	// A Skipper on the controller's machine listens, by default, on all its addresses.
-	isTarget := func(skipper netip.Addr) bool { return plain(skipper) == ip || local(plain(skipper)) && local(ip) }
+	onInterface := func(a netip.Addr) bool { return a.IsUnspecified() || slices.Contains(own, a) }
+	local := ip.IsLoopback() || onInterface(ip)
+	// A Skipper on the controller's machine listens, by default, on all its addresses. One that is named as 127.0.0.2 has been given its own.
+	isTarget := func(skipper netip.Addr) bool { return plain(skipper) == ip || local && onInterface(plain(skipper)) }
 	switch {
 	case slices.ContainsFunc(skippers, isTarget):
 		return supportListenerError(netip.AddrPortFrom(ip, target.Port()).String())
 	case !o.AllowLinkLocal && (ip.IsLinkLocalUnicast() || ip.IsLinkLocalMulticast() || slices.Contains(metadataAddresses, ip)):
 		return fmt.Errorf("%s is a link-local or metadata address, which the controller calls only with --allow-link-local", ip)
-	case !o.AllowLoopback && local(ip):
+	case !o.AllowLoopback && local:
 		return fmt.Errorf("%s is the controller's own address, which it calls only with --allow-loopback: use the name of a Service", ip)
 	}
 	return nil

@@ -29,7 +29,7 @@ func addresses(texts ...string) (parsed []netip.Addr) {
 
 // No address here is dialled.
 func TestWhichAddressesAreRefused(t *testing.T) {
-	own := addresses("192.0.2.5", "2001:db8::5", "fe80::5")
+	own := addresses("127.0.0.1", "::1", "192.0.2.5", "2001:db8::5", "fe80::5")
 	ownForms := []string{
 		"127.0.0.1", "127.255.0.9", "0.0.0.0", "[::1]", "[::]", "[::1%lo]", "[::ffff:127.0.0.1]", "[::ffff:0.0.0.0]", "[::127.0.0.1]",
 		"[64:ff9b::127.0.0.1]", "192.0.2.5", "[::ffff:192.0.2.5]", "[64:ff9b::192.0.2.5]", "[2001:db8::5]", "[2001:db8::5%eth0]",
@@ -56,7 +56,8 @@ func TestWhichAddressesAreRefused(t *testing.T) {
 		{both, addresses("::ffff:192.0.2.9"), []string{"192.0.2.9"}, support},
 		{both, addresses("127.0.0.1"), ownForms, support},
 		{both, addresses("192.0.2.5"), ownForms, support},
-		{both, addresses("192.0.2.9"), ownForms, allowed},
+		{both, addresses("127.0.0.2"), []string{"127.0.0.2", "[::ffff:127.0.0.2]"}, support},
+		{both, addresses("192.0.2.9", "127.0.0.2"), ownForms, allowed},
 		{both, nil, []string{"name", ""}, "ip"},
 	} {
 		for _, host := range c.hosts {
