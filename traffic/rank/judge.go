@@ -2,7 +2,6 @@ package rank
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 )
 
@@ -37,7 +36,7 @@ func Judge(own *Rollout, others []*Rollout, objects []*Object) map[*Routes]Verdi
 	n := newNeighbourhood(append([]*Rollout{own}, others...), objects)
 	verdicts := map[*Routes]Verdict{}
 	for _, routes := range own.Routes {
-		entries := slices.DeleteFunc(slices.Clone(n.byParty[&own.Party]), func(e *entry) bool { return e.routes != routes })
+		entries := n.entriesOf(own, routes)
 		verdict := Verdict{Places: n.nextPlaces(routes, entries), Conflicts: map[Harm]Conflict{}}
 		for _, e := range entries {
 			if !routes.Live {
@@ -49,56 +48,11 @@ func Judge(own *Rollout, others []*Rollout, objects []*Object) map[*Routes]Verdi
 	return verdicts
 }
 
-// nextPlaces moves each route to its goal if that takes no request from anyone now. The narrowest routes of all
-// Rollouts can always go first, and so make room for the others.
-func (n *neighbourhood) nextPlaces(routes *Routes, entries []*entry) Places {
-	places := Places{}
-	maps.Copy(places, routes.Places)
-	for moved := true; moved; {
-		moved = false
-		for _, e := range entries {
-			from, to := places[e.Rule], n.goal(e)
-			if from == to || n.isBlocked(e, from, func(meeting) bool { return true }) {
-				continue
-			}
-			if places[e.Rule] = to; n.keepsOwnOrder(e, places) {
-				moved = true
-			} else {
-				places[e.Rule] = from
-			}
-		}
-	}
-	maps.DeleteFunc(places, func(_ int, p Place) bool { return p == Place{} })
-	return places
-}
-
-// isBlocked reports whether the way to a route's goal would take requests from some of the routes that it meets.
-// Nor does it give up its releases to make room, unless it is losing requests where it stands.
-func (n *neighbourhood) isBlocked(e *entry, from Place, among func(meeting) bool) bool {
-	goal := n.goal(e)
-	losing := slices.ContainsFunc(n.meetings(e), func(m meeting) bool {
-		return m.rollout != e.rollout && m.serves() && e.at(goal).beats(m.now()) && !e.at(from).beats(m.now().atRest())
-	})
-	takes := func(m meeting, at Place) bool {
-		harm := n.harm(e, e.at(at), m, m.now())
-		return harm == AtRest || harm == AtAStep && (e.routes.Releasing || m.routes == nil && !losing)
-	}
-	return slices.ContainsFunc(n.meetings(e), func(m meeting) bool { return among(m) && takes(m, goal) && !takes(m, from) })
-}
-
-// attainable is a Rollout's claim at its goal, unless a route that will not move is in the way.
-func (n *neighbourhood) attainable(e *entry) *Claim {
-	if n.isBlocked(e, e.routes.Places[e.Rule], func(m meeting) bool { return m.routes == nil }) {
-		return e.now()
-	}
-	return e.at(n.goal(e))
-}
-
 func (n *neighbourhood) judge(e *entry, verdict *Verdict) {
 	placed := e.at(verdict.Places[e.Rule])
 	for _, m := range n.meetings(e) {
 		harm := n.harm(e, placed, m, m.now())
-		if harm != Harmless && (m.ofRevision || m.routes != nil && n.harm(e, n.attainable(e), m, n.attainable(m.entry)) == Harmless) {
+		if harm != Harmless && n.willMove(e, m) {
 			harm = UntilMoved
 		}
 		if _, found := verdict.Conflicts[harm]; harm != Harmless && !found {
@@ -108,6 +62,14 @@ func (n *neighbourhood) judge(e *entry, verdict *Verdict) {
 			verdict.Caution = n.caution(e, placed, m)
 		}
 	}
+}
+
+// willMove reports whether another Rollout ends a conflict unasked. It gives up a revision's host once someone names it.
+func (n *neighbourhood) willMove(e *entry, m meeting) bool {
+	if m.object != nil {
+		return m.object.OfRevision
+	}
+	return n.harm(e, n.settled(e), m, n.settled(m.entry)) == Harmless
 }
 
 // caution tells of a route that takes requests from the Rollout, which harms nobody else.
@@ -235,7 +197,7 @@ func (n *neighbourhood) explain(e *entry, m meeting, harm Harm) string {
 	const apart = "give one of them another host, path or class"
 	goal := e.at(n.goal(e))
 	remedy := fmt.Sprintf("give that route the predicate Weight(%d)", goal.ceiling(m.Claim)+1)
-	if goal.tree.compare(m.tree) > 0 {
+	if goal.tree.compare(m.now().tree) > 0 {
 		remedy = fmt.Sprintf("give that route, or a copy beside it, the path subtree %s and the predicate Weight(%d)", goal.tree.path, goal.ceiling(m.Claim)+1)
 	}
 	switch {

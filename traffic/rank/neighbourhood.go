@@ -47,15 +47,14 @@ type Routes struct {
 	Releasing bool
 }
 
-// entry is a claim in a neighbourhood. rollout and routes are nil for an Object's.
+// entry is a claim in a neighbourhood. It has either an object, or a rollout and routes.
 type entry struct {
 	*Claim
 	party   *Party
 	rollout *Rollout
 	routes  *Routes
 	goal    *Place
-	// ofRevision says that its Rollout gives the host up once another names it.
-	ofRevision bool
+	object  *Object
 }
 
 func (e *entry) serves() bool { return e.routes == nil || e.routes.Live }
@@ -76,9 +75,13 @@ func (e *entry) compare(other *entry) int {
 
 // neighbourhood is the claims on some hosts.
 type neighbourhood struct {
-	entries []*entry
-	byParty map[*Party][]*entry
-	meets   map[*entry][]meeting
+	rollouts []*Rollout
+	objects  []*Object
+	entries  []*entry
+	byParty  map[*Party][]*entry
+	meets    map[*entry][]meeting
+	// future has the same entries, at the places where they will come to rest.
+	future *neighbourhood
 }
 
 // meeting is another entry that fits some of an entry's requests.
@@ -88,7 +91,7 @@ type meeting struct {
 }
 
 func newNeighbourhood(rollouts []*Rollout, objects []*Object) *neighbourhood {
-	n := &neighbourhood{byParty: map[*Party][]*entry{}, meets: map[*entry][]meeting{}}
+	n := &neighbourhood{rollouts: rollouts, objects: objects, byParty: map[*Party][]*entry{}, meets: map[*entry][]meeting{}}
 	for _, rollout := range rollouts {
 		for _, routes := range rollout.Routes {
 			for i := range routes.Claims {
@@ -98,13 +101,17 @@ func newNeighbourhood(rollouts []*Rollout, objects []*Object) *neighbourhood {
 	}
 	for _, object := range objects {
 		for i := range object.Claims {
-			n.entries = append(n.entries, &entry{Claim: &object.Claims[i], party: &object.Party, ofRevision: object.OfRevision})
+			n.entries = append(n.entries, &entry{Claim: &object.Claims[i], party: &object.Party, object: object})
 		}
 	}
 	for _, e := range n.entries {
 		n.byParty[e.party] = append(n.byParty[e.party], e)
 	}
 	return n
+}
+
+func (n *neighbourhood) entriesOf(rollout *Rollout, routes *Routes) []*entry {
+	return slices.DeleteFunc(slices.Clone(n.byParty[&rollout.Party]), func(e *entry) bool { return e.routes != routes })
 }
 
 // meetings is for a Rollout's entry. Of that Rollout's own it lists those that are written together with it.
@@ -146,63 +153,4 @@ func (e *entry) precedes(m meeting) bool {
 // ownOrder is positive if Skipper prefers a Rollout's route to another of its own, as they are written.
 func (e *entry) ownOrder(other *entry) int {
 	return cmp.Or(e.tree.compare(other.tree), cmp.Compare(e.priority, other.priority))
-}
-
-// closes reports whether a route keeps some requests from all applications, as one that answers 403 for /admin does.
-func (e *entry) closes() bool { return e.Shunt && len(e.tests) > 0 }
-
-// goal is the lowest place at which a Rollout's route beats all that it is to precede, once those have theirs.
-func (n *neighbourhood) goal(e *entry) Place {
-	if e.routes == nil || e.notFound {
-		return Place{}
-	}
-	if e.goal != nil {
-		return *e.goal
-	}
-	var place Place
-	for _, m := range n.meetings(e) {
-		switch {
-		case m.notFound:
-			place = e.above(m.Claim, place)
-		case m.routes == nil:
-			// It settles a tie, but gets round no route that its author has put first.
-			if m.relation == inside && !m.closes() && (e.ownOrder(m.entry) >= 0 || e.now().beats(m.Claim)) {
-				place = e.above(m.Claim, place)
-			}
-		case e.compare(m.entry) <= 0:
-		case m.routes == e.routes:
-			if e.ownOrder(m.entry) > 0 {
-				place = e.aboveOwn(m.entry, n.goal(m.entry), place)
-			}
-		case e.precedes(m) && (m.relation != same || m.serves()):
-			place = e.above(m.at(n.goal(m.entry)), place)
-		}
-	}
-	e.goal = &place
-	return place
-}
-
-// aboveOwn keeps a route ahead of a sibling that moves. For one path, the layout leaves room between the two already.
-func (e *entry) aboveOwn(sibling *entry, theirs, p Place) Place {
-	if e.tree.compare(sibling.tree) != 0 {
-		return e.above(sibling.at(theirs), p)
-	}
-	level := *sibling.at(theirs)
-	level.priority, level.Top, level.PlainHTTP = e.priority+theirs.Weight-1, 0, false
-	return e.above(&level, p)
-}
-
-// keepsOwnOrder reports whether a route and its siblings rank as they are written, at some places.
-func (n *neighbourhood) keepsOwnOrder(e *entry, places Places) bool {
-	return !slices.ContainsFunc(n.meetings(e), func(m meeting) bool {
-		if m.routes != e.routes || e.ownOrder(m.entry) == 0 {
-			return false
-		}
-		upper, lower := e, m.entry
-		if e.ownOrder(m.entry) < 0 {
-			upper, lower = lower, upper
-		}
-		place := places[upper.Rule]
-		return upper.aboveOwn(lower, places[lower.Rule], place) != place || upper.at(place).tree.compare(lower.at(places[lower.Rule]).tree) < 0
-	})
 }

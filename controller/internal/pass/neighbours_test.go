@@ -2,10 +2,12 @@ package pass
 
 import (
 	"fmt"
+	"maps"
 	"strings"
 	"testing"
 
 	networkingv1 "k8s.io/api/networking/v1"
+	"pgregory.net/rapid"
 	"sigs.k8s.io/yaml"
 
 	"github.com/ballast-rollouts/ballast/traffic/ingress"
@@ -102,6 +104,54 @@ func TestAWiderRouteWaitsUntilTheNarrowerHasMoved(t *testing.T) {
 	s.apply("shop", onIngress())
 	s.pass(api)
 	s.expect(api, "Weight(41)", "")
+}
+
+func TestARouteThatCannotFollowAnotherStaysAboveIt(t *testing.T) {
+	s := newStreet(t)
+	reads := s.apply("reads", onGroup("{pathRegexp: ^/api, methods: [GET]}"))
+	s.settle()
+	v2 := s.apply("v2", onIngress("path: /api/v2")+headerSteps)
+	s.settle()
+	s.apply("api", onGroup("{pathSubtree: /api}")) // it lacks /apis, so reads cannot have its path
+	s.settle()
+	s.expect(reads, "Weight(79)", "")
+	s.expect(v2, "", "")
+}
+
+func TestARouteStaysAboveWhatADeletedRolloutHasLeft(t *testing.T) {
+	s := newStreet(t)
+	api := s.apply("api", onIngress("path: /api"))
+	s.apply("shop", onIngress()+sticky)
+	s.settle()
+	s.rollouts = s.rollouts[:1]
+	s.settle()
+	s.expect(api, "Weight(41)", "")
+}
+
+func TestALaterRolloutHoldsNoOtherAndWaitsForNone(t *testing.T) {
+	routes := rapid.SampledFrom([]string{
+		"", "pathRegexp: ^/", "pathRegexp: ^/api", "pathRegexp: ^/api/v2", "pathRegexp: ^/api/v2/x", `pathRegexp: '\.png$'`, "pathSubtree: /", "pathSubtree: /api", "path: /api", "path: '/:any/v2'",
+		"methods: [GET]", "pathRegexp: ^/api, methods: [GET]", "pathSubtree: /, pathRegexp: ^/api/v2", `predicates: ['Header("A", "1")']`, "predicates: [Weight(5)]", "predicates: [True()]",
+	})
+	groups := rapid.Map(rapid.SliceOfNDistinct(routes, 1, 3, rapid.ID), func(list []string) string { return onGroup("{" + strings.Join(list, "}, {") + "}") })
+	ingresses := rapid.Map(rapid.SampledFrom([]string{"", "/", "/api", "/api/v2", "/cart"}), func(path string) string { return onIngress(fmt.Sprintf("path: %q", path)) })
+	rapid.Check(t, func(draws *rapid.T) {
+		s := newStreet(t)
+		if rapid.Bool().Draw(draws, "hand-written") {
+			s.put(group("{" + routes.Draw(draws, "route") + "}"))
+		}
+		for i := range rapid.IntRange(2, 4).Draw(draws, "rollouts") {
+			before := maps.Clone(s.told)
+			s.apply(fmt.Sprintf("team-%d/app-%[1]d", i), rapid.OneOf(groups, ingresses).Draw(draws, "routes")+rapid.SampledFrom([]string{"", "", sticky, headerSteps}).Draw(draws, "strategy"))
+			s.settle()
+			for name, told := range s.told {
+				was, earlier := before[name]
+				if strings.HasPrefix(told, "waiting") || earlier && was == "" && told != "" {
+					draws.Fatalf("%s is told %q", name, told)
+				}
+			}
+		}
+	})
 }
 
 func TestAllRolloutsThatShareHostsAgreeOnThePlaces(t *testing.T) {
