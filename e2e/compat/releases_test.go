@@ -1,6 +1,10 @@
 package compat
 
-import "github.com/ballast-rollouts/ballast/core/v1alpha1"
+import (
+	"strings"
+
+	"github.com/ballast-rollouts/ballast/core/v1alpha1"
+)
 
 // release is a way to go from v1 to v2, and the point in it at which Ballast is upgraded.
 type release struct {
@@ -79,6 +83,19 @@ var releases = []release{
 		name:   "routegroup",
 		spec:   `{ingress: null, routegroup: {hosts: [HOST], backendPort: 18080}}`,
 		leadUp: toPause, finish: promote,
+	},
+	{
+		// Its route is the narrower. A request that went to the other Rollout, which has no pods, would fail.
+		name:    "shared-host",
+		spec:    `{stickiness: {enabled: true}, ingress: {metadata: {annotations: {zalando.org/skipper-predicate: 'Method("GET")'}}}}`,
+		objects: []string{strings.NewReplacer("name: shop", "name: wider", "app: shop", "app: wider", "replicas: 4", "replicas: 0").Replace(baseRollout)},
+		leadUp:  toPause, finish: promote,
+	},
+	{
+		name:    "moving-in",
+		spec:    `ingress: {metadata: {annotations: {zalando.org/skipper-predicate: Weight(200)}}}`,
+		objects: []string{service("own"), strings.Replace(ownIngress, "Prefix", "ImplementationSpecific", 1)},
+		leadUp:  toPause, finish: promote,
 	},
 	{
 		name:    "no-router",
