@@ -32,8 +32,11 @@ func (c cluster) deleteIngress() {
 // expectHosts takes those of the one revision, with # for its hash.
 func (c cluster) expectHosts(want string) {
 	c.t.Helper()
-	revision := c.Rollout().Status.Traffic[0]
-	if got := strings.ReplaceAll(strings.Join(revision.Hosts, " "), revision.PodTemplateHash, "#"); got != want {
+	var got string
+	for _, revision := range c.Rollout().Status.RevisionHosts {
+		got += strings.ReplaceAll(strings.Join(revision.Hosts, " "), revision.PodTemplateHash, "#")
+	}
+	if got != want {
 		c.t.Fatalf("status lists the hosts %q, want %q", got, want)
 	}
 }

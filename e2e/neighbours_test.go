@@ -135,14 +135,18 @@ func TestALaterRolloutInAnotherNamespaceIsHeldWhateverItsRank(t *testing.T) {
 	first.waitForHealthy()
 }
 
-// waitForHosts waits until status lists a host for the version of a revision and one for its hash, and returns the first.
-func (r *rollout) waitForHosts(version string, fit func(host string) bool) string {
+// waitForHosts waits until status lists a host for a revision's hash and one for its version, and returns the latter.
+func (r *rollout) waitForHosts(version string, fit func(host string) bool) (host string) {
 	r.Helper()
-	hosts := revisionOf(r.waitFor("the hosts of "+version, func(s v1alpha1.RolloutStatus) bool {
-		hosts := revisionOf(s, version).Hosts
-		return len(hosts) == 2 && fit(hosts[1])
-	}), version).Hosts
-	return hosts[1]
+	r.waitFor("the hosts of "+version, func(s v1alpha1.RolloutStatus) bool {
+		for _, listed := range s.RevisionHosts {
+			if listed.Version == version && len(listed.Hosts) == 2 {
+				host = listed.Hosts[1]
+			}
+		}
+		return host != "" && fit(host)
+	})
+	return host
 }
 
 func TestRevisionsHostsAreNobodyElses(t *testing.T) {

@@ -90,6 +90,9 @@ type RolloutStatus struct {
 
 	// Traffic lists the live revisions, oldest first.
 	Traffic []RevisionTraffic `json:"traffic,omitempty"`
+	// RevisionHosts lists the hosts that reach one revision alone. There are some if the controller runs with --cluster-domain.
+	// +listType=atomic
+	RevisionHosts []RevisionHosts `json:"revisionHosts,omitempty"`
 	// Sources holds, by hash, the templates of serving revisions that only their ReplicaSets would have otherwise.
 	Sources map[string]string `json:"sources,omitempty"`
 	// History holds the latest 20 traffic switches, oldest first.
@@ -150,6 +153,19 @@ type PauseCondition struct {
 	StartTime metav1.MicroTime `json:"startTime"`
 }
 
+// RevisionHosts are one revision's own.
+type RevisionHosts struct {
+	// Revision is its number.
+	Revision int64 `json:"revision"`
+	// PodTemplateHash is its hash.
+	PodTemplateHash string `json:"podTemplateHash"`
+	// Version is its pods' app.kubernetes.io/version label.
+	Version string `json:"version,omitempty"`
+	// Hosts reach it whatever its weight.
+	// +listType=atomic
+	Hosts []string `json:"hosts"`
+}
+
 // RevisionTraffic is one live revision.
 type RevisionTraffic struct {
 	// Revision is its number.
@@ -164,9 +180,6 @@ type RevisionTraffic struct {
 	ServiceName string `json:"serviceName,omitempty"`
 	// ServicePort is that Service's port.
 	ServicePort intstr.IntOrString `json:"servicePort,omitempty,omitzero"`
-	// Hosts reach this revision alone, whatever its weight. It has them if the controller runs with --cluster-domain.
-	// +listType=atomic
-	Hosts []string `json:"hosts,omitempty"`
 	// DesiredWeight is the percentage of requests that it should get.
 	DesiredWeight float64 `json:"desiredWeight"`
 	// Weight is the percentage that the route gives it. Without a router, it is its share of the ready pods.

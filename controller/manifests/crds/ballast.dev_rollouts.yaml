@@ -7236,6 +7236,36 @@ spec:
                   carried out.
                 format: date-time
                 type: string
+              revisionHosts:
+                description: RevisionHosts lists the hosts that reach one revision
+                  alone. There are some if the controller runs with --cluster-domain.
+                items:
+                  description: RevisionHosts are one revision's own.
+                  properties:
+                    hosts:
+                      description: Hosts reach it whatever its weight.
+                      items:
+                        type: string
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    podTemplateHash:
+                      description: PodTemplateHash is its hash.
+                      type: string
+                    revision:
+                      description: Revision is its number.
+                      format: int64
+                      type: integer
+                    version:
+                      description: Version is its pods' app.kubernetes.io/version
+                        label.
+                      type: string
+                  required:
+                  - hosts
+                  - podTemplateHash
+                  - revision
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
               routeMovedAt:
                 description: RouteMovedAt is when a new kind of route object began
                   to serve beside the old one.
@@ -7313,13 +7343,6 @@ spec:
                       required:
                       - count
                       type: object
-                    hosts:
-                      description: Hosts reach this revision alone, whatever its weight.
-                        It has them if the controller runs with --cluster-domain.
-                      items:
-                        type: string
-                      type: array
-                      x-kubernetes-list-type: atomic
                     noTrafficSince:
                       description: NoTrafficSince is when spec.traffic stopped giving
                         it weight.

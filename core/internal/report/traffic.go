@@ -21,7 +21,7 @@ import (
 const historyLength = 20
 
 func (r *Report) traffic(o *observe.Observed, d *desired.Desired, moves *safety.Moves) {
-	r.Status.Traffic = nil
+	r.Status.Traffic, r.Status.RevisionHosts = nil, revisionHosts(o)
 	ports := spec.BackendPorts(o.Spec.RolloutSpec)
 	for _, m := range moves.Revisions() {
 		if !m.InUse {
@@ -32,7 +32,7 @@ func (r *Report) traffic(o *observe.Observed, d *desired.Desired, moves *safety.
 			Revision: revision.Number, PodTemplateHash: revision.Hash, Version: revision.Version, Experiment: revision.Experiment,
 			DesiredWeight: target.Weight.Percent(), Weight: revision.Weight.Percent(),
 			Replicas: m.Replicas, ReadyReplicas: revision.Ready, NoTrafficSince: target.NoTrafficSince, Failovers: revision.Failovers,
-			AwaitsEndpoints: revision.Unseen, Hosts: o.Route.Hosts[revision.Name],
+			AwaitsEndpoints: revision.Unseen,
 		}
 		if m.Drain.Since != nil {
 			entry.Drain = &v1alpha1.Drain{Replicas: m.Drain.Replicas, Since: *m.Drain.Since}
@@ -48,6 +48,16 @@ func (r *Report) traffic(o *observe.Observed, d *desired.Desired, moves *safety.
 		}
 		r.Status.Traffic = append(r.Status.Traffic, entry)
 	}
+}
+
+// revisionHosts lists those that the route objects have.
+func revisionHosts(o *observe.Observed) (listed []v1alpha1.RevisionHosts) {
+	for _, r := range o.Revisions {
+		if hosts := o.Route.Hosts[r.Name]; len(hosts) > 0 {
+			listed = append(listed, v1alpha1.RevisionHosts{Revision: r.Number, PodTemplateHash: r.Hash, Version: r.Version, Hosts: hosts})
+		}
+	}
+	return listed
 }
 
 // servicePort is the route itself for externalIngress, so there it changes only once the endpoints have the new port.

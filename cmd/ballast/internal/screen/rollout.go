@@ -101,7 +101,7 @@ func (s Screen) Traffic(r *v1alpha1.Rollout) string {
 // hosts draws those that reach one revision alone.
 func (s Screen) hosts(r *v1alpha1.Rollout) string {
 	var rows [][]cell
-	for _, live := range slices.Backward(r.Status.Traffic) {
+	for _, live := range slices.Backward(r.Status.RevisionHosts) {
 		for _, host := range live.Hosts {
 			rows = append(rows, []cell{text(host), number(live.Revision), orDash(live.Version)})
 		}
