@@ -14,6 +14,7 @@ import (
 	"github.com/ballast-rollouts/ballast/core/names"
 	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
+	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/ingress"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
@@ -59,8 +60,11 @@ func TestAServiceThatWasNeverSteeredKeepsItsSelector(t *testing.T) {
 	}
 }
 
-func withWorkload(t *testing.T) (cluster, func(func(*appsv1.Deployment))) {
-	r := shop(t, steps("{setWeight: 50}, {pause: {}}", "stableService: stable"), withIngress, "workloadRef: {apiVersion: apps/v1, kind: Deployment, name: old, scaleDown: onsuccess}")
+func withWorkload(t *testing.T, routing ...string) (cluster, func(func(*appsv1.Deployment))) {
+	if routing == nil {
+		routing = []string{steps("{setWeight: 50}, {pause: {}}", "stableService: stable"), withIngress}
+	}
+	r := shop(t, append(routing, "workloadRef: {apiVersion: apps/v1, kind: Deployment, name: old, scaleDown: onsuccess}")...)
 	d := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Name: "old"}, Spec: appsv1.DeploymentSpec{Replicas: ptr.To[int32](4), Selector: r.Spec.Selector, Template: *r.Spec.Template}}
 	r.Spec.Template = nil
 	c := cluster{model.New(r, spec.Options{}), t}
@@ -149,4 +153,14 @@ func TestTheWorkloadIsASecondOwnerOnlyWhileItIsScaledDown(t *testing.T) {
 	expect(2, true)
 	c.apply("workloadRef: {scaleDown: never}")
 	expect(1, false)
+}
+
+func TestAHandBackLetsSubsetsSelectTheWorkloadsPods(t *testing.T) {
+	const subsets = "trafficRouting: {istio: {virtualService: {name: shop}, destinationRule: {name: shop, stableSubsetName: old, canarySubsetName: new}}}"
+	c, _ := withWorkload(t, steps("{setWeight: 50}, {pause: {}}", subsets))
+	c.edit(func(r *v1alpha1.Rollout) { r.DeletionTimestamp = &metav1.Time{Time: c.Now} })
+	c.Run(time.Hour)
+	if routes := c.Routes(); len(c.Rollout().Finalizers) > 0 || routes.Subsets["old"]+routes.Subsets["new"] != "" || routes.Split["old"] != traffic.Full {
+		t.Errorf("the route has %+v, and the Rollout the finalizers %v", routes.Observed, c.Rollout().Finalizers)
+	}
 }

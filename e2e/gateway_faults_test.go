@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/ballast-rollouts/ballast/e2e/sandbox"
@@ -38,9 +39,10 @@ func TestAnUnresolvedReferenceHoldsTheRelease(t *testing.T) {
 
 	breakRoute()
 	r.promote()
-	route.waitFor(`"name":"shop-canary","port":80,"weight":60`)
-	if status := r.waitForMessage("BackendNotFound"); stepOf(status) != 2 {
-		t.Errorf("the step has passed: %s", summary(status))
+	r.waitForSizes(sizes{"v1": 2, "v2": 2})
+	r.promoteFull()
+	if status := r.waitForMessage("has 30.0% of 100.0%: HTTPRoute shop"); !strings.Contains(status.Message, "BackendNotFound") {
+		t.Errorf("got %s", summary(status))
 	}
 	r.abort()
 	route.waitUntilAsBefore()

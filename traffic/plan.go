@@ -26,6 +26,8 @@ type Plan struct {
 	// subsets). They say which revision each name is to select and how much it gets, possibly 0.
 	// An entry of Backends under any other name is an additional destination.
 	Stable, Canary Backend
+	// Last says that the revisions are about to go, so the fixed names are to select any pod again.
+	Last bool
 }
 
 // Backend is a revision, reached through a Service.

@@ -54,6 +54,8 @@ type Observed struct {
 	Services []string
 	// Hosts are the revisions' own, by Service.
 	Hosts map[string][]string
+	// Fault says why the router fails some of the requests that the objects would send anywhere new.
+	Fault string
 	// Protocol is the value of Skipper's ProtocolAnnotation, if the object has one.
 	Protocol string
 }

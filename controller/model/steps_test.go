@@ -134,6 +134,9 @@ func (p *promises) checkHandBack(rollout *v1alpha1.Rollout) {
 	if workload := p.c.workload(); workload != nil && rollout.Spec.WorkloadRef.ScaleDown != v1alpha1.ScaleDownNever {
 		require(workload.Status.AvailableReplicas >= *rollout.Spec.Replicas, "P2: the Rollout goes while the Deployment has %d pods", workload.Status.AvailableReplicas)
 	}
+	for subset, hash := range p.c.Routes().Subsets {
+		require(hash == "" || p.c.workload() == nil, "P3: the Rollout goes while the subset %s selects one of its revisions", subset)
+	}
 	for _, r := range p.c.records {
 		require(r.current == nil || !slices.ContainsFunc(r.current.GetOwnerReferences(), snapshot.IsWorkload), "P5: the %s %s would outlive the Rollout", r.kind.Name, r.name)
 	}

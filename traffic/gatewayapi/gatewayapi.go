@@ -40,6 +40,7 @@ func (r router) refs() []traffic.HTTPRouteRef {
 
 func (r router) Read(store k8s.Store) (traffic.Observed, error) {
 	var splits []traffic.Split
+	var firstFault string
 	for _, ref := range r.refs() {
 		object, err := borrowed.Get(store, Kind, ref.Name)
 		if err != nil || object == nil {
@@ -49,13 +50,16 @@ func (r router) Read(store k8s.Store) (traffic.Observed, error) {
 		if err != nil {
 			return traffic.Observed{}, nil // Write says what is wrong.
 		}
+		if _, fault := isSeen(object); fault != nil && firstFault == "" {
+			firstFault = fmt.Sprintf("%s %s: %v", Kind.Name, ref.Name, fault)
+		}
 		for _, rule := range route.rules {
 			if route.isSplit(rule) {
 				splits = append(splits, route.destinations.Read(backendRefs(rule)))
 			}
 		}
 	}
-	return traffic.Observed{Split: borrowed.Mean(splits)}, nil
+	return traffic.Observed{Split: borrowed.Mean(splits), Fault: firstFault}, nil
 }
 
 // Write goes on after a failure, so that one broken route cannot keep an abort from the others.

@@ -48,11 +48,14 @@ func (r router) writeSubsets(ctx context.Context, store k8s.Store, plan traffic.
 			}
 		}
 		for _, backend := range []traffic.Backend{plan.Stable, plan.Canary} {
-			// Taking the label away would make the subset select every revision.
+			subset := findSubset(object, backend.Service)
+			if plan.Last {
+				delete(borrowed.Child(subset, "labels"), hashLabel)
+			}
+			// Otherwise the label stays: without it the subset would select every revision.
 			if backend.Hash == "" {
 				continue
 			}
-			subset := findSubset(object, backend.Service)
 			if borrowed.Child(subset, "labels") == nil {
 				subset["labels"] = borrowed.Fields{}
 			}

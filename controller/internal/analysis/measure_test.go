@@ -129,7 +129,8 @@ func TestParametersOfAPrometheusAddressAreSent(t *testing.T) {
 	s := server(t, func(w http.ResponseWriter, r *http.Request) {
 		_, _ = fmt.Fprintf(w, `{"status": "error", "errorType": "got", "error": %q}`, r.FormValue("partial_response"))
 	})
-	expect(t, "partial_response", measure(t, s, `provider: {prometheus: {address: "{{args.url}}?partial_response=false", query: up}}`), "Error : got: false")
+	expect(t, "by default", measure(t, s, `provider: {prometheus: {address: "{{args.url}}", query: up}}`), "Error : got: false")
+	expect(t, "partial_response", measure(t, s, `provider: {prometheus: {address: "{{args.url}}?partial_response=true", query: up}}`), "Error : got: true")
 }
 
 func TestWebRepliesBecomeResults(t *testing.T) {

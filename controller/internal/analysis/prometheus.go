@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
 	"strings"
 	"time"
 
@@ -24,7 +25,7 @@ func (q *query) prometheus(ctx context.Context, provider v1alpha1.MetricProvider
 	if err != nil {
 		return nil, err
 	}
-	client, err := api.NewClient(api.Config{Address: spec.Address, Client: httpClient})
+	client, err := api.NewClient(api.Config{Address: wholeAnswers(spec.Address), Client: httpClient})
 	if err != nil {
 		return nil, err
 	}
@@ -34,6 +35,20 @@ func (q *query) prometheus(ctx context.Context, provider v1alpha1.MetricProvider
 		return nil, err
 	}
 	return numbers(value)
+}
+
+// wholeAnswers asks Thanos and VictoriaMetrics for an error in place of an answer from only some stores, which could
+// lack just the errors. Prometheus ignores both parameters. The address has the last word.
+func wholeAnswers(address string) string {
+	u, _ := url.Parse(address) // checkURL has passed it
+	query := u.Query()
+	for name, value := range map[string]string{"partial_response": "false", "deny_partial_response": "1"} {
+		if !query.Has(name) {
+			query.Set(name, value)
+		}
+	}
+	u.RawQuery = query.Encode()
+	return u.String()
 }
 
 func evaluate(ctx context.Context, server prometheusv1.API, spec *v1alpha1.PrometheusMetric) (model.Value, prometheusv1.Warnings, prometheusv1.Infos, error) {

@@ -13,8 +13,9 @@ import (
 
 const (
 	// freeRepeats are made at once: a person, or a GitOps tool, may well undo a write a few times.
-	freeRepeats = 3
-	maxDelay    = 2 * time.Minute
+	freeRepeats    = 3
+	ordinaryWrites = 8
+	maxDelay       = 2 * time.Minute
 	// calm is how long a field must stay as written, beyond the time that a rival may be holding back.
 	calm = 10 * time.Second
 )
@@ -22,6 +23,19 @@ const (
 // Ledger is one owner's recent writes. Its zero value is ready for use. Losing it only repeats a few writes.
 type Ledger struct {
 	fields map[place]*entry
+	// unwatched counts the writes since unwatchedSince that were not looked at.
+	unwatched      int
+	unwatchedSince time.Time
+}
+
+// Watches reports whether the next write is to be looked at. Comparing fields costs as much as the rest of a write, so
+// that begins only once there have been more in a short time than a step takes.
+func (l *Ledger) Watches(now time.Time) bool {
+	if now.Sub(l.unwatchedSince) >= calm {
+		l.unwatched, l.unwatchedSince = 0, now
+	}
+	l.unwatched++
+	return len(l.fields) > 0 || l.unwatched > ordinaryWrites
 }
 
 // place is a field of an object. The field "" is the object's existence.

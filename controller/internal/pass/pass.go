@@ -97,9 +97,12 @@ func (p Pass) report(ctx context.Context, rollout *v1alpha1.Rollout, decision *c
 	if k8s.Equal(&rollout.Status, &decision.Status) {
 		return false, nil
 	}
-	write, err := contest.Update("Rollout", "status", &rollout.Status, &decision.Status)
-	if err != nil || write.Empty() || p.Memory.writes.Holds(write, p.Background.Now()) {
-		return false, err
+	var write contest.Write
+	if p.Memory.writes.Watches(p.Background.Now()) {
+		write, err = contest.Update("Rollout", "status", &rollout.Status, &decision.Status)
+		if err != nil || write.Empty() || p.Memory.writes.Holds(write, p.Background.Now()) {
+			return false, err
+		}
 	}
 	updated := *rollout
 	updated.Status = decision.Status

@@ -160,9 +160,11 @@ func (s *store) Write(ctx context.Context, change k8s.Change) error {
 	if err != nil || !changed {
 		return err
 	}
-	write, err := writeOf(change, updated)
-	if err != nil || write.Empty() {
-		return err
+	var write contest.Write
+	if s.ledger.Watches(s.now()) {
+		if write, err = writeOf(change, updated); err != nil || write.Empty() {
+			return err
+		}
 	}
 	creates, deletes := change.Existing == nil, updated == nil
 	if s.ledger.Holds(write, s.now()) && !s.insists {

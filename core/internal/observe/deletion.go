@@ -27,6 +27,9 @@ type Deletion struct {
 	WorkloadAborted bool
 	// Services are those that select one of its revisions.
 	Services []*corev1.Service
+	// FixedNames are the stable and the canary name in a route of the user's that still leads to single revisions: by the
+	// label of a subset, or to an experiment's Service. They are nil otherwise, and if no workload will be there to serve.
+	FixedNames []string
 
 	// Dependents may have the workload as a second owner. Live says that they were read just now.
 	Dependents []snapshot.Dependent
@@ -60,6 +63,9 @@ func Deleted(s *snapshot.Snapshot, now time.Time) *Deletion {
 			d.Services = append(d.Services, service)
 		}
 	}
+	if rolloutSpec.WorkloadRef != nil && len(s.Invalid) == 0 {
+		d.FixedNames = steeredNames(s)
+	}
 	if status := &s.Rollout.Status; d.Workload != nil && status.Abort {
 		for _, set := range s.ReplicaSets {
 			r := Revision{SourceJSON: set.Annotations[v1alpha1.SourceAnnotation]}
@@ -69,4 +75,27 @@ func Deleted(s *snapshot.Snapshot, now time.Time) *Deletion {
 		}
 	}
 	return d
+}
+
+func steeredNames(s *snapshot.Snapshot) (fixed []string) {
+	rules := spec.RulesOf(s.Rollout, s.Options)
+	if rules.Routing != spec.ByFixedNames || s.Route.Split == nil {
+		return nil
+	}
+	if rules.Subsets != nil {
+		fixed = []string{rules.Subsets.Stable, rules.Subsets.Canary}
+	} else {
+		for _, service := range spec.UserServices(&s.Rollout.Spec) {
+			fixed = append(fixed, service.Name)
+		}
+	}
+	for name := range s.Route.Split {
+		if names.IsChild(s.Rollout.Name, name) {
+			return fixed
+		}
+	}
+	if s.Route.Subsets[fixed[0]]+s.Route.Subsets[fixed[1]] == "" {
+		return nil
+	}
+	return fixed
 }

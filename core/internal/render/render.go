@@ -36,7 +36,7 @@ func Children(o *observe.Observed, moves *safety.Moves, position *release.Positi
 	w.Changes = slices.Concat(
 		startRuns(o, position),
 		selectors(o.Rollout, moves),
-		finalizer(o.Applied(), spec.ScalesWorkloadDown(o.Spec.RolloutSpec) || len(o.Dependents) > 0 || len(spec.UserServices(o.Spec.RolloutSpec))+len(o.SteeredServices()) > 0),
+		finalizer(o.Applied(), handsBack(o)),
 		configuration(o, revisions),
 	)
 	for _, m := range revisions {
@@ -58,6 +58,12 @@ func Children(o *observe.Observed, moves *safety.Moves, position *release.Positi
 	w.Changes = append(w.Changes, adoptions(o, w)...)
 	w.Changes = append(w.Changes, owners(o)...)
 	return w
+}
+
+// handsBack reports whether a deletion would have anything to do before the children go.
+func handsBack(o *observe.Observed) bool {
+	s := o.Spec.RolloutSpec
+	return spec.ScalesWorkloadDown(s) || (s.WorkloadRef != nil && o.Routing.SharesBackends()) || len(o.Dependents)+len(spec.UserServices(s))+len(o.SteeredServices()) > 0
 }
 
 // HandBack returns the writes for a Rollout that is being deleted.

@@ -9,6 +9,7 @@ import (
 	"github.com/ballast-rollouts/ballast/core/internal/observe"
 	"github.com/ballast-rollouts/ballast/core/internal/wait"
 	"github.com/ballast-rollouts/ballast/core/names"
+	"github.com/ballast-rollouts/ballast/traffic"
 )
 
 // HandBack is the moves of a Rollout that is being deleted.
@@ -27,7 +28,7 @@ func (h HandBack) Wait() *wait.Wait { return h.wait }
 // Done says that the Rollout may go, and its pods with it.
 func (h HandBack) Done() bool { return h.wait == nil }
 
-// PlanHandBack gives the workload its pods back, then lets the user's Services select them, then lets the
+// PlanHandBack gives the workload its pods back, then lets the user's Services and subsets select them, then lets the
 // Rollout go. Stable's pods stay until something that works has replaced them, however long that takes.
 func PlanHandBack(d *observe.Deletion) HandBack {
 	h := replacePods(d)
@@ -65,6 +66,13 @@ func replacePods(d *observe.Deletion) HandBack {
 	}
 	if len(h.selectors) > 0 {
 		h.wait = wait.For(wait.Router, "deleting: waiting for the Service %s to get its selector back", d.Services[0].Name)
+	} else if d.FixedNames != nil {
+		stable := traffic.Backend{Service: d.FixedNames[0], Weight: traffic.Full}
+		h.plan = &traffic.Plan{
+			Namespace: rollout.Namespace, Name: rollout.Name, Seed: string(rollout.UID), Last: true,
+			Backends: []traffic.Backend{stable}, Stable: stable, Canary: traffic.Backend{Service: d.FixedNames[1]},
+		}
+		h.wait = wait.For(wait.Router, "deleting: waiting for the route to lead to no single revision")
 	}
 	return h
 }

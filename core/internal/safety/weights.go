@@ -58,6 +58,8 @@ func capacity(o *observe.Observed, d *desired.Desired, r *observe.Revision) (tra
 		return traffic.Full, "" // the user has scaled to zero: no weight needs a pod
 	case r.Ready == 0 || !r.Settled(): // until the ReplicaSet has seen its spec, its counts may include pods that it is removing
 		return 0, LacksPods
+	case o.Route.Fault != "" && r != o.StableOrFirst() && r != d.WayBack && !o.Dead(o.StableOrFirst()):
+		return 0, WeightReason(o.Route.Fault)
 	case r.Flapping:
 		return 0, Flapping
 	case awaitsEndpoints(o, d, r):
