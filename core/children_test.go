@@ -55,7 +55,7 @@ func TestARevisionIsRecognisedHoweverItWasEncoded(t *testing.T) {
 	}
 }
 
-func TestADeletedStableIsMadeAgainFromItsService(t *testing.T) {
+func TestADeletedStableIsMadeAgain(t *testing.T) {
 	c := running(t, withIngress, steps("{setWeight: 50}, {pause: {}}"))
 	c.release("v2")
 	c.Delete(kinds.ReplicaSet, c.replicaSet("v1").Name)

@@ -1,6 +1,7 @@
 package core_test
 
 import (
+	"fmt"
 	"testing"
 	"time"
 
@@ -235,6 +236,13 @@ func TestASuccessWithoutTheRevisionIsNoEvidence(t *testing.T) {
 		c.measure("step-1", v1alpha1.AnalysisSuccessful)
 		c.expectPhase(v1alpha1.Healthy, "")
 	})
+	t.Run("on idle pods", func(t *testing.T) {
+		c := running(t, withIngress, steps("{setCanaryScale: {replicas: 1}}, {pause: {duration: 30}}, {setWeight: 25}", background))
+		c.release("v2")
+		c.measure("background", v1alpha1.AnalysisSuccessful)
+		c.Run(time.Hour)
+		c.expectPhase(v1alpha1.Progressing, "waiting for the first success")
+	})
 	t.Run("but a failure is", func(t *testing.T) {
 		c := running(t, withIngress, steps("{setWeight: 25}", background))
 		c.holdPods()
@@ -249,6 +257,7 @@ func TestAFailedAnalysisWithdrawsAWeightThatWasSetByHand(t *testing.T) {
 	for name, edits := range map[string][]string{
 		"in mid-release": {"", byHand},
 		"from the start": {byHand, ""},
+		"all at once":    {"{replicas: 1, traffic: [{revision: stable, weight: 100}]}", "{replicas: 1, traffic: [{revision: latest, weight: 100}]}"},
 		"all of it":      {"", "traffic: [{revision: latest, weight: 100}]"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -260,7 +269,7 @@ func TestAFailedAnalysisWithdrawsAWeightThatWasSetByHand(t *testing.T) {
 			c.measure("background", v1alpha1.AnalysisFailed)
 			c.Run(time.Hour)
 			c.expectPhase(v1alpha1.Degraded, "aborted: AnalysisRun")
-			c.expect("v1 4 at 100.0%")
+			c.expect(fmt.Sprint("v1 ", *c.Rollout().Spec.Replicas, " at 100.0%"))
 		})
 	}
 }
@@ -283,4 +292,84 @@ func TestABackgroundAnalysisThatCannotHaveASplit(t *testing.T) {
 	c.expectPhase(v1alpha1.Progressing, "waiting for the first success")
 	c.apply("replicas: 0")
 	c.expectPhase(v1alpha1.Paused, "no pod to measure")
+}
+
+func TestNeitherTimeNorASuccessCountsWhileSomethingElseWithholdsTheWeight(t *testing.T) {
+	for name, edits := range map[string][2]string{
+		"a pause after a failover": {"paused: true", "paused: false"},
+		"a wrong spec":             {"ingress: {backendPort: 1}", withIngress},
+		"spec.traffic":             {"traffic: [{revision: stable, weight: 100}]", "traffic: null"},
+		"no replicas":              {"replicas: 0", "replicas: 4"},
+	} {
+		for _, step := range []string{"{analysis: " + onceCheck + "}", "{pause: {duration: 600}}, {analysis: " + onceCheck + "}"} {
+			t.Run(name+step, func(t *testing.T) {
+				c := running(t, withIngress, steps("{setWeight: 25}, "+step))
+				c.release("v2")
+				c.setReady("v2", 0)
+				c.apply(edits[0])
+				if c.Run(time.Hour); c.run("step-1") != nil {
+					c.measure("step-1", v1alpha1.AnalysisSuccessful)
+				}
+				c.apply(edits[1])
+				c.Run(time.Minute)
+				if status := c.Rollout().Status; status.StableRS == status.CurrentPodHash || *status.CurrentStepIndex != 1 {
+					t.Errorf("it is at step %d: %s", *status.CurrentStepIndex, status.Message)
+				}
+			})
+		}
+	}
+}
+
+func TestATemplateThatComesAtZeroReplicasStillHasItsChecksToPass(t *testing.T) {
+	c := guarded(t, steps("{setWeight: 10}"))
+	c.apply("replicas: 0", "guard: {onNoData: Continue}")
+	c.release("bad")
+	c.Run(time.Hour)
+	c.expectPhase(v1alpha1.Paused, "no pod to measure")
+	c.RequestsPerSecond = 100
+	c.apply("replicas: 10")
+	c.Run(time.Hour)
+	c.expectPhase(v1alpha1.Degraded, "more errors")
+}
+
+func TestAFailedRevisionDoesNotComeBackUnchecked(t *testing.T) {
+	t.Run("through the rollback window", func(t *testing.T) {
+		c := guarded(t, steps("{setWeight: 10}"), "rollbackWindow: {revisions: 2}")
+		c.RequestsPerSecond = 100
+		for _, image := range []string{"bad", "good", "bad"} {
+			c.release(image)
+			c.Run(time.Hour)
+		}
+		c.expectPhase(v1alpha1.Degraded, "more errors")
+	})
+	for _, next := range []string{"v1", "good"} {
+		t.Run("through spec.traffic, with the template "+next, func(t *testing.T) {
+			c := guarded(t, steps(toHalf))
+			c.release("bad")
+			c.apply("traffic: [{revision: 1, weight: 70}, {revision: 2, weight: 30}]")
+			c.RequestsPerSecond = 100
+			c.Run(time.Hour)
+			c.release(next)
+			c.Run(time.Hour)
+			c.expectPhase(v1alpha1.Degraded, "this revision failed its release")
+			c.expect("v1 10 at 100.0%")
+		})
+	}
+}
+
+func TestTheGuardsDoubtKeepsTheSplitUnlessAPersonPromotes(t *testing.T) {
+	for step, want := range map[string]string{
+		"{analysis: " + onceCheck + "}": "v1 10 at 90.0%, v2 1 at 10.0%",
+		"{pause: {}}":                   "v1 10, v2 10 at 100.0%",
+	} {
+		c := guarded(t, steps("{setWeight: 10}, "+step))
+		c.RequestsPerSecond = 100
+		c.release("v2")
+		c.Run(30 * time.Second)
+		c.MetricsProblem = "it cannot be read"
+		if c.promote(); c.run("step-1") != nil {
+			c.measure("step-1", v1alpha1.AnalysisSuccessful)
+		}
+		c.expect(want)
+	}
 }

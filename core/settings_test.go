@@ -376,3 +376,14 @@ func TestARestartAddsNoPodsWithoutEndWhileTheAutoscalerIsRefused(t *testing.T) {
 	}
 	c.expect("v1 5 at 100.0%")
 }
+
+func TestACostlierCanaryKeepsItsPodsWhenTheAutoscalerIsRemoved(t *testing.T) {
+	c := running(t, withIngress, steps(toHalf), "replicas: 1", "autoscaler: {minReplicas: 2, maxReplicas: 20}")
+	c.release("v2")
+	set := c.replicaSet("v2").DeepCopy()
+	set.Spec.Replicas = new(int32(9))
+	c.Put(kinds.ReplicaSet, set)
+	c.apply("autoscaler: null")
+	c.Run(time.Hour)
+	c.expect("v1 18 at 50.0%, v2 9 at 50.0%")
+}

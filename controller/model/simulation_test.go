@@ -238,7 +238,7 @@ func (s *simulation) converge() {
 		case s.serial != serial:
 		case len(status.PauseConditions) > 0:
 			s.promote()
-		case strings.Contains(status.Message, "no such revision") || (strings.Contains(status.Message, "another backend protocol") && status.ManualTraffic):
+		case strings.Contains(status.Message, "spec.traffic[") || (strings.Contains(status.Message, "another backend protocol") && status.ManualTraffic):
 			s.Edit(func(r *v1alpha1.Rollout) { r.Spec.Traffic = nil })
 		case strings.Contains(status.Message, "no pod to measure"):
 			s.edit("scale to 2", func(r *v1alpha1.Rollout) { r.Spec.Replicas = ptr.To[int32](2) })

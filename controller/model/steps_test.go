@@ -95,7 +95,8 @@ func (p *promises) checkPassed(index int, step spec.Step, promoted bool, status 
 
 func isHeld(status *v1alpha1.RolloutStatus) bool {
 	return strings.HasPrefix(status.Message, "invalid spec") || strings.HasPrefix(status.Message, "paused by spec.paused") ||
-		strings.HasPrefix(status.Message, "trying the change") || strings.HasPrefix(status.Message, "the guard cannot work")
+		strings.HasPrefix(status.Message, "trying the change") || strings.HasPrefix(status.Message, "the guard cannot work") ||
+		strings.HasPrefix(status.Message, "the release's checks have no pod")
 }
 
 // checkHold expects a held release to give the new code nothing: no weight, experiment or route that it had not been granted.

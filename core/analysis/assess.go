@@ -83,7 +83,7 @@ func (a *Assessment) advance(run *v1alpha1.AnalysisRun, taken map[Turn]v1alpha1.
 			continue
 		}
 		if measurement, ok := taken[turnOf(result)]; ok {
-			record(result, servingOf(run).counted(metric, measurement))
+			record(result, servingOf(run).counted(metric, result, measurement))
 		}
 		result.Phase, result.Message = metric.verdict(result)
 	}
@@ -151,14 +151,7 @@ func (a *Assessment) schedule(run *v1alpha1.AnalysisRun, metric *Metric, result 
 		}
 		due = last.FinishedAt.Add(wait)
 	}
-	if serving := servingOf(run); last.Message == notCounted {
-		if !serving.lacks {
-			due = serving.since.Add(metric.initialDelay)
-		} else if metric.interval == 0 {
-			return // it is meant to be taken once
-		}
-	}
-	if !a.reached(due, now) {
+	if due, known := servingOf(run).reschedule(metric, last, due); !known || !a.reached(due, now) {
 		return
 	}
 	task := Task{Turn: turnOf(result), Metric: metric}

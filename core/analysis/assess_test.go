@@ -192,3 +192,18 @@ func TestARevisionPassesNothingUntilItHasServedForTheInitialDelay(t *testing.T) 
 		t.Errorf("%s after %s", a.Status.Phase, p.now.Sub(start))
 	}
 }
+
+func TestAJobCountsOnlyIfItBeganWhileTheRevisionServed(t *testing.T) {
+	p := newPlayer(t, `metrics: [{name: m, `+job+`}]`)
+	serve := func(since string) { p.run.Annotations = map[string]string{names.ServingSinceAnnotation: since} }
+	if serve(NotServing); len(p.play(nil).Due) > 0 {
+		t.Error("a Job starts while the revision does not serve")
+	}
+	serve(start.Format(time.RFC3339Nano))
+	p.play(nil)
+	p.now = start.Add(time.Minute) // there has been a failover
+	serve(p.now.Format(time.RFC3339Nano))
+	if a := p.play(map[string]string{"m": "S"}); a.Status.Phase != v1alpha1.AnalysisRunning || len(a.Due) != 1 || a.Due[0].Turn.Number != 1 {
+		t.Errorf("want a second Job, got %+v", a)
+	}
+}

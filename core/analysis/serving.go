@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/ballast-rollouts/ballast/core/names"
@@ -25,9 +26,31 @@ func servingOf(run *v1alpha1.AnalysisRun) serving {
 	return serving{since, text == NotServing}
 }
 
+func (s serving) countsFrom(metric *Metric) time.Time {
+	return s.since.Add(metric.initialDelay)
+}
+
+// reschedule moves a measurement that is due at some time to when it can count. It reports false if that is not known yet.
+// Requests with an interval go on meanwhile, since they may fail. A Job is too costly for that.
+func (s serving) reschedule(metric *Metric, last *v1alpha1.Measurement, due time.Time) (time.Time, bool) {
+	repeats, startsJob := last.Message == notCounted, metric.Provider.Job != nil && last.Phase != v1alpha1.AnalysisRunning
+	switch {
+	case s.lacks:
+		return due, !startsJob && (!repeats || metric.interval > 0)
+	case repeats || (startsJob && due.Before(s.countsFrom(metric))):
+		return s.countsFrom(metric), true
+	}
+	return due, true
+}
+
 // counted lets a revision without requests fail a measurement, as one that crashes should, but not pass it (P12).
-func (s serving) counted(metric *Metric, m v1alpha1.Measurement) v1alpha1.Measurement {
-	early := s.lacks || (m.FinishedAt != nil && !s.since.IsZero() && m.FinishedAt.Time.Before(s.since.Add(metric.initialDelay)))
+func (s serving) counted(metric *Metric, result *v1alpha1.MetricResult, m v1alpha1.Measurement) v1alpha1.Measurement {
+	begun := &m
+	if last := latest(result); last.Phase == v1alpha1.AnalysisRunning {
+		begun = last // a Job's, which may be from before a restart
+	}
+	began := cmp.Or(begun.StartedAt, m.FinishedAt)
+	early := s.lacks || (began != nil && began.Time.Before(s.countsFrom(metric)))
 	if early && m.Phase != v1alpha1.AnalysisFailed && m.Phase != v1alpha1.AnalysisError {
 		m.Phase, m.Message = v1alpha1.AnalysisPending, notCounted
 	}

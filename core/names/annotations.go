@@ -19,6 +19,7 @@ const (
 	PrescalingAnnotation     = k8s.OwnPrefix + "prescaling"
 	SteeredByAnnotation      = k8s.OwnPrefix + "steered-by"
 	AbandonedAnnotation      = k8s.OwnPrefix + "abandoned"
+	StandingAnnotation       = k8s.OwnPrefix + "standing"
 	ServingSinceAnnotation   = k8s.OwnPrefix + "serving-since"
 	RenderedAnnotation       = k8s.OwnPrefix + "rendered"
 
@@ -26,4 +27,15 @@ const (
 	HandBackFinalizer = k8s.OwnPrefix + "hand-back"
 	// ApplicationLabel names the application to which a Rollout's credential sets are issued.
 	ApplicationLabel = "application"
+)
+
+// Standing is the value of a ReplicaSet's StandingAnnotation. It outlasts the revision's release.
+type Standing string
+
+// A revision is Untried until it has been stable, and Failed from when a check or the deadline aborts it until it is tried again.
+// One that was made before there was this record counts as Proven.
+const (
+	Proven  Standing = ""
+	Untried Standing = "untried"
+	Failed  Standing = "failed"
 )

@@ -55,6 +55,11 @@ func AnalysisSlots(spec *v1alpha1.RolloutSpec) (slots []AnalysisSlot) {
 	return slots
 }
 
+// HasChecks reports whether a release has anything to pass.
+func HasChecks(spec *v1alpha1.RolloutSpec) bool {
+	return spec.Guard != nil || len(AnalysisSlots(spec)) > 0
+}
+
 // BackgroundSlot returns the analysis that runs beside the steps, or nil.
 func BackgroundSlot(spec *v1alpha1.RolloutSpec) *AnalysisSlot {
 	canary := spec.Strategy.Canary

@@ -22,6 +22,7 @@ import (
 
 const (
 	jobStartTimeout = 10 * time.Minute
+	jobTimeout      = time.Hour
 	// minJobTTLSeconds keeps a finished Job until it has been seen.
 	minJobTTLSeconds = 60
 	// podsPerPage keeps the memory of a poll the same for any parallelism.
@@ -58,9 +59,9 @@ func (p *providers) runJob(ctx context.Context, run *v1alpha1.AnalysisRun, task 
 		if verdict = jobVerdict(job); verdict.Phase.Completed() {
 			return true, nil
 		}
-		if reason := p.whyStuck(ctx, job); reason != "" {
-			verdict = rules.Verdict{Phase: v1alpha1.AnalysisInconclusive, Message: fmt.Sprintf("Job %s cannot start: %s", job.Name, reason)}
-			// Left alone, it might start at any later time.
+		if reason := p.whyGiveUp(ctx, job); reason != "" {
+			verdict = rules.Verdict{Phase: v1alpha1.AnalysisInconclusive, Message: fmt.Sprintf("Job %s %s", job.Name, reason)}
+			// Left alone, it might start or end at any later time.
 			return p.deleteJob(ctx, run, job.Name) == nil, nil
 		}
 		return false, nil
@@ -108,6 +109,17 @@ func jobVerdict(job *batchv1.Job) rules.Verdict {
 		}
 	}
 	return rules.Verdict{}
+}
+
+// whyGiveUp is "" while a Job is worth waiting for.
+func (p *providers) whyGiveUp(ctx context.Context, job *batchv1.Job) string {
+	if job.Spec.ActiveDeadlineSeconds == nil && time.Since(job.CreationTimestamp.Time) > jobTimeout {
+		return fmt.Sprintf("has not ended within %s: give it activeDeadlineSeconds if it needs longer", jobTimeout)
+	}
+	if reason := p.whyStuck(ctx, job); reason != "" {
+		return "cannot start: " + reason
+	}
+	return ""
 }
 
 // stuckReasons are the states in which a container waits for a person, while its Job neither runs nor fails.

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"testing"
+	"time"
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -33,5 +34,21 @@ func TestAJobsPodsAreReadInPages(t *testing.T) {
 	}
 	if got := p.whyStuck(t.Context(), &batchv1.Job{}); got != "ImagePullBackOff: no such image" {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestAJobWithoutADeadlineIsWaitedForAnHour(t *testing.T) {
+	for _, test := range []struct {
+		age      time.Duration
+		deadline *int64
+		givesUp  bool
+	}{{59 * time.Minute, nil, false}, {61 * time.Minute, nil, true}, {61 * time.Minute, new(int64(7200)), false}} {
+		job := &batchv1.Job{
+			ObjectMeta: metav1.ObjectMeta{CreationTimestamp: metav1.NewTime(time.Now().Add(-test.age))},
+			Spec:       batchv1.JobSpec{ActiveDeadlineSeconds: test.deadline}, Status: batchv1.JobStatus{Ready: new(int32(1))},
+		}
+		if reason := (&providers{}).whyGiveUp(t.Context(), job); (reason != "") != test.givesUp {
+			t.Errorf("%+v: got %q", test, reason)
+		}
 	}
 }

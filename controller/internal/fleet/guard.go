@@ -1,7 +1,6 @@
 package fleet
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -88,7 +87,7 @@ func (g *Guard) Report(rollout types.NamespacedName, uid types.UID) *compare.Rep
 }
 
 func (g *Guard) report(w *watch) compare.Report {
-	return compare.Report{Attempt: w.Attempt, Summary: w.evidence.Summary, Seeing: g.seeing, Problem: cmp.Or(g.problem, g.blindness)}
+	return compare.Report{Attempt: w.Attempt, Summary: w.evidence.Summary, Seeing: g.seeing, Problem: g.problem}
 }
 
 func (g *Guard) wakeOnNews(rollout types.NamespacedName, w *watch) {

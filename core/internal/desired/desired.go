@@ -24,6 +24,8 @@ type Desired struct {
 	// WayBack is the revision that an abort or a rollback returns to at once, or nil.
 	WayBack *observe.Revision
 
+	// Withheld says that a hold or spec.traffic keeps from the new code all that its step would give it.
+	Withheld bool
 	// Aborted, Stepping and Unrecorded are the release's.
 	Aborted, Stepping, Unrecorded bool
 	Followup                      wait.Followup
@@ -85,6 +87,7 @@ func For(o *observe.Observed, position *release.Position) *Desired {
 		Revisions: o.Revisions, targets: map[*observe.Revision]Target{}, Routes: exposure.routes, Cause: exposure.cause,
 		Aborted: position.Abort.Active, Stepping: position.Stepping(), Unrecorded: position.Unrecorded(), WayBack: wayBack(o, position),
 	}
+	d.Withheld = withheld(o, position)
 	switch exposure.source {
 	case allForOne:
 		d.sizeAllForOne(o, exposure)

@@ -61,3 +61,13 @@ func (e exposure) capped(o *observe.Observed, position *release.Position) exposu
 	}
 	return capped
 }
+
+func withheld(o *observe.Observed, position *release.Position) bool {
+	switch step := position.CurrentStep(); {
+	case !o.Releasing() || position.Abort.Active || step == nil || (!o.Held() && !position.ManualTraffic):
+		return false
+	case o.Demand.Pods == 0 || (position.ManualTraffic && step.Kind == spec.ExperimentStep):
+		return true
+	}
+	return o.Latest.Weight == 0 && addUp(o, position).weight > 0
+}

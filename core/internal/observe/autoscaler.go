@@ -93,20 +93,29 @@ func (o *Observed) KeptReplicas() int32 {
 	stored := stable.storedSettings()
 	kept := stored.KeptReplicas
 	if kept == 0 && (stored.Bounds.usable() || stable.Autoscaler != nil) {
-		for _, r := range o.Revisions {
-			if r.Weight > 0 {
-				kept += r.Replicas
-			}
-		}
-		// The others may have been prescaled: 5 pods at 75% beside 5 at 25% make 7.
-		if stable.Weight > 0 {
-			kept = min(kept, CeilDiv(min(stable.Replicas, spec.MaxReplicas)*full, int32(stable.Weight)))
-		}
+		kept = o.sizeOfAutoscalers()
 	}
 	if kept <= 1 {
 		return 0
 	}
 	return min(kept, spec.MaxReplicas)
+}
+
+// sizeOfAutoscalers is the replicas under which no revision loses a pod that its load has earned: 9 pods at 50% make 18.
+// Without such pods it is the fewest per weight: 5 pods at 75% beside 5 prescaled ones at 25% make 7.
+func (o *Observed) sizeOfAutoscalers() int32 {
+	var earned, fewest int32
+	for _, r := range o.Revisions {
+		if r.Weight == 0 || r.Replicas == 0 {
+			continue
+		}
+		bounds := r.storedSettings().Bounds
+		pods := min(CeilDiv(min(r.Replicas, spec.MaxReplicas)*full, int32(r.Weight)), max(bounds.Max, r.Replicas))
+		if fewest = min(cmp.Or(fewest, pods), pods); r.Replicas > max(bounds.Min, r.Prescaling().Replicas) {
+			earned = max(earned, pods)
+		}
+	}
+	return max(earned, fewest)
 }
 
 // CurrentPrescaling leaves out what a minimum was raised for, once the load has outgrown that. A minimum of 2 for

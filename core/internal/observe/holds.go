@@ -34,7 +34,7 @@ func holds(o *Observed, problems field.ErrorList) (holds []Hold) {
 	if o.Rollout.Spec.Paused {
 		holds = append(holds, Hold{v1alpha1.Paused, "RolloutPaused", "paused by spec.paused; resume to go on"})
 	}
-	if hold := o.guardHold(); hold != nil {
+	if hold := o.checkHold(); hold != nil {
 		holds = append(holds, *hold)
 	}
 	return holds
@@ -48,7 +48,7 @@ func (o *Observed) Held() bool {
 // The checks find what the spec asks for and the cluster cannot give. specChecks need no revision.
 var (
 	specChecks    = []func(*Observed) field.ErrorList{func(o *Observed) field.ErrorList { return missingReferences(o.Snapshot) }, unusableConfiguration, unusableWorkload}
-	releaseChecks = []func(*Observed) field.ErrorList{unusableSelectors, unusableAnalyses, unknownRevisions, outrankedNeighbours}
+	releaseChecks = []func(*Observed) field.ErrorList{unusableSelectors, unusableAnalyses, unusableRevisions, outrankedNeighbours}
 )
 
 func run(checks []func(*Observed) field.ErrorList, o *Observed) (problems field.ErrorList) {
@@ -89,15 +89,18 @@ func unusableSelectors(o *Observed) (problems field.ErrorList) {
 	return problems
 }
 
-// unknownRevisions checks spec.traffic, unless an abort overrides it.
-func unknownRevisions(o *Observed) (problems field.ErrorList) {
+// unusableRevisions checks spec.traffic, unless an abort overrides it.
+func unusableRevisions(o *Observed) (problems field.ErrorList) {
 	if o.Stored.Abort && o.Stored.CurrentPodHash == o.Latest.Hash && o.Releasing() {
 		return nil
 	}
 	for i, target := range o.Spec.Traffic {
-		if name := target.Revision.String(); o.Lookup(name) == nil {
-			problems = append(problems, field.Invalid(field.NewPath("spec", "traffic").Index(i).Child("revision"), name,
-				"there is no such revision: use stable, latest, or a number, hash or version of "+listRevisions(o.Revisions)))
+		name, path := target.Revision.String(), field.NewPath("spec", "traffic").Index(i).Child("revision")
+		switch r := o.Lookup(name); {
+		case r == nil:
+			problems = append(problems, field.Invalid(path, name, "there is no such revision: use stable, latest, or a number, hash or version of "+listRevisions(o.Revisions)))
+		case target.Weight > 0 && r != o.Latest && r != o.Stable && r.Standing() == names.Failed:
+			problems = append(problems, field.Invalid(path, name, "this revision failed its release: remove it, or apply its template to try it again"))
 		}
 	}
 	return problems

@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 
 	"github.com/ballast-rollouts/ballast/core/names"
+	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
@@ -128,15 +129,16 @@ func (o *Observed) ExperimentRevision(id string, template v1alpha1.ExperimentTem
 	return r
 }
 
-// SkipsSteps reports whether a revision that has just become the latest goes on as by a full promotion. With no pod, no step could show anything.
+// SkipsSteps reports whether a revision that has just become the latest goes on as by a full promotion. With no pod, no step
+// could show anything, but a check waits for one.
 func (o *Observed) SkipsSteps() bool {
-	return o.Demand.Pods == 0 || o.mayRollBackAtOnce()
+	return (o.Demand.Pods == 0 && !spec.HasChecks(o.Spec.RolloutSpec)) || o.mayRollBackAtOnce()
 }
 
 // mayRollBackAtOnce reports whether the latest revision is an earlier one that need not prove itself
 // again. With a window of 2 and revision 7 stable, that is 5 and 6.
 func (o *Observed) mayRollBackAtOnce() bool {
-	if !o.Releasing() || o.Latest.Number > o.Stable.Number {
+	if !o.Releasing() || o.Latest.Number > o.Stable.Number || o.Latest.Standing() != names.Proven {
 		return false
 	}
 	if o.Spec.AllOrNothing && o.Latest.Hash == o.Roles.PreviousStable && o.Latest.Replicas > 0 {

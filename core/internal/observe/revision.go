@@ -69,6 +69,14 @@ func (r *Revision) Asked() traffic.Weight {
 	return traffic.FromPercent(r.Recorded.DesiredWeight)
 }
 
+// Standing says how the revision's last release ended.
+func (r *Revision) Standing() names.Standing {
+	if r.ReplicaSet == nil {
+		return names.Untried
+	}
+	return names.Standing(r.ReplicaSet.Annotations[names.StandingAnnotation])
+}
+
 // Temporary reports whether the revision is part of an experiment.
 func (r *Revision) Temporary() bool {
 	return r.ExperimentID != ""

@@ -13,10 +13,10 @@ import (
 
 // runClock stops the release's clock while the new code lacks its requests, and lets the timers go on where they were once it has them (P12).
 func (e *engine) runClock() {
-	latest, target := e.o.Latest, e.d.Of(e.o.Latest)
-	e.Serving = latest.Serving > 0 && target.Replicas > 0 && !target.Idle() && (latest.Weight > 0 || target.Weight == 0)
+	latest := e.o.Latest
+	e.Serving = latest.Serving > 0 && (latest.Weight > 0 || (len(e.d.Routes) > 0 && e.routesInPlace() == nil))
 	switch {
-	case e.lacking() != nil:
+	case e.lacking() != nil || e.d.Withheld:
 		e.WithoutWeightSince = cmp.Or(e.WithoutWeightSince, ptr.To(e.o.Now.Micro()))
 	case e.WithoutWeightSince != nil:
 		e.resumeTimers()

@@ -139,7 +139,7 @@ func (p *Position) waivedInBackground() (count, step int) {
 func (p *Position) backgroundDue() bool {
 	_, waivedAt := p.waivedInBackground()
 	if p.ManualTraffic {
-		return p.o.Latest.Asked() > 0 && waivedAt < p.Step
+		return p.o.Latest.Asked()+p.o.Latest.Weight > 0 && waivedAt < p.Step
 	}
 	first, steps := max(int(p.o.Spec.Strategy.Canary.Analysis.StartingStep), waivedAt+1), len(p.o.Steps)
 	return p.Step >= first && (p.Step < steps || waivedAt < 0)

@@ -39,8 +39,13 @@ func (p *Position) unmeasured() *wait.Wait {
 	if !p.o.Releasing() || p.Abort.Active || p.PromoteFull {
 		return nil
 	}
-	if p.o.Spec.Guard != nil && !p.Guard.Cleared && p.Stepping() && !p.grantedAll() {
-		return wait.For(wait.Check, "guard: waiting for a split to compare the revisions at")
+	if p.o.Spec.Guard != nil && p.Stepping() && !p.grantedAll() {
+		if p.GuardWait != nil && !p.Guard.Stage.Waived { // it may have doubts since it cleared the revision
+			return p.GuardWait
+		}
+		if !p.Guard.Cleared {
+			return wait.For(wait.Check, "guard: waiting for a split to compare the revisions at")
+		}
 	}
 	slot := spec.BackgroundSlot(p.o.Spec.RolloutSpec)
 	if slot == nil {

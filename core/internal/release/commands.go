@@ -51,7 +51,7 @@ func (p *Position) obeyCommands() {
 		p.Abort, p.PromoteFull, p.HandoverWeight = Abort{}, false, 0
 		p.GoToStep(len(o.Steps))
 	case p.Abort.Active:
-		p.AbortFor(cmp.Or(p.Abort.Message, "by request"))
+		p.AbortFor(cmp.Or(p.Abort.Message, ByRequest))
 	case p.PromoteFull && !o.Held():
 		p.GoToStep(len(o.Steps))
 	default:

@@ -9,6 +9,7 @@ import (
 
 	"github.com/ballast-rollouts/ballast/core/compare"
 	"github.com/ballast-rollouts/ballast/core/event"
+	"github.com/ballast-rollouts/ballast/core/internal/guard"
 	"github.com/ballast-rollouts/ballast/core/internal/observe"
 	"github.com/ballast-rollouts/ballast/core/internal/wait"
 	"github.com/ballast-rollouts/ballast/core/spec"
@@ -24,7 +25,7 @@ type Position struct {
 	GuardWait *wait.Wait
 	// Unmeasured, if set, keeps the latest revision from getting all requests and from becoming stable: a check has yet to pass it (P12).
 	Unmeasured *wait.Wait
-	// Serving says that the latest revision has a ready pod, and some of any weight that is asked for it.
+	// Serving says that the latest revision has a ready pod, and a weight or a route.
 	Serving bool
 	// PauseStays says that something still needs the pause in State.
 	PauseStays bool
@@ -115,7 +116,11 @@ func (p *Position) leaveFinishedPause() {
 	if !p.Stepping() || p.o.Held() || p.Blocked != nil || step == nil || step.Kind != spec.PauseStep {
 		return
 	}
-	if p.Pause.Promoted(step.Pause.Reason) || (p.PauseTimer(step.Pause).Over && !p.GuardProlongsPause()) {
+	promoted := p.Pause.Promoted(step.Pause.Reason)
+	if promoted && p.GuardWait != nil && p.Guard.Cleared {
+		p.Guard = guard.Waive(p.Guard)
+	}
+	if promoted || (p.PauseTimer(step.Pause).Over && !p.GuardProlongsPause()) {
 		p.GoToStep(p.Step + 1)
 	}
 }

@@ -51,6 +51,9 @@ func (p Pause) Promoted(reason v1alpha1.PauseReason) bool {
 	return p.Active && p.Reason == reason && len(p.Conditions) == 0
 }
 
+// ByRequest is the message of an abort that a person has asked for.
+const ByRequest = "by request"
+
 // Abort is Active when a person or a check has asked for it, and has At once the controller has seen that.
 type Abort struct {
 	Active  bool

@@ -50,7 +50,7 @@ func addRecords(meta *metav1.ObjectMeta, o *observe.Observed, r *observe.Revisio
 		stableSource = o.Stable.Hash + " " + o.Stable.SourceJSON
 	}
 	records := []struct{ key, value string }{
-		{names.VerdictAnnotation, verdictText}, {names.AcceptedSpecAnnotation, accepted},
+		{names.StandingAnnotation, string(standing(o, r, verdict))}, {names.VerdictAnnotation, verdictText}, {names.AcceptedSpecAnnotation, accepted},
 		{names.StableSourceAnnotation, stableSource}, {names.ServedWithAnnotation, servedWith(o, r)},
 	}
 	room := annotationRoom - len(r.SourceJSON)
@@ -60,6 +60,20 @@ func addRecords(meta *metav1.ObjectMeta, o *observe.Observed, r *observe.Revisio
 			room -= len(record.value)
 		}
 	}
+}
+
+// standing starts a first revision as proven, which saves a write. It has no steps to pass.
+func standing(o *observe.Observed, r *observe.Revision, verdict observe.Verdict) names.Standing {
+	switch {
+	case r == o.StableOrFirst() || r.Hash == verdict.Stable || r.Temporary():
+		return names.Proven
+	case r != o.Latest || r.Hash != verdict.Latest:
+	case verdict.Aborted != "" && verdict.Aborted != release.ByRequest:
+		return names.Failed
+	case r.Standing() == names.Failed:
+		return names.Untried
+	}
+	return r.Standing()
 }
 
 func acceptedSpec(o *observe.Observed, r *observe.Revision) (record string) {

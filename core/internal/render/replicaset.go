@@ -14,7 +14,6 @@ import (
 	"github.com/ballast-rollouts/ballast/core/internal/safety"
 	"github.com/ballast-rollouts/ballast/core/kinds"
 	"github.com/ballast-rollouts/ballast/core/names"
-	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
@@ -47,8 +46,8 @@ func replicaSet(o *observe.Observed, m safety.Move, role *traffic.Metadata, verd
 	}
 
 	meta := revisionMeta(r)
-	// A Deployment adopts any ReplicaSet with its labels that has no controller, as in a foreground deletion, and scales it down.
-	if !spec.ScalesWorkloadDown(o.Spec.RolloutSpec) {
+	// A Deployment adopts any ReplicaSet with its labels that has no controller, as after a restore or in a deletion, and scales it down.
+	if o.Spec.WorkloadRef == nil {
 		meta.Labels = labels.Merge(r.Source().Template.Labels, meta.Labels)
 	}
 	meta.Annotations[v1alpha1.SourceAnnotation] = r.SourceJSON
