@@ -115,3 +115,14 @@ func TestARestartEndsWhileASplitWaitsForAnotherProtocol(t *testing.T) {
 		t.Error("the restart has not ended")
 	}
 }
+
+func TestStableTakesAReplacedCanarysWeightWhileItsSuccessorWaitsForAnotherProtocol(t *testing.T) {
+	c := running(t, withIngress, steps(toHalf, "dynamicStableScale: true", "maxSurge: 1"))
+	c.release("v2")
+	c.Run(time.Hour)
+	c.Edit(func(r *v1alpha1.Rollout) { overlay(t, r, fmt.Sprintf(withProtocol, "https"), steps("{setWeight: 10}")) })
+	c.release("v3")
+	c.Run(time.Hour)
+	c.expect("v1 4 at 100.0%, v3 1")
+	c.expectPhase(v1alpha1.Paused, "promote fully")
+}

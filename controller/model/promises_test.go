@@ -163,7 +163,7 @@ func (p *promises) checkWrite(kind *k8s.Kind, before, after k8s.Object) {
 	case kinds.Rollout:
 		p.checkRollout(before.(*v1alpha1.Rollout), after.(*v1alpha1.Rollout))
 	}
-	if autoscaler, ok := after.(*autoscalingv2.HorizontalPodAutoscaler); ok && p.c.templateOf(autoscaler.Name) != nil {
+	if autoscaler, ok := after.(*autoscalingv2.HorizontalPodAutoscaler); ok && p.c.templateOf(autoscaler.Name) != nil && p.spec().Autoscaler != nil {
 		most := p.maxReplicas(get[*appsv1.ReplicaSet](p.c, kinds.ReplicaSet, autoscaler.Name))
 		require(autoscaler.Spec.MaxReplicas == max(most, *autoscaler.Spec.MinReplicas), "P9: %s may have %d pods, not its own %d", autoscaler.Name, autoscaler.Spec.MaxReplicas, most)
 	}

@@ -52,10 +52,11 @@ func (s *sizes) podLimit() int32 {
 
 // stalled reports that no pod is starting and no weight is moving, or about to.
 func (s *sizes) stalled() bool {
+	// A weight that waits for a person frees no room for a restart, or for stable to take a replaced canary's weight.
+	othersNeedRoom := s.d.Restart.Revision != nil || (s.o.Stable != nil && s.d.Of(s.o.Stable).Weight > s.o.Stable.Weight)
 	for m, target := range s.each {
 		r := m.Revision
-		// A weight that waits for a person frees no room in time for a restart.
-		aboutToGain := r.Weight < min(target.Weight, s.o.Demand.Carries(r.Ready)) && (m.WeightReason != OtherProtocol || s.d.Restart.Revision == nil)
+		aboutToGain := r.Weight < min(target.Weight, s.o.Demand.Carries(r.Ready)) && (m.WeightReason != OtherProtocol || !othersNeedRoom)
 		if m.Weight != r.Weight || aboutToGain || r.Ready < min(r.Replicas, target.Replicas) || (r.Replicas > 0 && !r.Settled()) {
 			return false
 		}
