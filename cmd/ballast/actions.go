@@ -13,7 +13,7 @@ import (
 func registerActions(app *kingpin.Application, g *globals) {
 	promote := app.Command("promote", "Pass the pause at which a release stands.")
 	full := promote.Flag("full", "Skip all remaining steps and analysis.").Bool()
-	g.onRollout(promote, func(t target) error {
+	g.onRelease(promote, func(t target) error {
 		if *full {
 			return g.report(t.PromoteFull(g.ctx, t.namespace, t.name, ""))
 		}
@@ -22,15 +22,16 @@ func registerActions(app *kingpin.Application, g *globals) {
 
 	for _, verb := range []struct {
 		name, help string
+		on         func(*kingpin.CmdClause, func(target) error)
 		act        func(c *command.Cluster, ctx context.Context, namespace, name string) (string, error)
 	}{
-		{"abort", "Return all requests to the stable revision.", (*command.Cluster).Abort},
-		{"retry", "Start an aborted release again.", (*command.Cluster).Retry},
-		{"pause", "Hold a release where it is, and keep a new one from starting.", (*command.Cluster).Pause},
-		{"resume", "Take back a pause.", (*command.Cluster).Resume},
-		{"restart", "Replace all pods.", (*command.Cluster).Restart},
+		{"abort", "Return all requests to the stable revision.", g.onRelease, (*command.Cluster).Abort},
+		{"retry", "Start an aborted release again.", g.onRelease, (*command.Cluster).Retry},
+		{"pause", "Hold a release where it is, and keep a new one from starting.", g.onRollout, (*command.Cluster).Pause},
+		{"resume", "Take back a pause.", g.onRollout, (*command.Cluster).Resume},
+		{"restart", "Replace all pods.", g.onRollout, (*command.Cluster).Restart},
 	} {
-		g.onRollout(app.Command(verb.name, verb.help), func(t target) error {
+		verb.on(app.Command(verb.name, verb.help), func(t target) error {
 			return g.report(verb.act(t.Cluster, g.ctx, t.namespace, t.name))
 		})
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -50,10 +51,8 @@ func TestStatusSucceedsOnlyForTheReleaseThatItWaitedFor(t *testing.T) {
 				s.change(r)
 			}
 			got, want := "waiting", "waiting"
-			if _, healthy, err := judge.judge(r, !s.stale); err != nil {
-				got = err.Error()
-			} else if healthy {
-				got = "healthy"
+			if _, end, err := judge.judge(r, !s.stale); end != "" {
+				got = fmt.Sprint(end, " ", err)
 			}
 			if i == len(c.states)-1 {
 				want = c.want
@@ -61,6 +60,29 @@ func TestStatusSucceedsOnlyForTheReleaseThatItWaitedFor(t *testing.T) {
 			if !strings.Contains(got, want) {
 				t.Errorf("%s: state %d: got %q, want %q", name, i, got, want)
 			}
+		}
+	}
+}
+
+func TestUntilPausedEndsOnlyAtAPauseStep(t *testing.T) {
+	for name, c := range map[string]struct {
+		change func(*v1alpha1.Rollout)
+		want   outcome
+	}{
+		"a pause step":           {func(*v1alpha1.Rollout) {}, paused},
+		"one that is promoted":   {func(r *v1alpha1.Rollout) { r.Status.PauseConditions = nil }, ""},
+		"a pause by hand":        {func(r *v1alpha1.Rollout) { r.Spec.Paused = true }, ""},
+		"a guard without data":   {func(r *v1alpha1.Rollout) { r.Status.PauseReason = v1alpha1.GuardHasNoData }, ""},
+		"a revision that is out": {func(r *v1alpha1.Rollout) { r.Status.WithoutWeightSince = &metav1.MicroTime{} }, ""},
+		"an abort":               {func(r *v1alpha1.Rollout) { r.Status.Abort = true }, aborted},
+		"no pause until the end": {func(r *v1alpha1.Rollout) { r.Status = v1alpha1.RolloutStatus{Phase: v1alpha1.Healthy} }, healthy},
+	} {
+		r := &v1alpha1.Rollout{Status: v1alpha1.RolloutStatus{
+			Phase: v1alpha1.Paused, PauseReason: v1alpha1.CanaryPauseStep, PauseConditions: []v1alpha1.PauseCondition{{Reason: v1alpha1.CanaryPauseStep}},
+		}}
+		c.change(r)
+		if _, got, _ := (&releaseJudge{until: paused}).judge(r, true); got != c.want {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
 	}
 }

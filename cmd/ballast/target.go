@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/alecthomas/kingpin/v2"
@@ -18,6 +19,8 @@ const requestTimeout = 30 * time.Second
 type target struct {
 	*command.Cluster
 	namespace, name string
+	// revision is the value of --revision.
+	revision string
 }
 
 func (t target) get(ctx context.Context) (*v1alpha1.Rollout, error) {
@@ -40,6 +43,19 @@ func (g *globals) onRollout(cmd *kingpin.CmdClause, action func(target) error) {
 		if t.Cluster, err = command.New(config); err != nil {
 			return err
 		}
+		return action(t)
+	})
+}
+
+// onRelease is onRollout for a verb that a pipeline can confine to its own release.
+func (g *globals) onRelease(cmd *kingpin.CmdClause, action func(target) error) {
+	var given bool
+	revision := cmd.Flag("revision", "Fail unless the release is of this revision: a number, hash, version or image.").PlaceHolder("REVISION").IsSetByUser(&given).String()
+	g.onRollout(cmd, func(t target) error {
+		if given && *revision == "" { // a pipeline's variable that is not set
+			return errors.New("--revision is empty: give a number, hash, version or image")
+		}
+		t.Cluster, t.revision = t.Only(*revision), *revision
 		return action(t)
 	})
 }

@@ -30,6 +30,8 @@ type Cluster struct {
 	apps    *typedappsv1.AppsV1Client
 	core    *typedcorev1.CoreV1Client
 	dynamic dynamic.Interface
+	// revision is the one given to Only.
+	revision string
 }
 
 // New returns a Cluster that acts as config's user.
@@ -108,7 +110,12 @@ func (c *Cluster) actOnRelease(ctx context.Context, namespace, name string, acti
 		}
 		return c.Observed(ctx, r)
 	})
-	return c.act(ctx, namespace, name, action)
+	return c.act(ctx, namespace, name, func(r *v1alpha1.Rollout) (string, error) {
+		if err := c.checkMeant(ctx, r); err != nil {
+			return "", err
+		}
+		return action(r)
+	})
 }
 
 // setStatus sets or, with nil, removes a field of the status, unless the Rollout has changed since it was read.

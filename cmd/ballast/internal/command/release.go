@@ -80,9 +80,13 @@ func noRelease(r *v1alpha1.Rollout) error {
 	case r.Status.CurrentPodHash != r.Status.StableRS:
 		return nil
 	case r.Status.ObservedGeneration != r.Generation:
-		return fmt.Errorf("the controller has not seen the spec of rollout %s; check that it is running", r.Name)
+		return unseen(r)
 	}
 	return fmt.Errorf("rollout %s has no release under way", r.Name)
+}
+
+func unseen(r *v1alpha1.Rollout) error {
+	return fmt.Errorf("the controller has not seen the spec of rollout %s; check that it is running", r.Name)
 }
 
 func (c *Cluster) liftPause(ctx context.Context, r *v1alpha1.Rollout) error {
