@@ -373,3 +373,13 @@ func TestTheGuardsDoubtKeepsTheSplitUnlessAPersonPromotes(t *testing.T) {
 		c.expect(want)
 	}
 }
+
+func TestAnExperimentThatSpecTrafficHasInterruptedStartsAnew(t *testing.T) {
+	c := running(t, withIngress, steps(`{experiment: {duration: 60s, templates: [{name: a, specRef: canary, weight: 25}]}}`))
+	c.release("v2")
+	c.apply("traffic: [{revision: stable, weight: 100}]")
+	c.Run(time.Hour)
+	c.apply("traffic: null")
+	c.Run(59 * time.Second)
+	c.expectStep(v1alpha1.Progressing, 0, "the experiment is running")
+}

@@ -63,11 +63,8 @@ func (e exposure) capped(o *observe.Observed, position *release.Position) exposu
 }
 
 func withheld(o *observe.Observed, position *release.Position) bool {
-	switch step := position.CurrentStep(); {
-	case !o.Releasing() || position.Abort.Active || step == nil || (!o.Held() && !position.ManualTraffic):
+	if !o.Releasing() || position.Abort.Active || position.CurrentStep() == nil || (!o.Held() && !position.ManualTraffic) {
 		return false
-	case o.Demand.Pods == 0 || (position.ManualTraffic && step.Kind == spec.ExperimentStep):
-		return true
 	}
-	return o.Latest.Weight == 0 && addUp(o, position).weight > 0
+	return o.Demand.Pods == 0 || (o.Latest.Weight == 0 && addUp(o, position).weight > 0)
 }

@@ -72,7 +72,7 @@ func (p *Position) Counts(kind v1alpha1.RunType) bool {
 	if kind == v1alpha1.BackgroundRun {
 		return p.Serving
 	}
-	return p.WithoutWeightSince == nil
+	return p.WithoutWeightSince == nil && (kind != v1alpha1.ExperimentRun || p.ExperimentStartedAt != nil)
 }
 
 // HasRun reports whether a slot is being measured, or has been. The cluster may refuse to create its run.

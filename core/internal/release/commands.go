@@ -44,7 +44,9 @@ func (p *Position) obeyCommands() {
 	if p.ManualTraffic && o.Spec.Traffic == nil && !waitsForHold {
 		p.handBackToSteps()
 	}
-	p.ManualTraffic = o.Spec.Traffic != nil || waitsForHold
+	if p.ManualTraffic = o.Spec.Traffic != nil || waitsForHold; p.ManualTraffic {
+		p.ExperimentStartedAt = nil // its revisions go, so it starts anew
+	}
 
 	switch {
 	case !o.Releasing(): // there is nothing to compare with or to go back to
