@@ -244,7 +244,7 @@ func (s *simulation) converge() {
 			s.edit("scale to 2", func(r *v1alpha1.Rollout) { r.Spec.Replicas = ptr.To[int32](2) })
 		case strings.Contains(status.Message, "another backend protocol"):
 			s.edit("promote fully", func(r *v1alpha1.Rollout) { r.Status.PromoteFull = true })
-		case status.ManualTraffic && status.Guard != nil && status.Guard.Verdict == v1alpha1.GuardPassing && s.RequestsPerSecond > 0:
+		case status.ManualTraffic && status.Guard != nil && (status.Guard.Verdict == v1alpha1.GuardPassing || s.replicas == 0) && s.RequestsPerSecond > 0:
 			s.RequestsPerSecond = 0 // the guard watches a split that was set by hand for as long as requests come
 		case !next.IsZero():
 			s.Now = next
