@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/zalando/skipper/eskip"
 	networkingv1 "k8s.io/api/networking/v1"
@@ -64,6 +65,14 @@ func Describe(object k8s.Object) *rank.Object {
 	ingress, described := object.(*networkingv1.Ingress), owned.Describe(Kind, object)
 	described.Hosts = hostsOf(ingress)
 	class := cmp.Or(ptr.Deref(ingress.Spec.IngressClassName, ""), ingress.Annotations[classKey])
+	if isTooLarge(ingress) {
+		hosts := described.Hosts
+		if slices.ContainsFunc(ingress.Spec.Rules, func(rule networkingv1.IngressRule) bool { return rule.Host == "" }) {
+			hosts = nil
+		}
+		described.Claims = []rank.Claim{rank.Unknown(hosts, class)}
+		return described
+	}
 	for i, rule := range ingress.Spec.Rules {
 		if rule.HTTP == nil {
 			continue
@@ -91,6 +100,19 @@ func Describe(object k8s.Object) *rank.Object {
 		}
 	}
 	return described
+}
+
+// isTooLarge picks an Ingress whose annotations, which count once for each path, would fill the controller's memory.
+func isTooLarge(ingress *networkingv1.Ingress) bool {
+	const maxBytes, bytesPerRoute = 2 << 20, 400
+	paths := 0
+	for _, rule := range ingress.Spec.Rules {
+		if rule.HTTP != nil {
+			paths += len(rule.HTTP.Paths)
+		}
+	}
+	predicates, routes := ingress.Annotations[predicateKey], ingress.Annotations[routesKey]
+	return paths > 1 && paths*(len(predicates)+len(routes)+bytesPerRoute*strings.Count(routes, ";")) > maxBytes
 }
 
 func hostsOf(ingress *networkingv1.Ingress) (hosts []string) {

@@ -40,6 +40,8 @@ type Claim struct {
 	weighted bool
 	// notFound marks the route that Skipper adds to a host, to answer 404.
 	notFound bool
+	// effort is set on a neighbourhood's copy of a hand-written route.
+	effort *effort
 }
 
 // test is a regular expression that some part of a request must match.
@@ -67,6 +69,13 @@ func New(hosts []string, class string, predicates []*eskip.Predicate) (Claim, bo
 func NotFound(hosts []string, class string, ofIngress bool) Claim {
 	c, _ := New(hosts, class, nil)
 	c.notFound, c.OfIngress, c.Rule = true, ofIngress, -1
+	return c
+}
+
+// Unknown returns a claim for routes that are too many to compare. It may fit any request, at any priority.
+func Unknown(hosts []string, class string) Claim {
+	c, _ := New(hosts, class, []*eskip.Predicate{{Name: "Unknown"}})
+	c.priority, c.Rest, c.Top = 0, maxWeight, maxWeight
 	return c
 }
 
@@ -111,12 +120,12 @@ func (c *Claim) add(p *eskip.Predicate) (possible bool) {
 
 func (c *Claim) addTest(subject, pattern string) bool {
 	c.tests = append(c.tests, test{subject, pattern})
-	_, err := compile(pattern)
+	_, err := outline(pattern)
 	return err == nil
 }
 
 func (c *Claim) addPath(pattern string, subtree bool) bool {
-	program, err := compile(pattern)
+	program, err := outline(pattern)
 	if err != nil {
 		return false
 	}

@@ -132,7 +132,8 @@ func (n *neighbourhood) harmToObject(e *entry, mine *Claim, m meeting) Harm {
 	}
 	harm := harmBelow(mine, m.Claim)
 	// Another route of that object may get the shared requests first.
-	if harm != Harmless && slices.ContainsFunc(n.byParty[m.party], func(other *entry) bool {
+	const stepsPerRoute = 20
+	if siblings := n.byParty[m.party]; harm != Harmless && m.effort.spend(stepsPerRoute*len(siblings)) && slices.ContainsFunc(siblings, func(other *entry) bool {
 		return !other.drawn && other.beats(mine) && other.covers(e.Claim, m.Claim)
 	}) {
 		return Harmless

@@ -99,9 +99,14 @@ func newNeighbourhood(rollouts []*Rollout, objects []*Object) *neighbourhood {
 			}
 		}
 	}
+	efforts := map[string]*effort{}
 	for _, object := range objects {
-		for i := range object.Claims {
-			n.entries = append(n.entries, &entry{Claim: &object.Claims[i], party: &object.Party, object: object})
+		if efforts[object.Namespace] == nil {
+			efforts[object.Namespace] = &effort{charged: map[pairKey]bool{}}
+		}
+		for _, claim := range object.Claims {
+			claim.effort = efforts[object.Namespace]
+			n.entries = append(n.entries, &entry{Claim: &claim, party: &object.Party, object: object})
 		}
 	}
 	for _, e := range n.entries {

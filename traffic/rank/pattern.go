@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"regexp/syntax"
 	"slices"
@@ -9,16 +10,62 @@ import (
 	"k8s.io/utils/lru"
 )
 
-// maxSteps bounds the work on one pair of expressions. Beyond it they count as crossing, which is the safe answer.
-const maxSteps = 1_000_000
+// Anyone may write a route, and one without a host meets every Rollout. So all work on them is bounded. Beyond a bound,
+// expressions count as crossing, which is the safe answer.
+const (
+	// maxSteps is for one pair of expressions, and maxSize for their programs.
+	maxSteps = 1_000_000
+	maxSize  = 20_000
+	// maxEffort is for all the hand-written routes of one namespace, in one judgement.
+	maxEffort = 20 * maxSteps
+)
 
-// relations spares every pass the comparisons of the one before.
-var relations = lru.New(4096)
+// effort is the work spent on some routes. It counts what the cache spares too, so that each pass comes to the same verdict.
+// A nil one has no bound.
+type effort struct {
+	steps   int
+	charged map[pairKey]bool
+}
 
-func compile(pattern string) (*syntax.Prog, error) {
+// spend reports whether there was any left.
+func (e *effort) spend(steps int) bool {
+	if e == nil {
+		return true
+	}
+	left := e.steps < maxEffort
+	e.steps += steps
+	return left
+}
+
+type pairKey [sha256.Size]byte
+
+type comparison struct {
+	relation relation
+	steps    int
+}
+
+// comparisons spares every pass those of the one before.
+var comparisons = lru.New(4096)
+
+// size is about the number of instructions and letters that an expression compiles to.
+func size(re *syntax.Regexp) int {
+	n := 1 + len(re.Rune)
+	for _, sub := range re.Sub {
+		n += size(sub) * max(1, re.Min, re.Max)
+	}
+	return n
+}
+
+// outline compiles a pattern with * for each counted repetition. It fits all that the pattern does, and is no larger than its text.
+func outline(pattern string) (*syntax.Prog, error) {
 	parsed, err := syntax.Parse(pattern, syntax.Perl)
 	if err != nil {
 		return nil, err
+	}
+	for todo := []*syntax.Regexp{parsed}; len(todo) > 0; todo = append(todo[1:], todo[0].Sub...) {
+		if todo[0].Op == syntax.OpRepeat {
+			todo[0].Op = syntax.OpStar
+		}
 	}
 	return syntax.Compile(parsed.Simplify())
 }
@@ -40,28 +87,44 @@ func literalPrefix(program *syntax.Prog) (prefix string, open bool) {
 	}
 }
 
-// comparePatterns relates the texts that match all of a to those that match all of b. Every pattern compiles.
-func comparePatterns(a, b []string) relation {
+// comparePatterns relates the texts that match all of a to those that match all of b. Every pattern parses.
+func (e *effort) comparePatterns(a, b []string) relation {
 	if slices.Equal(a, b) {
 		return same
 	}
-	key := fmt.Sprintf("%q%q", a, b)
-	if known, ok := relations.Get(key); ok {
-		return known.(relation)
+	key := pairKey(sha256.Sum256(fmt.Appendf(nil, "%q%q", a, b)))
+	if !e.spend(0) && !e.charged[key] {
+		return crossing
 	}
+	known, ok := comparisons.Get(key)
+	if !ok {
+		known = compareAnew(a, b)
+		comparisons.Add(key, known)
+	}
+	found := known.(comparison)
+	if e != nil && !e.charged[key] {
+		e.charged[key] = e.spend(found.steps)
+	}
+	return found.relation
+}
+
+func compareAnew(a, b []string) comparison {
 	var programs []*syntax.Prog
+	total := 0
 	for _, pattern := range slices.Concat(a, b) {
-		program, _ := compile(pattern)
+		parsed, _ := syntax.Parse(pattern, syntax.Perl)
+		if total += size(parsed); total > maxSize {
+			return comparison{crossing, maxSteps}
+		}
+		program, _ := syntax.Compile(parsed.Simplify())
 		programs = append(programs, program)
 	}
-	found := explore(programs, len(a))
-	relations.Add(key, found)
-	return found
+	return explore(programs, len(a))
 }
 
 // explore runs the programs side by side on all texts at once, by visiting each state that some text leaves them in.
 // The first n are one side's.
-func explore(programs []*syntax.Prog, n int) relation {
+func explore(programs []*syntax.Prog, n int) comparison {
 	type state struct {
 		last rune
 		runs []run
@@ -80,7 +143,7 @@ func explore(programs []*syntax.Prog, n int) relation {
 				steps += len(program.Inst)
 			}
 			if steps > maxSteps {
-				return crossing
+				return comparison{crossing, steps}
 			}
 			if letter == endOfText {
 				fails := func(r run) bool { return !r.Matched }
@@ -90,7 +153,7 @@ func explore(programs []*syntax.Prog, n int) relation {
 			}
 		}
 	}
-	return found
+	return comparison{found, steps}
 }
 
 const endOfText = -1

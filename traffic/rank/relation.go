@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -68,11 +69,11 @@ func relateOn(subject string, a, b *Claim) relation {
 	case subject == pathSubject && b.hasPathsOf(a):
 		return inside
 	case subject == pathSubject:
-		return comparePatterns(append(ofA, anyPath), append(ofB, anyPath))
+		return cmp.Or(a.effort, b.effort).comparePatterns(append(ofA, anyPath), append(ofB, anyPath))
 	case ofA == nil || ofB == nil:
 		return same | relationOf(ofA == nil, ofB == nil)
 	}
-	return comparePatterns(ofA, ofB)
+	return cmp.Or(a.effort, b.effort).comparePatterns(ofA, ofB)
 }
 
 const anyPath = "^/"
@@ -105,7 +106,7 @@ func sharedHosts(a, b *Claim) (shared []string) {
 
 func (c *Claim) isOn(host string) bool {
 	patterns := c.patterns(hostSubject)
-	return (len(c.Hosts) == 0 || slices.Contains(c.Hosts, host)) && (patterns == nil || comparePatterns([]string{oneOf(host)}, patterns)&inBoth != 0)
+	return (len(c.Hosts) == 0 || slices.Contains(c.Hosts, host)) && (patterns == nil || c.effort.comparePatterns([]string{oneOf(host)}, patterns)&inBoth != 0)
 }
 
 // covers reports whether a claim fits all the requests that two others share.

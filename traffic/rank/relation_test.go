@@ -63,8 +63,8 @@ func TestPatternsCompareAsGoMatchesThem(t *testing.T) {
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		a, b := regexp.MustCompile(pattern.Draw(t, "a")), regexp.MustCompile(pattern.Draw(t, "b"))
-		found := comparePatterns([]string{a.String()}, []string{b.String()})
-		program, _ := compile(a.String())
+		found := (*effort)(nil).comparePatterns([]string{a.String()}, []string{b.String()})
+		program, _ := outline(a.String())
 		prefix, open := literalPrefix(program)
 		for _, text := range texts {
 			if shown := relationOf(a.MatchString(text), b.MatchString(text)); found&shown != shown {

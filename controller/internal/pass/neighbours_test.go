@@ -354,3 +354,19 @@ func BenchmarkAPassBesideManyRoutesOnItsHost(b *testing.B) {
 		rank.Judge(&rank.Rollout{Routes: []*rank.Routes{{Claims: []rank.Claim{own}}}}, nil, objects)
 	}
 }
+
+func TestAnIngressThatMultipliesItsRoutesIsKeptAsOne(t *testing.T) {
+	var paths []string
+	for i := range 300 {
+		paths = append(paths, fmt.Sprint("path: /", i))
+	}
+	s := newStreet(t)
+	s.put(handWritten("a", strings.Join(paths, "}, {"), "annotations: {zalando.org/skipper-routes: '"+strings.Repeat("r: * -> <shunt>;", 300)+"'}"))
+	if claims := ingress.Describe(s.objects[ingress.Kind]["default/other"]).Claims; len(claims) != 1 {
+		t.Errorf("it has %d claims", len(claims))
+	}
+	beside, elsewhere := s.apply("beside", onIngress()), s.apply("elsewhere", "ingress: {hosts: [b]}")
+	s.settle()
+	s.expect(beside, "no route", "held: this route would take requests from the Ingress default/other")
+	s.expect(elsewhere, "", "")
+}

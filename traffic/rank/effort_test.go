@@ -1,0 +1,43 @@
+package rank
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/zalando/skipper/eskip"
+)
+
+func onPath(hosts []string, pattern string) Claim {
+	claim, _ := New(hosts, "", []*eskip.Predicate{{Name: "PathRegexp", Args: []any{pattern}}})
+	return claim
+}
+
+func TestOneNamespaceGetsOnlyItsShareOfTheWork(t *testing.T) {
+	flood := &Object{Party: Party{Namespace: "flood"}}
+	for i := range 5000 {
+		flood.Claims = append(flood.Claims, onPath(nil, fmt.Sprintf("a.{16}%d", i)))
+	}
+	other := &Object{Party: Party{Namespace: "other"}, Claims: []Claim{onPath(nil, "^/(cart|shop)")}}
+	own := &Rollout{Routes: []*Routes{{Claims: []Claim{onPath([]string{"a"}, "^/api")}}}}
+	for range 2 { // the second time with a cache
+		n := newNeighbourhood([]*Rollout{own}, []*Object{flood, other})
+		if met := n.meetings(n.entries[0]); len(met) != len(flood.Claims) {
+			t.Errorf("it meets %d routes, want all of the flood's and no other", len(met))
+		}
+		if explored := len(n.entries[1].effort.charged); explored != maxEffort/maxSteps {
+			t.Errorf("%d expressions were explored", explored)
+		}
+	}
+}
+
+func TestRepetitionsAreNotSpelledOut(t *testing.T) {
+	pattern := "^/files/" + strings.Repeat("a{1000}", 3000)
+	if program, err := outline(pattern); err != nil || len(program.Inst) > len(pattern) {
+		t.Errorf("the outline is larger than the text, or fails with %v", err)
+	}
+	large, api, all := onPath(nil, pattern), onPath([]string{"a"}, "^/api"), onPath([]string{"a"}, "a$")
+	if relate(&large, &api) != disjoint || relate(&large, &all) != crossing {
+		t.Errorf("got the relations %d and %d", relate(&large, &api), relate(&large, &all))
+	}
+}
