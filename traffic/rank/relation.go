@@ -40,12 +40,16 @@ func (r relation) within() bool { return r == same || r == inside }
 func relate(a, b *Claim) relation {
 	if !strings.HasPrefix(a.prefix, b.prefix) && !strings.HasPrefix(b.prefix, a.prefix) ||
 		a.Class != b.Class && a.Class != "" && b.Class != "" ||
-		a.to <= b.from || b.to <= a.from || len(sharedHosts(a, b)) == 0 || spares(a, b) || spares(b, a) {
+		a.to <= b.from || b.to <= a.from || spares(a, b) || spares(b, a) {
+		return disjoint
+	}
+	shared := sharedHosts(a, b)
+	if len(shared) == 0 {
 		return disjoint
 	}
 	found := same
-	if a.isOnAllHosts() != b.isOnAllHosts() {
-		found = same | relationOf(a.isOnAllHosts(), b.isOnAllHosts())
+	if wideA, wideB := a.isWildcard(shared[0]), b.isWildcard(shared[0]); wideA != wideB {
+		found = same | relationOf(wideA, wideB)
 	}
 	for _, t := range slices.Concat(a.tests, b.tests) {
 		part := relateOn(t.subject, a, b)
@@ -60,8 +64,8 @@ func relate(a, b *Claim) relation {
 func relateOn(subject string, a, b *Claim) relation {
 	ofA, ofB := a.patterns(subject), b.patterns(subject)
 	switch {
-	case subject == hostSubject: // sharedHosts has applied it
-		return same
+	case subject == hostSubject:
+		return relateOnPorts(a, b)
 	case subject == pathSubject && a.plain && b.plain && a.stem() == b.stem(): // whatever becomes of /apis
 		return same
 	case subject == pathSubject && a.hasPathsOf(b): // the common cases need no automaton
@@ -89,7 +93,33 @@ func spares(notFound, route *Claim) bool {
 	return notFound.notFound && (route.notFound || notFound.OfIngress && route.OfIngress && len(route.Hosts) > 0)
 }
 
-func (c *Claim) isOnAllHosts() bool { return len(c.Hosts) == 0 && c.patterns(hostSubject) == nil }
+// isWildcard reports whether a claim that is on a host is also on any other in its domain, and so the wider for it.
+func (c *Claim) isWildcard(host string) bool {
+	first, _, _ := strings.Cut(host, ".")
+	return len(c.Hosts) == 0 && c.isOn("anyothername"+host[len(first):])
+}
+
+// relateOnPorts compares tests of the Host header on the shared hosts. One that fits a host's bare name counts as fitting all its spellings.
+func relateOnPorts(a, b *Claim) relation {
+	hosts := sharedHosts(a, b)
+	isPartial := func(c *Claim) bool {
+		return !slices.ContainsFunc(hosts, func(host string) bool { return c.fitsHost(oneOf(host)) })
+	}
+	partialA, partialB := isPartial(a), isPartial(b)
+	if partialA && partialB {
+		return cmp.Or(a.effort, b.effort).comparePatterns(append(a.patterns(hostSubject), spellings(hosts...)), append(b.patterns(hostSubject), spellings(hosts...)))
+	}
+	return same | relationOf(partialB, partialA)
+}
+
+// spellings is the pattern that Skipper makes of hosts: with or without a final dot and a port.
+func spellings(hosts ...string) string {
+	var names []any
+	for _, host := range hosts {
+		names = append(names, host)
+	}
+	return strings.TrimSuffix(oneOf(names...), "$") + "[.]?(?::[0-9]+)?$"
+}
 
 // sharedHosts is for claims of which at least one names hosts.
 func sharedHosts(a, b *Claim) (shared []string) {
@@ -105,8 +135,13 @@ func sharedHosts(a, b *Claim) (shared []string) {
 }
 
 func (c *Claim) isOn(host string) bool {
+	return (len(c.Hosts) == 0 || slices.Contains(c.Hosts, host)) && (c.patterns(hostSubject) == nil || c.fitsHost(spellings(host)))
+}
+
+// fitsHost reports whether some Host header that matches a pattern passes the claim's tests of it.
+func (c *Claim) fitsHost(pattern string) bool {
 	patterns := c.patterns(hostSubject)
-	return (len(c.Hosts) == 0 || slices.Contains(c.Hosts, host)) && (patterns == nil || c.effort.comparePatterns([]string{oneOf(host)}, patterns)&inBoth != 0)
+	return patterns == nil || c.effort.comparePatterns([]string{pattern}, patterns)&inBoth != 0
 }
 
 // covers reports whether a claim fits all the requests that two others share.
