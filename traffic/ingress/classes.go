@@ -33,8 +33,8 @@ func (classes Classes) Default() string {
 	return newest.Name
 }
 
-// otherControllers are the classes that some other ingress controllers take by default.
-var otherControllers = []string{"alb", "ambassador", "apisix", "cilium", "contour", "gce", "haproxy", "istio", "kong", "nginx", "traefik"}
+// otherControllers are the classes that some other ingress controllers take by default. Their further ones go by names such as gce-internal.
+var otherControllers = []string{"alb", "ambassador", "apisix", "azure", "cilium", "contour", "gce", "haproxy", "istio", "kong", "nginx", "traefik"}
 
 // IsForeign reports whether a class is known to be another controller's than Skipper's.
 func (classes Classes) IsForeign(name string) bool {
@@ -45,5 +45,6 @@ func (classes Classes) IsForeign(name string) bool {
 		controller := classes[i].Spec.Controller
 		return !strings.Contains(controller, "skipper") && !strings.Contains(controller, "zalan")
 	}
-	return slices.Contains(otherControllers, name)
+	words := strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune("-./", r) })
+	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(otherControllers, word) })
 }

@@ -283,6 +283,8 @@ func TestARolloutBesideAHandWrittenRoute(t *testing.T) {
 		"another controller's class":    {handWritten("a", "", "", "ingressClassName: edge"), onIngress(), "", ""},
 		"that class, named":             {handWritten("a", "", "", "ingressClassName: edge"), onIngress("ingressClassName: edge"), "no route", "held: " + ofIngress},
 		"a well-known class":            {handWritten("a", "", "annotations: {kubernetes.io/ingress.class: nginx}"), onIngress(), "", ""},
+		"a class named after one":       {handWritten("a", "path: /", "annotations: {kubernetes.io/ingress.class: gce-internal}"), onIngress("path: /"), "", ""},
+		"a class that only looks so":    {handWritten("a", "", "", "ingressClassName: albums"), onIngress(), "no route", "held: " + ofIngress},
 		"a wider route":                 {handWritten("a", "path: /", ""), onIngress("path: /api"), "Weight(1)", ""},
 		"a wider one that is put first": {group("{pathSubtree: /}"), onIngress("path: /api"), "", ofGroup + " outranks a route of this Rollout on a"},
 		"a tie with Skipper's 404":      {handWritten("a", "", ""), onGroup("{pathSubtree: /api}"), "no route", "held: the 404 route that Skipper adds for these routes would take requests from " + ofIngress},
