@@ -58,7 +58,7 @@ func (n *neighbourhood) judge(e *entry, verdict *Verdict) {
 		if _, found := verdict.Conflicts[harm]; harm != Harmless && !found {
 			verdict.Conflicts[harm] = Conflict{sharedHosts(e.Claim, m.Claim)[0], n.explain(e, m, harm)}
 		}
-		if harm == Harmless && verdict.Caution == "" && m.rollout != e.rollout && m.serves() && !e.notFound {
+		if harm == Harmless && verdict.Caution == "" && m.rollout != e.rollout && m.serves() {
 			verdict.Caution = n.caution(e, placed, m)
 		}
 	}
@@ -76,6 +76,13 @@ func (n *neighbourhood) willMove(e *entry, m meeting) bool {
 func (n *neighbourhood) caution(e *entry, placed *Claim, m meeting) string {
 	host := sharedHosts(e.Claim, m.Claim)[0]
 	switch {
+	case e.notFound:
+		isAnswered := slices.ContainsFunc(n.byParty[e.party], func(own *entry) bool {
+			return own.routes == e.routes && !own.drawn && own.beats(e.Claim) && own.covers(e.Claim, m.Claim)
+		})
+		if m.routes == nil && !m.notFound && m.relation != inside && !m.beats(placed) && !isAnswered && !n.isShielded(e, placed, m) && !n.takesOver(e, m.entry) {
+			return n.explain(e, m, AtRest)
+		}
 	case m.notFound && m.routes == nil && !placed.beats(m.Claim):
 		return fmt.Sprintf("requests to %s may get the 404 that Skipper adds for %s, until the routes beside this one have the predicate Weight(%d)",
 			host, m.party, e.at(n.goal(e)).ceiling(m.Claim)+1)
@@ -130,15 +137,20 @@ func (n *neighbourhood) harmToObject(e *entry, mine *Claim, m meeting) Harm {
 	} else if e.notFound && m.relation == inside {
 		return Harmless // the host is the Rollout's, and no catch-all's
 	}
-	harm := harmBelow(mine, m.Claim)
-	// Another route of that object may get the shared requests first.
-	const stepsPerRoute = 20
-	if siblings := n.byParty[m.party]; harm != Harmless && m.effort.spend(stepsPerRoute*len(siblings)) && slices.ContainsFunc(siblings, func(other *entry) bool {
-		return !other.drawn && other.beats(mine) && other.covers(e.Claim, m.Claim)
-	}) {
-		return Harmless
+	// No release changes a 404 route, so a hold would spare nobody one that is there already.
+	if harm := harmBelow(mine, m.Claim); harm != Harmless && (!e.notFound || n.liveVersion(e, m.entry) == nil) && !n.isShielded(e, mine, m) {
+		return harm
 	}
-	return harm
+	return Harmless
+}
+
+// isShielded reports whether another route of an object gets all the requests first that e shares with one of its routes.
+func (n *neighbourhood) isShielded(e *entry, mine *Claim, m meeting) bool {
+	const stepsPerRoute = 20
+	siblings := n.byParty[m.party]
+	return m.effort.spend(stepsPerRoute*len(siblings)) && slices.ContainsFunc(siblings, func(other *entry) bool {
+		return !other.drawn && other.beats(mine) && other.covers(e.Claim, m.Claim)
+	})
 }
 
 // isCopy reports whether a route has to leave another, which fits the very same requests, alone. The one that serves

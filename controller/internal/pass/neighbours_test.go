@@ -346,6 +346,23 @@ func TestARouteThatServesIsNotHeldForRequestsThatItHasAlwaysHad(t *testing.T) {
 	}
 }
 
+func TestA404RouteThatIsThereAlreadyHoldsNoRelease(t *testing.T) {
+	const told = "the 404 route that Skipper adds for these routes would take requests from spec.rules[0].http.paths[0] of the Ingress default/other"
+	for routes, want := range map[string]string{onIngress("path: /api"): told, onGroup("{pathSubtree: /api}"): told, onGroup("{pathSubtree: /}"): ""} {
+		s := newStreet(t)
+		shop := s.apply("shop", routes)
+		s.settle()
+		s.put(handWritten("", "path: /healthz", ""))
+		s.settle()
+		s.expect(shop, "", want)
+
+		s.apply("shop", strings.Replace(routes, "[a]", "[a, b]", 1))
+		if s.settle(); !strings.HasPrefix(s.told["shop"], "held: ") {
+			t.Errorf("with another host, it is told %q", s.told["shop"])
+		}
+	}
+}
+
 func BenchmarkAPassBesideManyRoutesOnItsHost(b *testing.B) {
 	var objects []*rank.Object
 	for i := range 20_000 {
