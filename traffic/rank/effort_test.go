@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"strings"
 	"testing"
@@ -27,6 +28,19 @@ func TestOneNamespaceGetsOnlyItsShareOfTheWork(t *testing.T) {
 		}
 		if explored := len(n.entries[1].effort.charged); explored != maxEffort/maxSteps {
 			t.Errorf("%d expressions were explored", explored)
+		}
+	}
+}
+
+func TestALongListOfHostsIsOnThoseAlone(t *testing.T) {
+	var hosts []any
+	for i := range 100 {
+		hosts = append(hosts, fmt.Sprintf("%x.example.org", sha256.Sum224([]byte{byte(i)})))
+	}
+	list, _ := New(nil, "", []*eskip.Predicate{{Name: "HostAny", Args: hosts}})
+	for host, want := range map[string]relation{hosts[7].(string): same, "shop.example.org": disjoint} {
+		if own := onPath([]string{host}, "^/"); relate(&own, &list) != want {
+			t.Errorf("on %s the relation is %d, want %d", host, relate(&own, &list), want)
 		}
 	}
 }

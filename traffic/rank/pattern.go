@@ -3,6 +3,7 @@ package rank
 import (
 	"crypto/sha256"
 	"fmt"
+	"regexp"
 	"regexp/syntax"
 	"slices"
 	"unicode"
@@ -106,6 +107,24 @@ func (e *effort) comparePatterns(a, b []string) relation {
 		e.charged[key] = e.spend(found.steps)
 	}
 	return found.relation
+}
+
+// matchAny reports whether one of some texts matches all of some patterns, unless that is too much work to know.
+func (e *effort) matchAny(patterns []string, texts ...string) (fits, known bool) {
+	const stepsToCompile = 10
+	texts = slices.Clone(texts)
+	for _, pattern := range patterns {
+		if !e.spend(len(pattern)) {
+			return false, false
+		}
+		parsed, _ := syntax.Parse(pattern, syntax.Perl)
+		if n := size(parsed); n > maxSize || !e.spend(n*(stepsToCompile+len(texts))) {
+			return false, false
+		}
+		re := regexp.MustCompile(pattern)
+		texts = slices.DeleteFunc(texts, func(text string) bool { return !re.MatchString(text) })
+	}
+	return len(texts) > 0, true
 }
 
 func compareAnew(a, b []string) comparison {

@@ -2,6 +2,7 @@ package rank
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -95,15 +96,20 @@ func spares(notFound, route *Claim) bool {
 
 // isWildcard reports whether a claim that is on a host is also on any other in its domain, and so the wider for it.
 func (c *Claim) isWildcard(host string) bool {
+	if len(c.Hosts) > 0 {
+		return false
+	}
 	first, _, _ := strings.Cut(host, ".")
-	return len(c.Hosts) == 0 && c.isOn("anyothername"+host[len(first):])
+	fits, _ := c.effort.matchAny(c.patterns(hostSubject), "anyothername"+host[len(first):])
+	return fits
 }
 
 // relateOnPorts compares tests of the Host header on the shared hosts. One that fits a host's bare name counts as fitting all its spellings.
 func relateOnPorts(a, b *Claim) relation {
 	hosts := sharedHosts(a, b)
 	isPartial := func(c *Claim) bool {
-		return !slices.ContainsFunc(hosts, func(host string) bool { return c.fitsHost(oneOf(host)) })
+		fits, known := c.effort.matchAny(c.patterns(hostSubject), hosts...)
+		return known && !fits
 	}
 	partialA, partialB := isPartial(a), isPartial(b)
 	if partialA && partialB {
@@ -135,14 +141,24 @@ func sharedHosts(a, b *Claim) (shared []string) {
 }
 
 func (c *Claim) isOn(host string) bool {
-	return (len(c.Hosts) == 0 || slices.Contains(c.Hosts, host)) && (c.patterns(hostSubject) == nil || c.fitsHost(spellings(host)))
+	if len(c.Hosts) > 0 && !slices.Contains(c.Hosts, host) {
+		return false
+	}
+	patterns := c.patterns(hostSubject)
+	if patterns == nil {
+		return true
+	}
+	// Trying the usual ports, and those that it spells out, costs a thousandth of exploring all.
+	const maxPorts = 16
+	names := []string{host, host + "."}
+	for _, port := range append(number.FindAllString(strings.Join(patterns, " "), maxPorts), "80", "443", "8080", "8443") {
+		names = append(names, host+":"+port)
+	}
+	fits, known := c.effort.matchAny(patterns, names...)
+	return fits || !known
 }
 
-// fitsHost reports whether some Host header that matches a pattern passes the claim's tests of it.
-func (c *Claim) fitsHost(pattern string) bool {
-	patterns := c.patterns(hostSubject)
-	return patterns == nil || c.effort.comparePatterns([]string{pattern}, patterns)&inBoth != 0
-}
+var number = regexp.MustCompile("[0-9]{2,5}")
 
 // covers reports whether a claim fits all the requests that two others share.
 func (c *Claim) covers(a, b *Claim) bool {
