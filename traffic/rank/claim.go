@@ -40,8 +40,8 @@ type Claim struct {
 	weighted bool
 	// notFound marks the route that Skipper adds to a host, to answer 404.
 	notFound bool
-	// effort is set on a neighbourhood's copy of a hand-written route.
-	effort *effort
+	// effort is its namespace's, on a neighbourhood's copy. A Rollout's route has another for meeting Rollouts of other namespaces.
+	effort, abroad *effort
 }
 
 // test is a regular expression that some part of a request must match.

@@ -32,6 +32,20 @@ func TestOneNamespaceGetsOnlyItsShareOfTheWork(t *testing.T) {
 	}
 }
 
+func TestARolloutsOwnRoutesGetOnlyTheirShareOfTheWork(t *testing.T) {
+	routes := &Routes{}
+	for i := range 200 {
+		routes.Claims = append(routes.Claims, onPath([]string{"a"}, fmt.Sprintf("a{1000}b{1000}c{1000}d{1000}e{1000}f{1000}%d", i)))
+	}
+	n := newNeighbourhood([]*Rollout{{Routes: []*Routes{routes}}}, nil)
+	for _, e := range n.entries {
+		n.meetings(e)
+	}
+	if first := n.entries[0]; len(first.effort.charged) != maxEffort/maxSteps || first.abroad.steps > 0 {
+		t.Errorf("%d pairs were compared, and %d steps counted for neighbours", len(first.effort.charged), first.abroad.steps)
+	}
+}
+
 func TestALongListOfHostsIsOnThoseAlone(t *testing.T) {
 	var hosts []any
 	for i := range 100 {

@@ -92,17 +92,22 @@ type meeting struct {
 
 func newNeighbourhood(rollouts []*Rollout, objects []*Object) *neighbourhood {
 	n := &neighbourhood{rollouts: rollouts, objects: objects, byParty: map[*Party][]*entry{}, meets: map[*entry][]meeting{}}
+	atHome, abroad := map[string]*effort{}, map[string]*effort{}
 	for _, rollout := range rollouts {
+		if atHome[rollout.Namespace] == nil {
+			atHome[rollout.Namespace], abroad[rollout.Namespace] = newEffort(), newEffort()
+		}
 		for _, routes := range rollout.Routes {
-			for i := range routes.Claims {
-				n.entries = append(n.entries, &entry{Claim: &routes.Claims[i], party: &rollout.Party, rollout: rollout, routes: routes})
+			for _, claim := range routes.Claims {
+				claim.effort, claim.abroad = atHome[rollout.Namespace], abroad[rollout.Namespace]
+				n.entries = append(n.entries, &entry{Claim: &claim, party: &rollout.Party, rollout: rollout, routes: routes})
 			}
 		}
 	}
 	efforts := map[string]*effort{}
 	for _, object := range objects {
 		if efforts[object.Namespace] == nil {
-			efforts[object.Namespace] = &effort{charged: map[pairKey]bool{}}
+			efforts[object.Namespace] = newEffort()
 		}
 		for _, claim := range object.Claims {
 			claim.effort = efforts[object.Namespace]

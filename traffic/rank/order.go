@@ -136,7 +136,7 @@ func (c *Claim) above(other *Claim, p Place) Place {
 		return p
 	}
 	if placed.tree.compare(other.tree) < 0 {
-		if c.tree.path != "" || !other.effort.comparePatterns(append(c.patterns(pathSubject), anyPath), []string{other.tree.pattern()}).within() {
+		if c.tree.path != "" || !payer(c, other).comparePatterns(append(c.patterns(pathSubject), anyPath), []string{other.tree.pattern()}).within() {
 			return p
 		}
 		p.Path, p.Subtree = other.tree.path, other.tree.subtree

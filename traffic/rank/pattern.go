@@ -17,7 +17,7 @@ const (
 	// maxSteps is for one pair of expressions, and maxSize for their programs.
 	maxSteps = 1_000_000
 	maxSize  = 20_000
-	// maxEffort is for all the hand-written routes of one namespace, in one judgement.
+	// maxEffort is for one namespace's hand-written routes, or for its Rollouts', in one judgement.
 	maxEffort = 20 * maxSteps
 )
 
@@ -36,6 +36,19 @@ func (e *effort) spend(steps int) bool {
 	left := e.steps < maxEffort
 	e.steps += steps
 	return left
+}
+
+func newEffort() *effort { return &effort{charged: map[pairKey]bool{}} }
+
+// payer returns the effort that a comparison counts against, so that one namespace's routes use up no more than they must of another's.
+func payer(a, b *Claim) *effort {
+	switch {
+	case a.abroad == nil || a.effort == b.effort:
+		return a.effort
+	case b.abroad == nil:
+		return b.effort
+	}
+	return a.abroad
 }
 
 type pairKey [sha256.Size]byte

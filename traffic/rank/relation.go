@@ -1,7 +1,6 @@
 package rank
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -74,11 +73,11 @@ func relateOn(subject string, a, b *Claim) relation {
 	case subject == pathSubject && b.hasPathsOf(a):
 		return inside
 	case subject == pathSubject:
-		return cmp.Or(a.effort, b.effort).comparePatterns(append(ofA, anyPath), append(ofB, anyPath))
+		return payer(a, b).comparePatterns(append(ofA, anyPath), append(ofB, anyPath))
 	case ofA == nil || ofB == nil:
 		return same | relationOf(ofA == nil, ofB == nil)
 	}
-	return cmp.Or(a.effort, b.effort).comparePatterns(ofA, ofB)
+	return payer(a, b).comparePatterns(ofA, ofB)
 }
 
 const anyPath = "^/"
@@ -113,7 +112,7 @@ func relateOnPorts(a, b *Claim) relation {
 	}
 	partialA, partialB := isPartial(a), isPartial(b)
 	if partialA && partialB {
-		return cmp.Or(a.effort, b.effort).comparePatterns(append(a.patterns(hostSubject), spellings(hosts...)), append(b.patterns(hostSubject), spellings(hosts...)))
+		return payer(a, b).comparePatterns(append(a.patterns(hostSubject), spellings(hosts...)), append(b.patterns(hostSubject), spellings(hosts...)))
 	}
 	return same | relationOf(partialB, partialA)
 }
