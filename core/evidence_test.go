@@ -383,3 +383,15 @@ func TestAnExperimentThatSpecTrafficHasInterruptedStartsAnew(t *testing.T) {
 	c.Run(59 * time.Second)
 	c.expectStep(v1alpha1.Progressing, 0, "the experiment is running")
 }
+
+func TestAHoldOnTheWayToAllRequestsKeepsItsWeightUnderTheGuard(t *testing.T) {
+	c := guarded(t, steps(""))
+	c.RequestsPerSecond = 1000
+	c.release("v2")
+	c.holdPods()
+	c.Run(10 * time.Second)
+	c.setReady("v2", 7)
+	c.apply("paused: true")
+	c.Run(time.Hour)
+	c.expect("v1 10 at 30.0%, v2 7 at 70.0%")
+}

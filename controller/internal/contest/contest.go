@@ -23,19 +23,19 @@ const (
 // Ledger is one owner's recent writes. Its zero value is ready for use. Losing it only repeats a few writes.
 type Ledger struct {
 	fields map[place]*entry
-	// unwatched counts the writes since unwatchedSince that were not looked at.
-	unwatched      int
-	unwatchedSince time.Time
+	// inARow counts the writes, up to the one at lastAt, with no calm between them.
+	inARow int
+	lastAt time.Time
 }
 
 // Watches reports whether the next write is to be looked at. Comparing fields costs as much as the rest of a write, so
-// that begins only once there have been more in a short time than a step takes.
+// that begins only after more in a row than a step takes.
 func (l *Ledger) Watches(now time.Time) bool {
-	if now.Sub(l.unwatchedSince) >= calm {
-		l.unwatched, l.unwatchedSince = 0, now
+	if now.Sub(l.lastAt) >= calm {
+		l.inARow = 0
 	}
-	l.unwatched++
-	return len(l.fields) > 0 || l.unwatched > ordinaryWrites
+	l.inARow, l.lastAt = l.inARow+1, now
+	return len(l.fields) > 0 || l.inARow > ordinaryWrites
 }
 
 // place is a field of an object. The field "" is the object's existence.

@@ -77,3 +77,17 @@ func TestRealMovesAreNeverHeld(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyALongRunOfWritesIsWatched(t *testing.T) {
+	for gap, want := range map[time.Duration]bool{0: true, 9 * time.Second: true, 10 * time.Second: false} {
+		var l Ledger
+		for i := range 8 {
+			if l.Watches(start.Add(time.Duration(i) * gap)) {
+				t.Errorf("%s apart: write %d is watched", gap, i+1)
+			}
+		}
+		if got := l.Watches(start.Add(8 * gap)); got != want {
+			t.Errorf("%s apart: the ninth is watched: %t", gap, got)
+		}
+	}
+}

@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 	"sigs.k8s.io/yaml"
 
+	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic/ingress"
 	"github.com/ballast-rollouts/ballast/traffic/rank"
 	"github.com/ballast-rollouts/ballast/traffic/routegroup"
@@ -359,6 +360,18 @@ func TestA404RouteThatIsThereAlreadyHoldsNoRelease(t *testing.T) {
 		s.apply("shop", strings.Replace(routes, "[a]", "[a, b]", 1))
 		if s.settle(); !strings.HasPrefix(s.told["shop"], "held: ") {
 			t.Errorf("with another host, it is told %q", s.told["shop"])
+		}
+	}
+}
+
+func TestADeletedRouteComesBackBesideANeighbourThatHasComeSince(t *testing.T) {
+	for weight, want := range map[float64]string{100: "", 0: "no route"} {
+		s := newStreet(t)
+		shop := s.apply("shop", "{selector: {matchLabels: {a: b}}, ingress: {hosts: [a], path: /}}")
+		shop.Status = v1alpha1.RolloutStatus{StableRS: "v1", Traffic: []v1alpha1.RevisionTraffic{{Weight: weight}}}
+		s.put(handWritten("", "path: /healthz", ""))
+		if s.settle(); s.predicates(shop) != want {
+			t.Errorf("having served %v%%, it has %q and is told %q", weight, s.predicates(shop), s.told["shop"])
 		}
 	}
 }

@@ -75,11 +75,13 @@ func (p Pass) findRouters(s *snapshot.Snapshot, store k8s.Store) (routers, error
 	return r, nil
 }
 
-// assumeAccepted takes the accepted spec's routes for live when their objects are gone, so that they come back as they served, not with an untried edit.
+// assumeAccepted takes the accepted spec's routes for live when their objects are gone, so that they come back as they
+// served: not with an untried edit, and whatever neighbours have come since.
 func (p Pass) assumeAccepted(s *snapshot.Snapshot, kinds []routeKind) {
+	served := slices.ContainsFunc(s.Rollout.Status.Traffic, func(r v1alpha1.RevisionTraffic) bool { return r.Weight > 0 })
 	for _, set := range s.ReplicaSets {
 		record := set.Annotations[names.AcceptedSpecAnnotation]
-		if names.HashOf(set.Name) != s.Rollout.Status.StableRS || record == "" || names.Hash(record) == s.Digests.Record {
+		if names.HashOf(set.Name) != s.Rollout.Status.StableRS || record == "" || (names.Hash(record) == s.Digests.Record && !served) {
 			continue
 		}
 		if accepted := spec.UnderRecord(s.Rollout, record, p.Options); accepted != nil {

@@ -10,11 +10,13 @@ import (
 	"time"
 
 	rgv1 "github.com/szuecs/routegroup-client/apis/zalando.org/v1"
+	appsv1 "k8s.io/api/apps/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/yaml"
 
+	"github.com/ballast-rollouts/ballast/core/names"
 	"github.com/ballast-rollouts/ballast/core/snapshot"
 	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
@@ -116,6 +118,12 @@ func (s *street) passOf(rollout *v1alpha1.Rollout) Pass {
 func (s *street) pass(rollout *v1alpha1.Rollout) {
 	s.Helper()
 	p, seen := s.passOf(rollout), &snapshot.Snapshot{Rollout: rollout}
+	if stable := rollout.Status.StableRS; stable != "" {
+		seen.Digests = spec.DigestsOf(&rollout.Spec)
+		seen.ReplicaSets = []*appsv1.ReplicaSet{{ObjectMeta: metav1.ObjectMeta{
+			Name: names.Child(rollout.Name, stable), Annotations: map[string]string{names.AcceptedSpecAnnotation: spec.Record(&rollout.Spec)},
+		}}}
+	}
 	r, err := p.findRouters(seen, p.store(rollout))
 	s.must(err)
 	in, err := p.collectNeighbours(seen, r)

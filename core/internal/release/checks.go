@@ -40,7 +40,8 @@ func (p *Position) unmeasured() *wait.Wait {
 		return nil
 	}
 	if p.o.Spec.Guard != nil && p.Stepping() && !p.grantedAll() {
-		if p.GuardWait != nil && !p.Guard.Stage.Waived { // it may have doubts since it cleared the revision
+		// It may have doubts since it cleared the revision. A hold keeps the weight anyway.
+		if p.GuardWait != nil && !p.Guard.Stage.Waived && !p.o.Held() {
 			return p.GuardWait
 		}
 		if !p.Guard.Cleared {
