@@ -157,3 +157,14 @@ func (c *Cluster) scrape() {
 		c.serial++
 	}
 }
+
+// Answer adds good answers on both sides to the guard's evidence, with no time passing. It reports whether the guard lacked any.
+func (c *Cluster) Answer(requests int64) bool {
+	p := c.controller
+	if p.watch == nil || p.watch.Standing(*p.GuardReport()) != compare.ShortOfRequests {
+		return false
+	}
+	p.evidence.Canary.Requests += requests
+	p.evidence.Stable.Requests += requests
+	return true
+}

@@ -34,7 +34,7 @@ func (r *rehearsal) buildCluster(rollout *v1alpha1.Rollout, templates []*v1alpha
 	note(s.Guard != nil, "The guard adds the time until both revisions have answered enough requests at each weight.")
 	s.Paused, s.Traffic, s.RestartAt, s.ConfigurationResources = false, nil, nil, nil
 	if s.Guard != nil {
-		s.Guard = &v1alpha1.Guard{MinRequests: ptr.To[int32](0)} // it passes at once, at every split
+		s.Guard = &v1alpha1.Guard{MinRequests: ptr.To[int32](1)}
 	}
 	if s.WorkloadRef != nil {
 		makeUpTemplate(s)

@@ -132,10 +132,10 @@ func (r *rehearsal) runUntil(done func() bool) error {
 	return nil
 }
 
-// helpAlong plays the part of whatever a quiet cluster waits for: an analysis, a person or the clock.
+// helpAlong plays the part of whatever a quiet cluster waits for: an analysis, the guard, a person or the clock.
 func (r *rehearsal) helpAlong(next time.Time) bool {
 	finished, due := r.finishRuns()
-	if finished || r.approve() {
+	if finished || r.satisfyGuard() || r.approve() {
 		return true
 	}
 	if next.IsZero() || !due.IsZero() && due.Before(next) {
@@ -143,6 +143,12 @@ func (r *rehearsal) helpAlong(next time.Time) bool {
 	}
 	r.cluster.Now = cmp.Or(next, r.cluster.Now)
 	return !next.IsZero()
+}
+
+// satisfyGuard takes no time, since a plan cannot know how many requests there are.
+func (r *rehearsal) satisfyGuard() bool {
+	guard := r.status().Guard
+	return guard != nil && guard.Verdict == v1alpha1.GuardWatching && r.cluster.Answer(1)
 }
 
 func (r *rehearsal) approve() bool {

@@ -2,7 +2,7 @@ apiVersion: ballast.dev/v1alpha1
 kind: Rollout
 metadata: {name: guarded}
 spec:
-  replicas: 10
+  replicas: 4
   workloadRef: {apiVersion: apps/v1, kind: Deployment, name: shop}
   ingress: {hosts: [shop.example.org], backendPort: 8080}
   guard: {}
@@ -27,3 +27,14 @@ metadata: {name: errors}
 spec:
   metrics:
   - {name: errors, initialDelay: 1m, interval: 30s, count: 20, provider: {web: {url: "http://errors.example.org"}}}
+---
+apiVersion: ballast.dev/v1alpha1
+kind: Rollout
+metadata: {name: batches}
+spec:
+  replicas: 1
+  workloadRef: {apiVersion: apps/v1, kind: Deployment, name: shop}
+  routegroup: {hosts: [shop.example.org], backendPort: 8080}
+  guard: {}
+  strategy:
+    batches: {numBatches: 2}
