@@ -67,7 +67,8 @@ func TestAWriteThatAWebhookKeepsUndoingBacksOff(t *testing.T) {
 			{"op": "add", "path": "/metadata/labels/team", "value": "theirs"}, ` + stamp + `]`, "changing metadata.labels.team of the Ingress shop"},
 		"without a stamp": {"ingresses", `[{"op": "add", "path": "/metadata/labels/team", "value": "theirs"}]`, "changing metadata.labels.team of the Ingress shop"},
 		"ReplicaSet":      {"replicasets", `[{"op": "add", "path": "/spec/minReadySeconds", "value": 1}, ` + stamp + `]`, "changing spec.minReadySeconds of the ReplicaSet shop-"},
-		"status":          {"rollouts/status", `[{"op": "add", "path": "/status/selector", "value": "at=NOW"}]`, "resetting status.selector of the Rollout"},
+		// The reply to a status write has no status, so the controller sees this change only if its watch comes first.
+		"status": {"rollouts/status", `[{"op": "add", "path": "/status/selector", "value": "at=NOW"}]`, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			e := newEnv(t)
@@ -76,7 +77,9 @@ func TestAWriteThatAWebhookKeepsUndoingBacksOff(t *testing.T) {
 			r.startLoad()
 			r.setImage("v2")
 			r.waitForPause(1)
-			r.waitForMessage("something keeps " + test.says)
+			if test.says != "" {
+				r.waitForMessage("something keeps " + test.says)
+			}
 			e.expectFewChanges()
 
 			r.promote()
@@ -87,6 +90,16 @@ func TestAWriteThatAWebhookKeepsUndoingBacksOff(t *testing.T) {
 			r.expectShares(shares{"v1": 100})
 		})
 	}
+}
+
+func TestAStatusThatAnotherWriterKeepsUndoingBacksOff(t *testing.T) {
+	e := newEnv(t)
+	r := e.rollout()
+	e.eventually(func() error {
+		r.command("selector: theirs")
+		message := r.get().Status.Message
+		return unless(strings.Contains(message, "something keeps resetting status.selector of the Rollout"), "the message is %q", message)
+	})
 }
 
 func TestARunWhoseStatusKeepsBeingUndoneBacksOffAndEnds(t *testing.T) {
