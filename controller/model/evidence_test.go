@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"k8s.io/utils/ptr"
+
 	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
@@ -64,10 +66,19 @@ func (p *promises) checkEvidence(old, updated *v1alpha1.RolloutStatus) {
 			"P12: %s gets all requests, and the guard has not measured it", hash)
 	}
 	canSplit := p.hasRouter() || p.replicas > 1
-	if canary := p.spec().Strategy.Canary; canary != nil && (canSplit || promoted) && canary.Analysis != nil && canary.Analysis.StartingStep <= *updated.CurrentStepIndex {
+	if canary := p.spec().Strategy.Canary; canary != nil && canary.Analysis != nil && (promoted || (canSplit && startedBefore(canary, *updated.CurrentStepIndex))) {
 		require(p.backgroundSucceeded(attempt) || slices.ContainsFunc(updated.AnalysisRuns, func(run v1alpha1.RolloutAnalysisRunStatus) bool { return run.Waived }),
 			"P12: %s gets all requests before the first success of its background analysis", hash)
 	}
+}
+
+// startedBefore reports whether the background analysis was due when the weight that status has at a step was asked for.
+// That may have been by the step before, which can begin and end in one pass.
+func startedBefore(canary *v1alpha1.CanaryStrategy, step int32) bool {
+	if step > 0 && int(step) <= len(canary.Steps) && ptr.Deref(canary.Steps[step-1].SetWeight, 0) == 100 {
+		step--
+	}
+	return canary.Analysis.StartingStep <= step
 }
 
 // checkPauseServed lets a timed pause end only once the revision has had its weight for that long, as far as status has shown it.
