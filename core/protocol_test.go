@@ -126,3 +126,15 @@ func TestStableTakesAReplacedCanarysWeightWhileItsSuccessorWaitsForAnotherProtoc
 	c.expect("v1 4 at 100.0%, v3 1")
 	c.expectPhase(v1alpha1.Paused, "promote fully")
 }
+
+func TestASplitByHandNamesTheProtocolBeforeTheRoomThatItKeepsFromOthers(t *testing.T) {
+	c := running(t, withIngress, steps("", "dynamicStableScale: true", "maxSurge: 1"))
+	c.release("v2")
+	c.Run(time.Hour)
+	c.Edit(func(r *v1alpha1.Rollout) {
+		overlay(t, r, fmt.Sprintf(withProtocol, "https"), "traffic: [{revision: 1, weight: 5}, {revision: 2, weight: 5}, {revision: latest, weight: 90}]")
+	})
+	c.release("v3")
+	c.Run(time.Hour)
+	c.expectPhase(v1alpha1.Paused, "another backend protocol")
+}

@@ -55,12 +55,15 @@ func (a actual) canaryHasTooMuch() bool {
 	return a.o.Routing.Weighted() && a.o.Latest.Weight > a.d.Of(a.o.Latest).Weight && !a.o.Dead(a.o.Stable)
 }
 
-// everyWeight names a revision that lacks pods before one that only waits for it.
+// everyWeight names a revision that lacks pods before one that only waits for it, and a wait for a person before one for room.
 func (a actual) everyWeight() (first *wait.Wait) {
 	for _, r := range a.d.Revisions {
 		w := a.hasWeight(r)
 		if first = cmp.Or(first, w); w != nil && w.On == wait.Pods {
 			return w
+		}
+		if w != nil && w.On == wait.Person && first.On == wait.Drain {
+			first = w
 		}
 	}
 	return first
