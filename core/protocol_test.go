@@ -138,3 +138,19 @@ func TestASplitByHandNamesTheProtocolBeforeTheRoomThatItKeepsFromOthers(t *testi
 	c.Run(time.Hour)
 	c.expectPhase(v1alpha1.Paused, "another backend protocol")
 }
+
+func TestARestartEndsWhileASplitByHandWaitsForAnotherProtocol(t *testing.T) {
+	c := running(t, withIngress, steps("", "dynamicStableScale: true", "maxSurge: 1"))
+	c.release("v2")
+	c.Run(time.Hour)
+	c.Edit(func(r *v1alpha1.Rollout) {
+		overlay(t, r, fmt.Sprintf(withProtocol, "https"), "traffic: [{revision: 1, weight: 50}, {revision: 2, weight: 25}, {revision: latest, weight: 25}]")
+	})
+	c.release("v3")
+	c.Run(time.Hour)
+	c.edit(func(r *v1alpha1.Rollout) { r.Spec.RestartAt = &metav1.Time{Time: c.Now} })
+	c.Run(time.Hour)
+	if c.Rollout().Status.RestartedAt == nil {
+		t.Errorf("the restart has not ended: %s", c.Rollout().Status.Message)
+	}
+}

@@ -52,11 +52,12 @@ func (s *sizes) podLimit() int32 {
 
 // stalled reports that no pod is starting and no weight is moving, or about to.
 func (s *sizes) stalled() bool {
-	// A weight that waits for a person frees no room for a restart, or for stable to take a replaced canary's weight.
+	// A split over two protocols waits for a person. It frees no room for a restart, or for stable to take a replaced canary's weight.
 	othersNeedRoom := s.d.Restart.Revision != nil || (s.o.Stable != nil && s.d.Of(s.o.Stable).Weight > s.o.Stable.Weight)
+	noWeightMoves := othersNeedRoom && desiresTwoProtocols(s.o, s.d)
 	for m, target := range s.each {
 		r := m.Revision
-		aboutToGain := r.Weight < min(target.Weight, s.o.Demand.Carries(r.Ready)) && (m.WeightReason != OtherProtocol || !othersNeedRoom)
+		aboutToGain := r.Weight < min(target.Weight, s.o.Demand.Carries(r.Ready)) && !noWeightMoves
 		if m.Weight != r.Weight || aboutToGain || r.Ready < min(r.Replicas, target.Replicas) || (r.Replicas > 0 && !r.Settled()) {
 			return false
 		}
