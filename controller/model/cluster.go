@@ -43,6 +43,8 @@ type Cluster struct {
 	// RequestsPerSecond is what the guard sees, and Failing says of an image whether it answers with errors.
 	RequestsPerSecond int64
 	Failing           func(image string) bool
+	// HeaderRequestsPerSecond come on top, and fit every header route.
+	HeaderRequestsPerSecond int64
 	// MetricsProblem, if set, is why the guard cannot read the router's metrics.
 	MetricsProblem string
 	// Events are those that the controller has recorded.

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 	"reflect"
+	"slices"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -66,7 +67,7 @@ func (p *controller) nextEvent() time.Time {
 	if p.call != nil && p.result != nil && p.result.Error != "" {
 		next = earliest(next, p.calledAt.Add(hookRetry))
 	}
-	if p.watch != nil && p.GuardReport().Seeing && p.c.RequestsPerSecond > 0 && p.c.served.weightOf(p.watch.Canary) > 0 && p.c.served.weightOf(p.watch.Stable) > 0 {
+	if p.watch != nil && p.GuardReport().Seeing && p.c.splitRate(p.watch.Canary)+p.c.headerRate(p.watch.Canary) > 0 && p.c.splitRate(p.watch.Stable) > 0 {
 		if standing := p.watch.Standing(*p.GuardReport()); standing != compare.NoWorse && standing != compare.Worse {
 			next = earliest(next, p.scrapedAt.Add(5*time.Second))
 		}
@@ -136,6 +137,18 @@ func (p *controller) GuardReport() *compare.Report {
 	return &compare.Report{Attempt: p.watch.Attempt, Summary: p.evidence.Summary, Seeing: seeing, Problem: p.c.MetricsProblem}
 }
 
+// splitRate and headerRate are the requests a second that a Service gets by its weight, and by header.
+func (c *Cluster) splitRate(service string) float64 {
+	return float64(c.RequestsPerSecond) * c.served.weightOf(service).Percent() / 100
+}
+
+func (c *Cluster) headerRate(service string) float64 {
+	if !slices.Contains(c.served.byHeader, service) {
+		return 0
+	}
+	return float64(c.HeaderRequestsPerSecond)
+}
+
 // scrape gives the guard what both sides have answered since the last time, at the weights that the router has now.
 func (c *Cluster) scrape() {
 	p := c.controller
@@ -143,8 +156,8 @@ func (c *Cluster) scrape() {
 		return
 	}
 	seconds, before := c.Now.Sub(p.scrapedAt).Seconds(), p.watch.Standing(*p.GuardReport())
-	answers := func(service string) (sample compare.Sample) {
-		sample.Requests = int64(math.Ceil(float64(c.RequestsPerSecond) * seconds * c.served.weightOf(service).Percent() / 100))
+	answers := func(service string, rate func(string) float64) (sample compare.Sample) {
+		sample.Requests = int64(math.Ceil(rate(service) * seconds))
 		set := get[*appsv1.ReplicaSet](c, kinds.ReplicaSet, service)
 		if c.Failing != nil && set != nil && c.Failing(set.Spec.Template.Spec.Containers[0].Image) {
 			sample.Errors = sample.Requests
@@ -152,7 +165,10 @@ func (c *Cluster) scrape() {
 		sample.Seconds = 0.01 * float64(sample.Successes())
 		return sample
 	}
-	p.evidence.Observe(compare.Interval{Canary: answers(p.watch.Canary), Stable: answers(p.watch.Stable), Seconds: seconds}, p.watch.Limits)
+	p.evidence.Observe(compare.Interval{
+		Canary: answers(p.watch.Canary, c.splitRate), Stable: answers(p.watch.Stable, c.splitRate), Seconds: seconds,
+		ByHeader: answers(p.watch.Canary, c.headerRate).Totals, HeaderOnly: c.served.weightOf(p.watch.Canary) == 0,
+	}, p.watch.Limits)
 	if p.scrapedAt = c.Now; p.watch.Standing(*p.GuardReport()) != before {
 		c.serial++
 	}
@@ -161,7 +177,7 @@ func (c *Cluster) scrape() {
 // Answer adds good answers on both sides to the guard's evidence, with no time passing. It reports whether the guard lacked any.
 func (c *Cluster) Answer(requests int64) bool {
 	p := c.controller
-	if p.watch == nil || p.watch.Standing(*p.GuardReport()) != compare.ShortOfRequests {
+	if p.watch == nil || p.watch.HeaderOnly || p.watch.Standing(*p.GuardReport()) != compare.ShortOfRequests {
 		return false
 	}
 	p.evidence.Canary.Requests += requests

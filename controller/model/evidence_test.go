@@ -62,7 +62,7 @@ func (p *promises) checkEvidence(old, updated *v1alpha1.RolloutStatus) {
 		return
 	}
 	if guard := p.spec().Guard; guard != nil && was.DesiredWeight < 100 {
-		require(updated.Guard != nil && (updated.Guard.Canary.Requests >= int64(*guard.MinRequests) || e.waived),
+		require(updated.Guard != nil && (updated.Guard.Canary.Requests-updated.Guard.ByHeader.Requests >= int64(*guard.MinRequests) || e.waived),
 			"P12: %s gets all requests, and the guard has not measured it", hash)
 	}
 	canSplit := p.hasRouter() || p.replicas > 1

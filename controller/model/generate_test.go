@@ -86,6 +86,7 @@ func (s *simulation) newCluster() {
 	}
 	s.Verifies = s.router.isSkipper() && (rollout.Spec.Guard != nil || s.chance(0.5))
 	s.RequestsPerSecond, s.Failing = pick[int64](s.rand, 0, 100, 100, 100), isBad
+	s.HeaderRequestsPerSecond = pick[int64](s.rand, 0, 10, 10)
 	s.SetLoad(pick[int32](s.rand, 0, 3, 8))
 	s.PutUserObjects(podLabels)
 	s.putTemplates()
@@ -149,6 +150,9 @@ func (s *simulation) newRollout() *v1alpha1.Rollout {
 	switch strategy {
 	case "canary":
 		made.Strategy.Canary = s.newCanary(scaleDown, made.Autoscaler != nil)
+		if canary := made.Strategy.Canary; made.Guard != nil && s.chance(0.4) {
+			canary.Steps = append([]v1alpha1.CanaryStep{{SetHeaderRoute: testers()}, {Pause: &v1alpha1.Pause{}}}, canary.Steps...)
+		}
 	case "blueGreen":
 		made.Strategy.BlueGreen = &v1alpha1.BlueGreenStrategy{
 			ActiveService: "stable", PreviewService: pick(s.rand, "", "canary"), ScaleDown: scaleDown,
@@ -219,7 +223,7 @@ func (s *simulation) newSteps() []v1alpha1.CanaryStep {
 		case kind == 6 && s.router != byNothing:
 			step.SetCanaryScale = pick(s.rand, &v1alpha1.SetCanaryScale{Replicas: ptr.To[int32](2)}, &v1alpha1.SetCanaryScale{MatchTrafficWeight: true})
 		case kind == 7 && s.router.isSkipper():
-			step.SetHeaderRoute = &traffic.HeaderRoute{Name: "testers", Match: []traffic.HeaderMatch{{HeaderName: "Tester", HeaderValue: traffic.StringMatch{Exact: "yes"}}}}
+			step.SetHeaderRoute = testers()
 		case kind == 8 && s.router.isSkipper():
 			step.Experiment = &v1alpha1.Experiment{Duration: "4s", Templates: []v1alpha1.ExperimentTemplate{{Name: "trial", SpecRef: pick(s.rand, "stable", "canary"), Weight: ptr.To(5.0)}}}
 			if s.chance(0.3) {

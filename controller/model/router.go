@@ -26,6 +26,8 @@ type Routes struct {
 	traffic.Observed
 	// Matched are the Services to which Skipper's header and mirror routes lead. Named are all that its objects name.
 	Matched, Named []string
+	// byHeader are those of Matched that are not only mirrored to.
+	byHeader []string
 	// object is the Ingress or RouteGroup with the weights, if there is one.
 	object k8s.Object
 }
@@ -115,6 +117,9 @@ func (c *Cluster) listSkipperServices(routes *Routes) {
 			if routes.Named = append(routes.Named, service); strings.Contains(object.Name, "-header-") || strings.Contains(object.Name, "-mirror-") {
 				routes.Matched = append(routes.Matched, service)
 			}
+			if strings.Contains(object.Name, "-header-") {
+				routes.byHeader = append(routes.byHeader, service)
+			}
 		}
 	}
 	for _, group := range all[*rgv1.RouteGroup](c, routegroup.Kind) {
@@ -123,11 +128,17 @@ func (c *Cluster) listSkipperServices(routes *Routes) {
 				continue
 			}
 			routes.Named = append(routes.Named, backend.ServiceName)
-			if slices.ContainsFunc(group.Spec.Routes, func(route rgv1.RouteGroupRouteSpec) bool {
-				return len(route.Backends) == 1 && route.Backends[0].BackendName == backend.Name &&
-					slices.ContainsFunc(route.Predicates, func(p string) bool { return strings.HasPrefix(p, "Header") || strings.HasPrefix(p, "Tee") })
-			}) {
+			by := func(predicate string) bool {
+				return slices.ContainsFunc(group.Spec.Routes, func(route rgv1.RouteGroupRouteSpec) bool {
+					return len(route.Backends) == 1 && route.Backends[0].BackendName == backend.Name &&
+						slices.ContainsFunc(route.Predicates, func(p string) bool { return strings.HasPrefix(p, predicate) })
+				})
+			}
+			if by("Header") || by("Tee") {
 				routes.Matched = append(routes.Matched, backend.ServiceName)
+			}
+			if by("Header") {
+				routes.byHeader = append(routes.byHeader, backend.ServiceName)
 			}
 		}
 	}

@@ -113,7 +113,7 @@ func (s scenario) caughtAfter() []int {
 		second := 0
 		for second < s.onset+releaseSeconds && !evidence.Scores.Worse() {
 			for range skippers {
-				interval := Interval{emptySample(), emptySample(), float64(scrape) / float64(skippers)}
+				interval := Interval{Canary: emptySample(), Stable: emptySample(), Seconds: float64(scrape) / float64(skippers)}
 				for offset := range scrape {
 					s.at(second+offset).serve(rate/skippers, random, &interval)
 				}

@@ -52,11 +52,11 @@ func TestTheMeanBetIsFairWhicheverRequestIsTheCanarys(t *testing.T) {
 }
 
 func TestOneMomentNeverDecidesAndHugeCountsStayFinite(t *testing.T) {
-	burst := Interval{Sample{Totals: Totals{Requests: 1e8, Errors: 1e8}}, Sample{Totals: Totals{Requests: 9e8, Errors: 1e7}}, 1}
+	burst := Interval{Canary: Sample{Totals: Totals{Requests: 1e8, Errors: 1e8}}, Stable: Sample{Totals: Totals{Requests: 9e8, Errors: 1e7}}, Seconds: 1}
 	var evidence Evidence
 	evidence.Observe(burst, defaults)
 	for range 20 { // the same moment, as other routers saw it
-		evidence.Observe(Interval{burst.Canary, burst.Stable, 0.01}, defaults)
+		evidence.Observe(Interval{Canary: burst.Canary, Stable: burst.Stable, Seconds: 0.01}, defaults)
 	}
 	if evidence.Scores.Worse() || !evidence.Scores.Suspect() {
 		t.Errorf("after one moment the scores are %+v, want only a suspicion", evidence.Scores)
@@ -72,7 +72,7 @@ func TestWarmupForgivesLatencyButNotErrors(t *testing.T) {
 	provenAt := func(canary Totals) float64 {
 		var evidence Evidence
 		for range 100 {
-			evidence.Observe(Interval{Sample{Totals: canary}, Sample{Totals: Totals{Requests: 180, Seconds: 1.8}}, 1}, limits)
+			evidence.Observe(Interval{Canary: Sample{Totals: canary}, Stable: Sample{Totals: Totals{Requests: 180, Seconds: 1.8}}, Seconds: 1}, limits)
 		}
 		return evidence.Seconds
 	}

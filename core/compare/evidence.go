@@ -17,8 +17,8 @@ func (l Limits) allowed(stableSeconds float64) float64 {
 }
 
 const (
-	// threshold is the score that proves a difference: a little over ln 200. Errors and latency can
-	// each reach it by chance in at most 0.5% of releases.
+	// threshold is the score that proves a difference: a little over ln 200. Errors, latency and the errors
+	// of header routes can each reach it by chance in at most 0.5% of releases.
 	threshold = 5.3
 	// maxGain is what a bet can be multiplied by within gainSeconds, which is just under the time between
 	// two scrapes. It keeps one moment from deciding, as requests in a burst are not independent.
@@ -46,35 +46,55 @@ const (
 // Scores are the natural logarithms of the tests' capital.
 type Scores struct {
 	ErrorRatio, ErrorRate, Latency float64
+	// HeaderErrorRatio and HeaderErrorRate are the tests of errors again, for the requests of header routes.
+	HeaderErrorRatio, HeaderErrorRate float64
 }
 
 // Errors is the evidence that the canary exceeds both limits on errors.
 func (s Scores) Errors() float64 { return min(s.ErrorRatio, s.ErrorRate) }
 
-// Worse reports whether the canary is proven to be worse than the limits allow.
-func (s Scores) Worse() bool { return max(s.Errors(), s.Latency) >= threshold }
+// HeaderErrors is that evidence for the requests of header routes.
+func (s Scores) HeaderErrors() float64 { return min(s.HeaderErrorRatio, s.HeaderErrorRate) }
 
-// Suspect reports whether the evidence leans that way.
+// Worse reports whether the canary is proven to be worse than the limits allow.
+func (s Scores) Worse() bool { return max(s.Errors(), s.Latency, s.HeaderErrors()) >= threshold }
+
+// Suspect reports whether the evidence from the split leans that way.
 func (s Scores) Suspect() bool { return max(s.Errors(), s.Latency) > 0 }
 
 // Summary is all that must be kept of Evidence to go on from it.
 type Summary struct {
-	Canary, Stable Totals
-	// Seconds is how long they have been compared.
-	Seconds float64
-	Scores  Scores
+	// Canary has all that the canary answered. ByHeader is the part that header routes led to it.
+	Canary, ByHeader, Stable Totals
+	// Seconds is how long they have been compared, and HeaderOnlySeconds how much of that the canary had no weight.
+	Seconds, HeaderOnlySeconds float64
+	Scores                     Scores
+}
+
+// BySplit is what the canary answered of the requests that were split at random.
+func (s Summary) BySplit() Totals { return s.Canary.Minus(s.ByHeader) }
+
+// WarmedUp counts only the time at a split, since a few testers warm up no application.
+func (s Summary) WarmedUp(warmupSeconds float64) bool {
+	return max(0, s.Seconds-s.HeaderOnlySeconds) >= warmupSeconds
 }
 
 // Evidence is the state of the tests. The zero value has seen nothing.
 type Evidence struct {
 	Summary
 	pending Interval
-	ratio   [len(ratioFactors)]bet
-	rate    [len(rateFactors)]bet
-	mean    [len(meanFractions)]bet
-	tails   [tailBets]bet
+	// The clients of header routes are not like the rest. So their errors are tested apart, where neither kind of request can
+	// dilute the other's, and their latency is not tested: a fifth more is as likely to come from what they ask for.
+	errors, headerErrors errorBets
+	mean                 [len(meanFractions)]bet
+	tails                [tailBets]bet
 	// ceilingsUntil is the value of Seconds at which the bets get new ceilings.
 	ceilingsUntil float64
+}
+
+type errorBets struct {
+	ratio [len(ratioFactors)]bet
+	rate  [len(rateFactors)]bet
 }
 
 type bet struct{ capital, ceiling float64 }
@@ -83,10 +103,20 @@ type bet struct{ capital, ceiling float64 }
 func Resume(summary Summary) Evidence {
 	e := Evidence{Summary: summary}
 	if summary.Seconds > 0 {
-		e.stakeOnErrors(math.Exp(summary.Scores.ErrorRatio), math.Exp(summary.Scores.ErrorRate))
+		e.errors.stake(math.Exp(summary.Scores.ErrorRatio), math.Exp(summary.Scores.ErrorRate))
+		e.resumeHeaderErrors()
 		e.stakeOnLatency(math.Exp(summary.Scores.Latency))
 	}
 	return e
+}
+
+// resumeHeaderErrors finds the capital whole if no request has been bet on.
+func (e *Evidence) resumeHeaderErrors() {
+	if e.ByHeader.Requests == 0 {
+		e.headerErrors.stake(released(e.Seconds), released(e.Seconds))
+	} else {
+		e.headerErrors.stake(math.Exp(e.Scores.HeaderErrorRatio), math.Exp(e.Scores.HeaderErrorRate))
+	}
 }
 
 // Observe adds an interval. Once the canary is proven worse, the evidence stays as it is.
@@ -98,32 +128,44 @@ func (e *Evidence) Observe(interval Interval, limits Limits) {
 	if e.pending.Seconds > maxPendingSeconds {
 		e.pending = Interval{}
 	}
-	canary, stable := e.pending.Canary.Plus(interval.Canary), e.pending.Stable.Plus(interval.Stable)
-	seconds := e.pending.Seconds + interval.Seconds
-	if canary.Requests == 0 || stable.Requests == 0 || seconds <= 0 {
-		e.pending = Interval{canary, stable, seconds}
+	joined := e.pending.then(interval)
+	canary, stable, seconds := joined.Canary, joined.Stable, joined.Seconds
+	if canary.Requests+joined.ByHeader.Requests == 0 || stable.Requests == 0 || seconds <= 0 {
+		e.pending = joined
 		return
 	}
 	e.pending = Interval{}
 
 	stake := released(e.Seconds+seconds) - released(e.Seconds)
-	e.stakeOnErrors(stake, stake)
+	e.errors.stake(stake, stake)
+	e.headerErrors.stake(stake, stake)
 	e.stakeOnLatency(stake)
 	if e.Seconds+seconds >= e.ceilingsUntil {
 		e.ceilingsUntil = e.Seconds + seconds + gainSeconds
-		for _, bets := range [][]bet{e.ratio[:], e.rate[:], e.mean[:], e.tails[:]} {
+		for _, bets := range [][]bet{e.errors.ratio[:], e.errors.rate[:], e.headerErrors.ratio[:], e.headerErrors.rate[:], e.mean[:], e.tails[:]} {
 			for i := range bets {
 				bets[i].ceiling = min(bets[i].capital*maxGain, maxBet)
 			}
 		}
 	}
-	e.betOnErrors(canary.Totals, stable.Totals, limits)
-	if e.Seconds >= limits.WarmupSeconds {
+	e.errors.settle(canary.Totals, stable.Totals, limits)
+	e.headerErrors.settle(joined.ByHeader, stable.Totals, limits)
+	if e.WarmedUp(limits.WarmupSeconds) {
 		e.betOnLatency(canary, stable, limits)
 	}
-	e.Summary = Summary{
-		Canary: e.Canary.plus(canary.Totals), Stable: e.Stable.plus(stable.Totals), Seconds: e.Seconds + seconds,
-		Scores: Scores{score(e.ratio[:]), score(e.rate[:]), score(e.mean[:], e.tails[:])},
+	e.count(joined)
+}
+
+// count brings the summary up to date with an interval whose bets have been settled.
+func (e *Evidence) count(interval Interval) {
+	e.Canary = e.Canary.plus(interval.Canary.Totals).plus(interval.ByHeader)
+	e.ByHeader, e.Stable = e.ByHeader.plus(interval.ByHeader), e.Stable.plus(interval.Stable.Totals)
+	if e.Seconds += interval.Seconds; interval.HeaderOnly {
+		e.HeaderOnlySeconds += interval.Seconds
+	}
+	e.Scores = Scores{ErrorRatio: score(e.errors.ratio[:]), ErrorRate: score(e.errors.rate[:]), Latency: score(e.mean[:], e.tails[:])}
+	if e.ByHeader.Requests > 0 { // so that the status of other releases has no such scores
+		e.Scores.HeaderErrorRatio, e.Scores.HeaderErrorRate = score(e.headerErrors.ratio[:]), score(e.headerErrors.rate[:])
 	}
 }
 
@@ -136,9 +178,9 @@ func released(seconds float64) float64 {
 	return 0.5 + 0.5*seconds/(seconds+600)
 }
 
-func (e *Evidence) stakeOnErrors(ratio, rate float64) {
-	spread(e.ratio[:], ratio)
-	spread(e.rate[:], rate)
+func (b *errorBets) stake(ratio, rate float64) {
+	spread(b.ratio[:], ratio)
+	spread(b.rate[:], rate)
 }
 
 func (e *Evidence) stakeOnLatency(stake float64) {
@@ -146,13 +188,13 @@ func (e *Evidence) stakeOnLatency(stake float64) {
 	spread(e.tails[:], 0.2*stake)
 }
 
-func (e *Evidence) betOnErrors(canary, stable Totals, limits Limits) {
+func (b *errorBets) settle(canary, stable Totals, limits Limits) {
 	errors := table{canary.Requests, canary.Errors, stable.Requests, stable.Errors}
 	for i, factor := range ratioFactors {
-		e.ratio[i].settle(errors.oddsPayoff(limits.ErrorRatio, factor))
+		b.ratio[i].settle(errors.oddsPayoff(limits.ErrorRatio, factor))
 	}
 	for i, factor := range rateFactors {
-		e.rate[i].settle(ratePayoff(canary, limits.ErrorRate, factor))
+		b.rate[i].settle(ratePayoff(canary, limits.ErrorRate, factor))
 	}
 }
 

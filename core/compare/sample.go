@@ -30,6 +30,11 @@ func (t Totals) plus(other Totals) Totals {
 	return Totals{t.Requests + other.Requests, t.Errors + other.Errors, t.Seconds + other.Seconds}
 }
 
+// Minus returns the totals without a part of them.
+func (t Totals) Minus(part Totals) Totals {
+	return Totals{t.Requests - part.Requests, t.Errors - part.Errors, t.Seconds - part.Seconds}
+}
+
 // Sample is what one side answered in one interval.
 type Sample struct {
 	Totals
@@ -63,7 +68,7 @@ func (s Sample) Plus(other Sample) Sample {
 
 // Since returns what counters have gained since an earlier reading. It reports false if they were reset.
 func (s Sample) Since(earlier Sample) (Sample, bool) {
-	added := Sample{s.plus(Totals{-earlier.Requests, -earlier.Errors, -earlier.Seconds}), slices.Clone(s.Buckets)}
+	added := Sample{s.Minus(earlier.Totals), slices.Clone(s.Buckets)}
 	if added.Errors < 0 || added.Successes() < 0 || added.Seconds < 0 || len(s.Buckets) < len(earlier.Buckets) {
 		return Sample{}, false
 	}
@@ -82,7 +87,19 @@ func (s Sample) Since(earlier Sample) (Sample, bool) {
 
 // Interval is what both sides answered through one router over the same period, with the same weights throughout.
 type Interval struct {
+	// Canary and Stable are the requests that were split at random, and ByHeader those that header routes led to the canary.
 	Canary, Stable Sample
+	ByHeader       Totals
+	// HeaderOnly says that the canary had no weight.
+	HeaderOnly bool
 	// Seconds is the part of the period that no earlier interval, of any router, has covered.
 	Seconds float64
+}
+
+// then joins an interval and a later one.
+func (i Interval) then(later Interval) Interval {
+	return Interval{
+		Canary: i.Canary.Plus(later.Canary), Stable: i.Stable.Plus(later.Stable), ByHeader: i.ByHeader.plus(later.ByHeader),
+		HeaderOnly: later.HeaderOnly, Seconds: i.Seconds + later.Seconds,
+	}
 }

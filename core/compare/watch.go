@@ -8,8 +8,11 @@ type Watch struct {
 	Limits         Limits
 	// Recorded is the evidence in status, to go on from if there is no other.
 	Recorded Summary
-	// CanaryNeeds and StableNeeds are the totals of requests at which the release may move on.
+	// CanaryNeeds and StableNeeds are the totals of split requests at which the release may move on.
 	CanaryNeeds, StableNeeds int64
+	// HeaderRoutes says that the steps lead requests to the canary by header, and HeaderOnly that it has no weight beside them.
+	// CanaryNeeds then counts those requests.
+	HeaderRoutes, HeaderOnly bool
 }
 
 // Compares reports whether the watch names any Service.
@@ -28,7 +31,7 @@ type Report struct {
 // Standing is what a report comes to. Only when it changes is a decision needed at once.
 type Standing int
 
-// The first that applies is the standing.
+// The first that applies is the standing, except that with header routes alone a suspicion needs no minimum of requests.
 const (
 	Worse Standing = iota
 	Blind
@@ -40,16 +43,24 @@ const (
 
 // Standing sums up a report.
 func (w *Watch) Standing(report Report) Standing {
+	// Once the header routes are gone, no request can prove or dispel what they have suggested.
+	suspectByHeader := w.HeaderRoutes && report.Scores.HeaderErrors() > 0
 	switch {
 	case report.Scores.Worse():
 		return Worse
 	case !report.Seeing:
 		return Blind
-	case report.Seconds < w.Limits.WarmupSeconds:
-		return WarmingUp
-	case report.Canary.Requests < w.CanaryNeeds || report.Stable.Requests < w.StableNeeds:
+	case w.HeaderOnly && suspectByHeader:
+		return Suspect
+	case w.HeaderOnly && report.ByHeader.Requests < w.CanaryNeeds:
 		return ShortOfRequests
-	case report.Scores.Suspect():
+	case w.HeaderOnly:
+		return NoWorse
+	case !report.WarmedUp(w.Limits.WarmupSeconds):
+		return WarmingUp
+	case report.BySplit().Requests < w.CanaryNeeds || report.Stable.Requests < w.StableNeeds:
+		return ShortOfRequests
+	case report.Scores.Suspect() || suspectByHeader:
 		return Suspect
 	}
 	return NoWorse

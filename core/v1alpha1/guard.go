@@ -72,10 +72,14 @@ type GuardStatus struct {
 	Message string `json:"message,omitempty"`
 	// Canary is what the new revision answered while stable also got requests.
 	Canary GuardSide `json:"canary,omitempty,omitzero"`
+	// ByHeader is the part of canary that header routes led to it. Only its errors are judged.
+	ByHeader GuardSide `json:"byHeader,omitempty,omitzero"`
 	// Stable is what stable answered over the same period.
 	Stable GuardSide `json:"stable,omitempty,omitzero"`
 	// ComparedSeconds is the length of that period.
 	ComparedSeconds float64 `json:"comparedSeconds,omitempty"`
+	// HeaderOnlySeconds is the part of it in which the new revision had header routes and no weight.
+	HeaderOnlySeconds float64 `json:"headerOnlySeconds,omitempty"`
 	// Scores are the state of the tests, from which a restarted controller goes on.
 	Scores GuardScores `json:"scores,omitempty,omitzero"`
 	// UpdatedAt is when the figures were written.
@@ -102,7 +106,7 @@ type GuardSide struct {
 }
 
 // GuardScores are natural logarithms of e-values. Above 0 a score speaks against the new revision.
-// The release is aborted when both error scores, or the latency score, reach 5.3.
+// The release is aborted when both error scores, both header scores, or the latency score, reach 5.3.
 type GuardScores struct {
 	// ErrorRatio is the evidence that it exceeds maxErrorRatio.
 	ErrorRatio float64 `json:"errorRatio,omitempty"`
@@ -110,13 +114,17 @@ type GuardScores struct {
 	ErrorPercent float64 `json:"errorPercent,omitempty"`
 	// Latency is the evidence that it is slower than allowed.
 	Latency float64 `json:"latency,omitempty"`
+	// HeaderErrorRatio is errorRatio for the requests of header routes.
+	HeaderErrorRatio float64 `json:"headerErrorRatio,omitempty"`
+	// HeaderErrorPercent is errorPercent for the requests of header routes.
+	HeaderErrorPercent float64 `json:"headerErrorPercent,omitempty"`
 }
 
 // GuardStage is the guard's progress at one weight.
 type GuardStage struct {
 	// Weight is the percentage of requests that the new revision is to get.
 	Weight float64 `json:"weight,omitempty"`
-	// CanaryRequestsBefore is canary.requests when the stage began.
+	// CanaryRequestsBefore is canary.requests less byHeader.requests when the stage began.
 	CanaryRequestsBefore int64 `json:"canaryRequestsBefore,omitempty"`
 	// StableRequestsBefore is stable.requests when the stage began.
 	StableRequestsBefore int64 `json:"stableRequestsBefore,omitempty"`

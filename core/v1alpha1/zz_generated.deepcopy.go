@@ -1090,6 +1090,7 @@ func (in *GuardStage) DeepCopy() *GuardStage {
 func (in *GuardStatus) DeepCopyInto(out *GuardStatus) {
 	*out = *in
 	out.Canary = in.Canary
+	out.ByHeader = in.ByHeader
 	out.Stable = in.Stable
 	out.Scores = in.Scores
 	if in.UpdatedAt != nil {

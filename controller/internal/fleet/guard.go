@@ -189,18 +189,16 @@ func (g *Guard) sumUpHealth(problem string) {
 }
 
 // observe adds what one Skipper counted between two times.
-func (g *Guard) observe(rollout types.NamespacedName, w *watch, from, to time.Time, answers func(service string) (compare.Sample, bool)) {
+func (g *Guard) observe(rollout types.NamespacedName, w *watch, from, to time.Time, answers func(canary, stable string) (compare.Interval, bool)) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	canary, canaryOK := answers(w.Canary)
-	stable, stableOK := answers(w.Stable)
-	if !canaryOK || !stableOK || g.watches[rollout] != w {
+	interval, ok := answers(w.Canary, w.Stable)
+	if !ok || g.watches[rollout] != w {
 		return
 	}
-	seconds := max(0, min(to.Sub(from), to.Sub(w.coveredUntil))).Seconds()
-	if seconds > 0 {
+	if interval.Seconds = max(0, min(to.Sub(from), to.Sub(w.coveredUntil))).Seconds(); interval.Seconds > 0 {
 		w.coveredUntil = to
 	}
-	w.evidence.Observe(compare.Interval{Canary: canary, Stable: stable, Seconds: seconds}, w.Limits)
+	w.evidence.Observe(interval, w.Limits)
 	g.wakeOnNews(rollout, w)
 }

@@ -2,6 +2,8 @@ package fleet
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -36,10 +38,40 @@ type scraper struct {
 // routes are one Rollout's, at one reading.
 type routes struct {
 	version string
-	// ids are by Service.
-	ids map[string][]string
+	// split and byHeader have the ids by Service.
+	split, byHeader map[string][]string
 	// steady is true if they were the same at the reading before.
 	steady bool
+}
+
+func routesOf(table *skipper.Table, rollout types.NamespacedName) routes {
+	byService := func(services map[string]string) map[string][]string {
+		ids := map[string][]string{}
+		for id, service := range services {
+			ids[service] = append(ids[service], id)
+		}
+		return ids
+	}
+	return routes{
+		version:  table.Version(rollout.Namespace, rollout.Name),
+		split:    byService(table.Services(rollout.Namespace, rollout.Name)),
+		byHeader: byService(table.HeaderServices(rollout.Namespace, rollout.Name)),
+	}
+}
+
+func (r routes) ids() []string {
+	return slices.Concat(slices.AppendSeq(slices.Collect(maps.Values(r.split)), maps.Values(r.byHeader))...)
+}
+
+// answered returns what two Services have answered between two readings of the counters.
+func (r routes) answered(before, after counters, canary, stable string) (compare.Interval, bool) {
+	ofCanary, canaryOK := after.since(before, r.split[canary])
+	byHeader, headerOK := after.since(before, r.byHeader[canary])
+	ofStable, stableOK := after.since(before, r.split[stable])
+	// Until Skipper has routes to both sides, what one of them answers has nothing to be compared with.
+	routed := len(r.split[canary])+len(r.byHeader[canary]) > 0 && len(r.split[stable]) > 0
+	interval := compare.Interval{Canary: ofCanary, Stable: ofStable, ByHeader: byHeader.Totals, HeaderOnly: len(r.split[canary]) == 0}
+	return interval, canaryOK && headerOK && stableOK && routed
 }
 
 func (s *scraper) run(ctx context.Context) {
@@ -70,9 +102,7 @@ func (s *scraper) scrape(ctx context.Context) error {
 
 	var ids []string
 	for _, r := range s.routes {
-		for _, ofService := range r.ids {
-			ids = append(ids, ofService...)
-		}
+		ids = append(ids, r.ids()...)
 	}
 	counted, err := fetchCounters(ctx, s.guard.fleet.client, s.url, ids)
 	if err != nil {
@@ -87,18 +117,13 @@ func (s *scraper) scrape(ctx context.Context) error {
 	current := map[types.NamespacedName]routes{}
 	for rollout, w := range s.guard.watched() {
 		before, known := s.routes[rollout]
-		now := routes{version: table.Version(rollout.Namespace, rollout.Name), ids: map[string][]string{}}
-		for id, service := range table.Services(rollout.Namespace, rollout.Name) {
-			now.ids[service] = append(now.ids[service], id)
-		}
+		now := routesOf(table, rollout)
 		now.steady = known && now.version == before.version
 		current[rollout] = now
 
 		if before.steady && now.steady {
-			s.guard.observe(rollout, w, s.countedAt, countedAt, func(service string) (compare.Sample, bool) {
-				added, ok := counted.since(s.counters, now.ids[service])
-				// Until Skipper has routes to both sides, what one of them answers has nothing to be compared with.
-				return added, ok && len(now.ids[service]) > 0
+			s.guard.observe(rollout, w, s.countedAt, countedAt, func(canary, stable string) (compare.Interval, bool) {
+				return now.answered(s.counters, counted, canary, stable)
 			})
 		}
 	}

@@ -7028,6 +7028,26 @@ spec:
                       to.
                     format: int32
                     type: integer
+                  byHeader:
+                    description: ByHeader is the part of canary that header routes
+                      led to it. Only its errors are judged.
+                    properties:
+                      errors:
+                        description: Errors counts those with a 5xx status, Skipper's
+                          own included.
+                        format: int64
+                        minimum: 0
+                        type: integer
+                      meanLatencyMillis:
+                        description: MeanLatencyMillis is the mean duration of the
+                          others.
+                        type: number
+                      requests:
+                        description: Requests counts all answers.
+                        format: int64
+                        minimum: 0
+                        type: integer
+                    type: object
                   canary:
                     description: Canary is what the new revision answered while stable
                       also got requests.
@@ -7055,6 +7075,10 @@ spec:
                   comparedSeconds:
                     description: ComparedSeconds is the length of that period.
                     type: number
+                  headerOnlySeconds:
+                    description: HeaderOnlySeconds is the part of it in which the
+                      new revision had header routes and no weight.
+                    type: number
                   message:
                     description: Message gives the reason for the verdict.
                     type: string
@@ -7068,6 +7092,14 @@ spec:
                         type: number
                       errorRatio:
                         description: ErrorRatio is the evidence that it exceeds maxErrorRatio.
+                        type: number
+                      headerErrorPercent:
+                        description: HeaderErrorPercent is errorPercent for the requests
+                          of header routes.
+                        type: number
+                      headerErrorRatio:
+                        description: HeaderErrorRatio is errorRatio for the requests
+                          of header routes.
                         type: number
                       latency:
                         description: Latency is the evidence that it is slower than
@@ -7097,8 +7129,8 @@ spec:
                     description: Stage is the guard's progress at the current weight.
                     properties:
                       canaryRequestsBefore:
-                        description: CanaryRequestsBefore is canary.requests when
-                          the stage began.
+                        description: CanaryRequestsBefore is canary.requests less
+                          byHeader.requests when the stage began.
                         format: int64
                         type: integer
                       stableRequestsBefore:

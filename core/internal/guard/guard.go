@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"time"
 
 	"k8s.io/utils/ptr"
 
@@ -17,6 +18,8 @@ import (
 	"github.com/ballast-rollouts/ballast/traffic"
 )
 
+const awaitingRequests = "waiting until both revisions get requests"
+
 // Case is what the guard judges by.
 type Case struct {
 	Settings *v1alpha1.Guard
@@ -27,6 +30,8 @@ type Case struct {
 	Canary, Stable Side
 	// Stepping says that the steps are to set the weights, so that a split is to come.
 	Stepping bool
+	// HeaderRoutes says that the steps lead requests to the canary by header.
+	HeaderRoutes bool
 	// Confirmed is the plan that the routers serve, if that is known.
 	Confirmed *traffic.Plan
 	Clock     wait.Clock
@@ -52,7 +57,7 @@ type Judgement struct {
 // Judge judges the canary by the evidence so far.
 func Judge(c Case) Judgement {
 	if c.Recorded == nil || c.Recorded.Attempt != c.Attempt {
-		c.Recorded = &v1alpha1.GuardStatus{Attempt: c.Attempt, Verdict: v1alpha1.GuardWatching, Message: "waiting until both revisions get requests"}
+		c.Recorded = &v1alpha1.GuardStatus{Attempt: c.Attempt, Verdict: v1alpha1.GuardWatching, Message: awaitingRequests}
 	}
 	report := compare.Report{Summary: summaryOf(c.Recorded)}
 	next := c.Recorded.DeepCopy()
@@ -68,13 +73,17 @@ func Judge(c Case) Judgement {
 	var j Judgement
 	watch := c.watch(next)
 	// What status does not have yet must outlive a status write that fails.
-	comparing := split || (c.Canary.Weight > 0 && c.Stable.Weight > 0)
+	comparing := split || c.headerOnly() || (c.Canary.Weight > 0 && c.Stable.Weight > 0)
 	if comparing || (c.Stepping && c.Canary.Asked == 0) || next.Canary != c.Recorded.Canary {
 		j.Watch = watch
 	}
 	switch standing := watch.Standing(report); {
 	case standing == compare.Worse:
 		next.Verdict, next.Message, j.Result = v1alpha1.GuardFailed, c.finding(report.Summary), check.Failed
+	case c.headerOnly():
+		j.Result, j.Followup = c.judgeHeaderRoutes(next, standing)
+	case !split && !next.Cleared && next.Stage.Weight == 0: // what header routes have shown is no verdict without them
+		next.Verdict, next.Message, next.Stage.WaitingSince = v1alpha1.GuardWatching, awaitingRequests, nil
 	case !split:
 	case next.Stage.Weight != c.Canary.Asked.Percent():
 		next.Verdict, next.Message, j.Result = v1alpha1.GuardWatching, "waiting for the new weights", check.Running
@@ -93,9 +102,9 @@ func Judge(c Case) Judgement {
 			j.Events = []event.Event{event.Warning(string(v1alpha1.GuardHasNoData), "The guard has %s", next.Message)}
 		}
 	}
-	next.Cleared = next.Cleared || c.clears(next)
+	next.Cleared = next.Cleared || (split && c.clears(next))
 	status, nextRecord := c.record(next, !comparing)
-	j.Status, j.Message, j.Followup = status, message(status, j.Result), j.Followup.And(nextRecord)
+	j.Status, j.Message, j.Followup = status, c.message(status, j.Result), j.Followup.And(nextRecord)
 	return j
 }
 
@@ -120,14 +129,14 @@ func (c Case) stage(status *v1alpha1.GuardStatus) v1alpha1.GuardStage {
 	if entering {
 		stage = v1alpha1.GuardStage{Weight: c.Canary.Asked.Percent()}
 	}
-	if entering || c.Recorded.ComparedSeconds < float64(c.Settings.WarmupSeconds) {
-		stage.CanaryRequestsBefore, stage.StableRequestsBefore = status.Canary.Requests, status.Stable.Requests
+	if entering || !summaryOf(c.Recorded).WarmedUp(float64(c.Settings.WarmupSeconds)) {
+		stage.CanaryRequestsBefore, stage.StableRequestsBefore = summaryOf(status).BySplit().Requests, status.Stable.Requests
 	}
 	return stage
 }
 
 func (c Case) watch(status *v1alpha1.GuardStatus) *compare.Watch {
-	return &compare.Watch{
+	watch := &compare.Watch{
 		Attempt: c.Attempt, Canary: c.Canary.Service, Stable: c.Stable.Service, Recorded: summaryOf(status),
 		Limits: compare.Limits{
 			ErrorRatio:     ptr.Deref(c.Settings.MaxErrorRatio, 1.5),
@@ -136,13 +145,22 @@ func (c Case) watch(status *v1alpha1.GuardStatus) *compare.Watch {
 			LatencySeconds: ptr.Deref(c.Settings.ToleratedLatencyMillis, 1) / 1000,
 			WarmupSeconds:  float64(c.Settings.WarmupSeconds),
 		},
-		CanaryNeeds: status.Stage.CanaryRequestsBefore + c.minRequests(),
-		StableNeeds: status.Stage.StableRequestsBefore + c.minRequests(),
+		CanaryNeeds:  status.Stage.CanaryRequestsBefore + c.minRequests(),
+		StableNeeds:  status.Stage.StableRequestsBefore + c.minRequests(),
+		HeaderRoutes: c.HeaderRoutes, HeaderOnly: c.headerOnly(),
 	}
+	if watch.HeaderOnly {
+		watch.CanaryNeeds = c.minRequests()
+	}
+	return watch
 }
 
 func (c Case) minRequests() int64 {
 	return int64(ptr.Deref(c.Settings.MinRequests, 100))
+}
+
+func (c Case) patience() time.Duration {
+	return spec.Seconds(c.Settings.NoDataSeconds, 300) + spec.Seconds(nil, c.Settings.WarmupSeconds)
 }
 
 // judgeStage puts the verdict into next. It holds the release while the guard cannot tell, and applies
@@ -165,7 +183,7 @@ func (c Case) judgeStage(next *v1alpha1.GuardStatus, standing compare.Standing, 
 	}
 
 	stage.WaitingSince = cmp.Or(stage.WaitingSince, ptr.To(c.Clock.Whole()))
-	patience := spec.Seconds(c.Settings.NoDataSeconds, 300) + spec.Seconds(nil, c.Settings.WarmupSeconds)
+	patience := c.patience()
 	if timer := c.Clock.Timer(stage.WaitingSince.Time, patience); !timer.Over {
 		next.Verdict, next.Message = v1alpha1.GuardWatching, reason
 		return check.Running, timer.Followup

@@ -33,20 +33,26 @@ func (c Case) record(next *v1alpha1.GuardStatus, last bool) (*v1alpha1.GuardStat
 }
 
 // message uses only what is recorded, so that the Rollout's message changes no more often than that.
-func message(status *v1alpha1.GuardStatus, result check.Result) string {
+func (c Case) message(status *v1alpha1.GuardStatus, result check.Result) string {
 	switch result {
 	case check.Failed:
 		return status.Message
 	case check.Inconclusive:
 		return "the guard has " + status.Message
 	}
+	if c.headerOnly() {
+		return fmt.Sprintf("guard: %s; %d of %d requests by header have failed", status.Message, status.ByHeader.Errors, status.ByHeader.Requests)
+	}
 	return fmt.Sprintf("guard: %s; compared %d requests with %d of stable's at this weight", status.Message,
-		status.Canary.Requests-status.Stage.CanaryRequestsBefore, status.Stable.Requests-status.Stage.StableRequestsBefore)
+		summaryOf(status).BySplit().Requests-status.Stage.CanaryRequestsBefore, status.Stable.Requests-status.Stage.StableRequestsBefore)
 }
 
 func (c Case) finding(evidence compare.Summary) string {
-	finding := "more errors"
-	if evidence.Scores.Latency > evidence.Scores.Errors() {
+	finding, name, answers := "more errors", c.Canary.Service, evidence.BySplit()
+	switch scores := evidence.Scores; {
+	case scores.HeaderErrors() > max(scores.Errors(), scores.Latency):
+		name, answers = "the header routes to "+name, evidence.ByHeader
+	case scores.Latency > scores.Errors():
 		finding = "slower answers"
 	}
 	side := func(name string, t compare.Totals) string {
@@ -57,7 +63,7 @@ func (c Case) finding(evidence compare.Summary) string {
 		return fmt.Sprintf("%s had %d requests, %d errors (%.1f%%), %s", name, t.Requests, t.Errors, 100*float64(t.Errors)/float64(max(t.Requests, 1)), latency)
 	}
 	return fmt.Sprintf("the guard found %s than stable's. In %.0f s, %s; %s", finding, evidence.Seconds,
-		side(c.Canary.Service, evidence.Canary), side("stable "+c.Stable.Service, evidence.Stable))
+		side(name, answers), side("stable "+c.Stable.Service, evidence.Stable))
 }
 
 func summaryOf(status *v1alpha1.GuardStatus) compare.Summary {
@@ -65,8 +71,12 @@ func summaryOf(status *v1alpha1.GuardStatus) compare.Summary {
 		return compare.Totals{Requests: side.Requests, Errors: side.Errors, Seconds: side.MeanLatencyMillis / 1000 * float64(side.Requests-side.Errors)}
 	}
 	return compare.Summary{
-		Canary: totals(status.Canary), Stable: totals(status.Stable), Seconds: max(0, status.ComparedSeconds),
-		Scores: compare.Scores{ErrorRatio: status.Scores.ErrorRatio, ErrorRate: status.Scores.ErrorPercent, Latency: status.Scores.Latency},
+		Canary: totals(status.Canary), ByHeader: totals(status.ByHeader), Stable: totals(status.Stable),
+		Seconds: max(0, status.ComparedSeconds), HeaderOnlySeconds: max(0, status.HeaderOnlySeconds),
+		Scores: compare.Scores{
+			ErrorRatio: status.Scores.ErrorRatio, ErrorRate: status.Scores.ErrorPercent, Latency: status.Scores.Latency,
+			HeaderErrorRatio: status.Scores.HeaderErrorRatio, HeaderErrorRate: status.Scores.HeaderErrorPercent,
+		},
 	}
 }
 
@@ -76,6 +86,10 @@ func setFigures(status *v1alpha1.GuardStatus, evidence compare.Summary) {
 		return v1alpha1.GuardSide{Requests: t.Requests, Errors: t.Errors, MeanLatencyMillis: round(1000 * t.MeanSeconds())}
 	}
 	status.Canary, status.Stable, status.ComparedSeconds = side(evidence.Canary), side(evidence.Stable), round(evidence.Seconds)
+	status.ByHeader, status.HeaderOnlySeconds = side(evidence.ByHeader), round(evidence.HeaderOnlySeconds)
 	scores := evidence.Scores
-	status.Scores = v1alpha1.GuardScores{ErrorRatio: round(scores.ErrorRatio), ErrorPercent: round(scores.ErrorRate), Latency: round(scores.Latency)}
+	status.Scores = v1alpha1.GuardScores{
+		ErrorRatio: round(scores.ErrorRatio), ErrorPercent: round(scores.ErrorRate), Latency: round(scores.Latency),
+		HeaderErrorRatio: round(scores.HeaderErrorRatio), HeaderErrorPercent: round(scores.HeaderErrorRate),
+	}
 }
