@@ -236,8 +236,8 @@ func (s *simulation) converge() {
 		next = earliest(next, s.nextMeasurement())
 		switch status := s.Rollout().Status; {
 		case s.serial != serial:
-		case len(status.PauseConditions) > 0 && s.failsTesters():
-			s.expectTestersRelieved()
+		case len(status.PauseConditions) > 0 && s.guardsTesters():
+			s.failTesters()
 		case len(status.PauseConditions) > 0:
 			s.promote()
 		case strings.Contains(status.Message, "spec.traffic[") || (strings.Contains(status.Message, "another backend protocol") && status.ManualTraffic):
