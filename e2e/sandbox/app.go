@@ -21,6 +21,9 @@ const (
 	HeaderVersion = "X-Version"
 )
 
+// HeaderSeen answers a request with ?echo. It has the method, host and URI that the pod got, and X-Seen-NAME each header.
+const HeaderSeen = "X-Seen"
+
 const hashLabel = "rollouts-pod-template-hash"
 
 // app is what runs in every container. A request with ?duration=2s lasts that long.
@@ -35,6 +38,13 @@ func (a *app) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set(HeaderPod, a.pod)
 	w.Header().Set(HeaderHash, a.hash)
 	w.Header().Set(HeaderVersion, a.version)
+
+	if r.URL.Query().Has("echo") {
+		w.Header().Set(HeaderSeen, r.Method+" "+r.Host+" "+r.RequestURI)
+		for name, values := range r.Header {
+			w.Header()[HeaderSeen+"-"+name] = values
+		}
+	}
 
 	b := a.behaviour.Load()
 	delay := b.latency
@@ -51,7 +61,10 @@ func (a *app) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
 	if rand.Float64() < b.errorRate {
-		w.WriteHeader(http.StatusInternalServerError)
+		if b.errorStatus == 0 {
+			panic(http.ErrAbortHandler)
+		}
+		w.WriteHeader(b.errorStatus)
 	}
 	_, _ = fmt.Fprintf(w, "version=%s pod=%s hash=%s\n", a.version, a.pod, a.hash)
 }

@@ -3,6 +3,7 @@ package sandbox
 import (
 	"errors"
 	"fmt"
+	"net/http"
 	"path"
 	"strconv"
 	"strings"
@@ -19,6 +20,8 @@ const (
 	AnnotationNeverReady = "sandbox.ballast.dev/never-ready"
 	// AnnotationErrorRate is the chance that a request is answered with 500: "0.05".
 	AnnotationErrorRate = "sandbox.ballast.dev/error-rate"
+	// AnnotationErrorStatus replaces that 500: "503". With "0" the pod cuts the connection instead.
+	AnnotationErrorStatus = "sandbox.ballast.dev/error-status"
 	// AnnotationLatency is added to every answer: "100ms".
 	AnnotationLatency = "sandbox.ballast.dev/latency"
 	// AnnotationExitCode ends a Job's pod: "0" or "1". The commands `true` and `false` do the same.
@@ -29,16 +32,17 @@ const (
 const unpullableTag = "unpullable"
 
 type behaviour struct {
-	startDelay time.Duration
-	neverReady bool
-	errorRate  float64
-	latency    time.Duration
-	exits      bool
-	exitCode   int
+	startDelay  time.Duration
+	neverReady  bool
+	errorRate   float64
+	errorStatus int
+	latency     time.Duration
+	exits       bool
+	exitCode    int
 }
 
 func behaviourOf(pod *corev1.Pod) (behaviour, error) {
-	var b behaviour
+	b := behaviour{errorStatus: http.StatusInternalServerError}
 	switch strings.Join(pod.Spec.Containers[0].Command, " ") {
 	case "true", "/bin/true":
 		b.exits = true
@@ -52,6 +56,7 @@ func behaviourOf(pod *corev1.Pod) (behaviour, error) {
 		readAnnotation(pod, AnnotationStartDelay, time.ParseDuration, &b.startDelay),
 		readAnnotation(pod, AnnotationNeverReady, strconv.ParseBool, &b.neverReady),
 		readAnnotation(pod, AnnotationErrorRate, parseChance, &b.errorRate),
+		readAnnotation(pod, AnnotationErrorStatus, strconv.Atoi, &b.errorStatus),
 		readAnnotation(pod, AnnotationLatency, time.ParseDuration, &b.latency),
 		readAnnotation(pod, AnnotationExitCode, strconv.Atoi, &b.exitCode),
 	)
