@@ -1,6 +1,9 @@
 package traffic
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // Plan is how one Rollout's requests are to be routed. The same moves always give an equal Plan.
 type Plan struct {
@@ -18,6 +21,8 @@ type Plan struct {
 	Hosts []RevisionHost
 	// Stickiness, if set, keeps a client on its backend.
 	Stickiness *Stickiness
+	// Retry is nil unless Skipper is to answer some failed reads from stable.
+	Retry *Retry
 	// Protocols says, by Service, how Skipper is to speak to each revision. All but those of Hosts have the same.
 	// For a Service that it lacks, the route's own settings say.
 	Protocols map[string]string
@@ -37,6 +42,17 @@ type Backend struct {
 	Hash   string
 	Weight Weight
 }
+
+// Retry has stable answer a GET or HEAD to which another revision has answered with a 5xx. It names Services.
+type Retry struct {
+	// Stable is one of the plan's Backends.
+	Stable string
+	// From are those whose errors it makes good, at least one. Each has weight or a header route.
+	From []string
+}
+
+// Covers reports whether a Service's failed reads are retried.
+func (r *Retry) Covers(service string) bool { return slices.Contains(r.From, service) }
 
 // ManagedRoute sends some requests, or copies of them, to one revision. One of Header and Mirror is set.
 type ManagedRoute struct {

@@ -31,7 +31,7 @@ type Needs struct {
 type Reach struct {
 	// Backends is how many revisions have weight at once, and Headers how many header routes there are.
 	Backends, Headers int
-	Sticky            bool
+	Sticky, Retries   bool
 }
 
 // AtRest is the reach without a release.
@@ -39,7 +39,7 @@ func (r Reach) AtRest() Reach { return Reach{Backends: 1, Sticky: r.Sticky} }
 
 // Or is the reach of the plans of either.
 func (r Reach) Or(other Reach) Reach {
-	return Reach{max(r.Backends, other.Backends), max(r.Headers, other.Headers), r.Sticky || other.Sticky}
+	return Reach{max(r.Backends, other.Backends), max(r.Headers, other.Headers), r.Sticky || other.Sticky, r.Retries || other.Retries}
 }
 
 // Observed is what a router's objects say.

@@ -34,6 +34,8 @@ func (r *Router) Standing(store k8s.Store) (reach traffic.Reach, _ rank.Places) 
 			reach.Headers++
 		case isPin(r.options.Name, object):
 			reach.Sticky = true
+		case owned.HasRole(object, r.options.Name, layout.RoleRest):
+			reach.Retries = true
 		}
 	}
 	return reach, owned.PlacesOf(existing.Get(r.options.Name))

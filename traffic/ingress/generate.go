@@ -81,6 +81,9 @@ func (r *Router) newGenerator(plan traffic.Plan) (*generator, error) {
 	if rule.Filters, err = eskip.ParseFilters(g.annotations[filterKey]); err != nil {
 		return nil, fmt.Errorf("%s: %w", filterKey, err)
 	}
+	if rule.ImpliedFilters, err = eskip.ParseFilters(g.annotations[ratelimitKey]); err != nil {
+		return nil, fmt.Errorf("%s: %w", ratelimitKey, err)
+	}
 	g.source = layout.Source{Kind: Kind.Name, Spec: string(spec), Rules: []layout.Rule{rule}, Places: r.places}
 	if text := g.annotations[routesKey]; text != "" {
 		if err := g.addUserRoutes(text); err != nil {
@@ -122,15 +125,7 @@ func (g *generator) addUserRoutes(text string) error {
 func (g *generator) main() generated {
 	var raw []layout.Route
 	for _, service := range g.routes.Sticky() {
-		assign := g.routes.AssignByLoopback(mainRule, service)
-		raw = append(raw, assign)
-		if g.annotations[redirectKey] == "false" {
-			// Skipper then raises all routes for plain HTTP by this much, except for raw ones.
-			assign.Predicates = slices.Concat(assign.Predicates, []*eskip.Predicate{
-				layout.Predicate("HeaderRegexp", "X-Forwarded-Proto", "^http$"), layout.Predicate("Weight", 1000.0),
-			})
-			raw = append(raw, assign)
-		}
+		raw = append(raw, g.alsoForPlainHTTP(g.routes.AssignByLoopback(mainRule, service))...)
 	}
 	main := g.ingress(g.plan.Name, g.spec.Hosts, g.routes.Split(mainRule), append(raw, g.routes.Sinks(mainRule)...)...)
 
@@ -141,6 +136,23 @@ func (g *generator) main() generated {
 	main.object.Annotations[g.options.WeightsKey] = "{" + strings.Join(weights, ",") + "}"
 	owned.RecordPlaces(main.object, g.places)
 	return main
+}
+
+// alsoForPlainHTTP keeps a raw route in its place where Skipper's redirect is off. Skipper then raises all other routes for plain HTTP.
+func (g *generator) alsoForPlainHTTP(route layout.Route) []layout.Route {
+	if g.annotations[redirectKey] != "false" || g.handlesPlainHTTP() {
+		return []layout.Route{route}
+	}
+	raised := route
+	raised.Predicates = slices.Concat(route.Predicates, []*eskip.Predicate{
+		layout.Predicate("HeaderRegexp", "X-Forwarded-Proto", "^http$"), layout.Predicate("Weight", 1000.0),
+	})
+	return []layout.Route{route, raised}
+}
+
+// handlesPlainHTTP reports whether Skipper makes no variant of the main Ingress's routes for plain HTTP. It looks for this very text.
+func (g *generator) handlesPlainHTTP() bool {
+	return strings.Contains(g.annotations[predicateKey]+g.annotations[routesKey], `Header("X-Forwarded-Proto"`)
 }
 
 func (g *generator) pins() []generated {
@@ -229,12 +241,12 @@ func (g *generator) rawRoutes(role layout.Role, raw []layout.Route) string {
 	var routes []*eskip.Route
 	for _, route := range raw {
 		backend := eskip.BackendType(eskip.LoopBackend)
-		if route.Role == layout.RoleSink {
+		if route.Role.IsShunt() {
 			backend = eskip.ShuntBackend
 		}
 		routes = append(routes, &eskip.Route{Id: rawID(route), Predicates: route.Predicates, Filters: route.Filters, BackendType: backend})
 	}
-	if role == layout.RoleSplit {
+	if role == layout.RoleSplit || role == layout.RoleRest {
 		untouched := len(raw) == 0
 		for i, route := range g.userRoutes {
 			lifted, lift := *route, g.routes.Lift(mainRule+1+i)
@@ -252,19 +264,20 @@ func (g *generator) rawRoutes(role layout.Role, raw []layout.Route) string {
 // rawID names the Service, so that a route's metrics never pass from one revision to another.
 // It need not be unique: Skipper adds the index.
 func rawID(route layout.Route) string {
-	if route.Role == layout.RoleAssign {
-		return "ballast_assign_" + layout.Symbol(route.Name)
+	if route.Role == layout.RoleSink {
+		return "ballast_sink"
 	}
-	return "ballast_sink"
+	return "ballast_" + string(route.Role) + "_" + layout.Symbol(route.Backends[0].Service)
 }
 
 // expected lists the routes that Skipper makes of the Ingress.
-func (g generated) expected(namespace, path string) []layout.Expected {
+func (g generated) expected(namespace string) []layout.Expected {
 	var routes []layout.Expected
 	add := func(route layout.Route, format string, args ...any) {
 		routes = append(routes, layout.Expected{Route: route, IDs: []string{routeID(namespace, g.object.Name, format, args...)}})
 	}
 	for _, rule := range g.object.Spec.Rules {
+		path := rule.HTTP.Paths[0].Path
 		add(g.route, "__%s__%s__", rule.Host, path)
 		for i, route := range g.raw {
 			add(route, "_%s_%d__%s%s____", rawID(route), i, rule.Host, path)

@@ -2,7 +2,7 @@
 //
 // The main Ingress holds the weights. Skipper applies one list of predicates to a whole Ingress, so
 // each header route, each match of a mirror route, each revision's pinned clients and each revision's
-// hosts need another.
+// hosts need another. So do the routes by which reads are retried.
 package ingress
 
 import (
@@ -146,8 +146,9 @@ func servicesOf(object k8s.Object) []string {
 //
 //  1. The pins of revisions that lose their weight release their clients, but still serve new ones.
 //  2. The pins of the planned revisions are written. If one fails, the weights stay.
-//  3. The main Ingress switches the weights.
-//  4. The other Ingresses are written, and those no longer planned are deleted.
+//  3. So are the Ingresses for retried reads, after those that they rely on.
+//  4. The main Ingress switches the weights.
+//  5. The other Ingresses are written, and those no longer planned are deleted, those for reads last.
 func (r *Router) Write(ctx context.Context, store k8s.Store, plan traffic.Plan) error {
 	g, err := r.newGenerator(plan)
 	if err != nil {
@@ -158,7 +159,8 @@ func (r *Router) Write(ctx context.Context, store k8s.Store, plan traffic.Plan) 
 		return err
 	}
 	main, pins, others := g.main().object, objects(g.pins()), objects(g.others())
-	wanted := slices.Concat(pins, others, []k8s.Object{main})
+	underReads, reads := objects(g.underReads()), objects(g.reads())
+	wanted := slices.Concat(pins, underReads, reads, others, []k8s.Object{main})
 
 	var closed []k8s.Object
 	for _, stale := range existing.Except(wanted...) {
@@ -170,9 +172,11 @@ func (r *Router) Write(ctx context.Context, store k8s.Store, plan traffic.Plan) 
 		}
 	}
 	closeErr := r.put(ctx, store, closed...)
-	switchErr := r.put(ctx, store, pins...)
-	if switchErr == nil {
-		switchErr = r.put(ctx, store, main)
+	var switchErr error
+	for _, next := range [][]k8s.Object{pins, underReads, reads, {main}} {
+		if switchErr = r.put(ctx, store, next...); switchErr != nil {
+			break
+		}
 	}
 	if switchErr != nil && existing.Get(main.GetName()) == nil { // without it there may be no next plan to remove the rest
 		return errors.Join(switchErr, closeErr)
@@ -185,9 +189,9 @@ func (r *Router) Write(ctx context.Context, store k8s.Store, plan traffic.Plan) 
 		}
 	}
 	stale := slices.DeleteFunc(existing.Except(wanted...), func(object k8s.Object) bool {
-		return switchErr != nil && isPin(plan.Name, object)
+		return switchErr != nil && (isPin(plan.Name, object) || r.removalRound(object) > 0)
 	})
-	return errors.Join(switchErr, closeErr, othersErr, existing.Delete(ctx, stale...))
+	return errors.Join(switchErr, closeErr, othersErr, r.deleteInOrder(ctx, existing, stale))
 }
 
 func isPin(rollout string, object k8s.Object) bool {
@@ -207,7 +211,7 @@ func (r *Router) Remove(ctx context.Context, store k8s.Store) error {
 		}
 		rest = existing.Except(main)
 	}
-	return existing.Delete(ctx, rest...)
+	return r.deleteInOrder(ctx, existing, rest)
 }
 
 // Verify implements skipper.Router.
@@ -221,8 +225,8 @@ func (r *Router) Verify(table *skipper.Table, plan traffic.Plan) error {
 		Kind:     Kind.Name,
 		ExtraIDs: []string{"kube_" + layout.Symbol(plan.Namespace+"__"+owned.ExtraPrefix(plan.Name))},
 	}
-	for _, ingress := range slices.Concat([]generated{g.main()}, g.pins(), g.others()) {
-		want.Routes = append(want.Routes, ingress.expected(plan.Namespace, r.spec.Path)...)
+	for _, ingress := range slices.Concat([]generated{g.main()}, g.pins(), g.others(), g.underReads(), g.reads()) {
+		want.Routes = append(want.Routes, ingress.expected(plan.Namespace)...)
 	}
 	return table.Check(want)
 }

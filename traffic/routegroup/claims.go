@@ -34,7 +34,8 @@ func (r *Router) Standing(store k8s.Store) (reach traffic.Reach, _ rank.Places) 
 		}
 	}
 	return traffic.Reach{
-		Backends: len(main.Spec.DefaultBackends), Headers: roles[layout.RoleHeader] / max(1, roles[layout.RoleSplit]), Sticky: roles[layout.RolePin] > 0,
+		Backends: len(main.Spec.DefaultBackends), Headers: roles[layout.RoleHeader] / max(1, roles[layout.RoleSplit]),
+		Sticky: roles[layout.RolePin] > 0, Retries: roles[layout.RoleRest] > 0,
 	}, owned.PlacesOf(main)
 }
 

@@ -19,9 +19,15 @@ type group struct {
 	object *rgv1.RouteGroup
 	// entries are its routes, except for those to the user's own backends.
 	entries []entry
-	// backendNames is by Service; the sink's is under "".
+	// backendNames is by Service, or by shunt and loopback.
 	backendNames map[string]string
 }
+
+// These stand in the place of a Service.
+const (
+	shunt    = ""
+	loopback = "<loopback>"
+)
 
 type entry struct {
 	index int
@@ -61,6 +67,10 @@ func (r *Router) generate(plan traffic.Plan) ([]*group, error) {
 	}
 	addForEachRule(routes.Headers)
 	addForEachRule(func(i int) []layout.Route { return slices.Concat(append(routes.Mirrors(i), routes.Sinks(i))...) })
+	if routes.Retries() {
+		addForEachRule(func(i int) []layout.Route { return append(slices.Concat(routes.Reads(i)...), routes.Rest(i)) })
+		main.addInner(source, routes)
+	}
 
 	groups := []*group{main}
 	for _, host := range plan.Hosts {
@@ -173,16 +183,31 @@ func (g *group) add(user rgv1.RouteGroupRouteSpec, route layout.Route) {
 		Predicates: layout.Print(route.Predicates),
 		Filters:    layout.Print(route.Filters),
 	}
-	switch route.Role {
-	case layout.RoleSplit, layout.RoleHost:
+	switch {
+	case route.Role == layout.RoleSplit || route.Role == layout.RoleHost:
 		g.object.Spec.DefaultBackends = g.references(route.Backends)
-	case layout.RoleSink:
-		added.Backends = g.references([]traffic.Backend{{Weight: traffic.Full}})
+	case route.Role.IsShunt():
+		added.Backends = g.references([]traffic.Backend{{Service: shunt, Weight: traffic.Full}})
+	case route.Role == layout.RoleAsk:
+		added.Backends = g.references([]traffic.Backend{{Service: loopback, Weight: traffic.Full}})
 	default:
 		added.Backends = g.references(route.Backends)
 	}
 	g.entries = append(g.entries, entry{index: len(g.object.Spec.Routes), route: route})
 	g.object.Spec.Routes = append(g.object.Spec.Routes, added)
+}
+
+// addInner appends the routes that retried reads pass through.
+func (g *group) addInner(source layout.Source, routes *layout.Layout) {
+	// Skipper redirects plain HTTP on every route that does not test this header, so a route that lets it in needs inner ones that do.
+	const proto = "X-Forwarded-Proto"
+	letsPlainHTTPIn := strings.Contains(strings.ToLower(source.Spec), strings.ToLower(proto))
+	for _, route := range slices.Concat(routes.Inner()...) {
+		if g.add(rgv1.RouteGroupRouteSpec{}, route); letsPlainHTTPIn {
+			route.Predicates = append(slices.Clip(route.Predicates), layout.Predicate("Header", proto, "http"), layout.Predicate("Weight", 1.0))
+			g.add(rgv1.RouteGroupRouteSpec{}, route)
+		}
+	}
 }
 
 // references gives weights in percent where that is exact, and otherwise in hundredths.
@@ -201,13 +226,15 @@ func (g *group) references(backends []traffic.Backend) []rgv1.RouteGroupBackendR
 	return references
 }
 
-// declare returns the name of the backend for a Service, or for "" the sink's, and adds it if it is new.
+// declare returns the name of the backend for a Service, a shunt or a loopback, and adds it if it is new.
 func (g *group) declare(service string) string {
 	if name, declared := g.backendNames[service]; declared {
 		return name
 	}
 	backend := rgv1.RouteGroupBackend{Name: "discard", Type: rgv1.ShuntRouteGroupBackend}
-	if service != "" {
+	if service == loopback {
+		backend = rgv1.RouteGroupBackend{Name: "again", Type: rgv1.LoopbackRouteGroupBackend}
+	} else if service != shunt {
 		backend = rgv1.RouteGroupBackend{
 			Name: service, Type: rgv1.ServiceRouteGroupBackend,
 			ServiceName: service, ServicePort: int(g.spec.BackendPort),

@@ -8,6 +8,8 @@ func (t *Table) HeaderServices(namespace, name string) map[string]string {
 	for _, r := range t.marked[namespace+"/"+name] {
 		if r.marker.Role == layout.RoleHeader && len(r.marker.Services) == 1 {
 			services[r.id] = r.marker.Services[0]
+		} else if service := readsOf(r.marker); service != "" && r.marker.ByHeader {
+			services[r.id] = service
 		}
 	}
 	return services

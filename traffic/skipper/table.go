@@ -125,7 +125,7 @@ func (t *Table) beginning(prefix string) []*route {
 	return found
 }
 
-// Services returns, by route id, the Service that each of a Rollout's weighted and sticky routes
+// Services returns, by route id, the Service that each of a Rollout's weighted and sticky routes, and those for retried reads,
 // serves now. A route is left out while its Service has no endpoints.
 func (t *Table) Services(namespace, name string) map[string]string {
 	services := map[string]string{}
@@ -133,6 +133,10 @@ func (t *Table) Services(namespace, name string) map[string]string {
 		switch r.marker.Role {
 		case layout.RoleSplit, layout.RoleAssign, layout.RolePin:
 			if service := serviceOf(r.id, r.marker.Services); service != "" {
+				services[r.id] = service
+			}
+		default:
+			if service := readsOf(r.marker); service != "" && !r.marker.ByHeader {
 				services[r.id] = service
 			}
 		}

@@ -180,6 +180,8 @@ func describe(route layout.Route) string {
 		return "the sticky route to " + route.Name
 	case layout.RoleHost:
 		return "the route for " + route.Name
+	case layout.RoleRest, layout.RoleRead, layout.RoleEntry, layout.RoleTry, layout.RoleAsk, layout.RoleServe, layout.RoleRetry:
+		return fmt.Sprintf("the %s route to %s for guard.retryOnStable", route.Role, route.Backends[0].Service)
 	case layout.RoleSink:
 		return "the route that discards unmirrored copies"
 	}

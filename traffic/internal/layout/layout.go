@@ -33,6 +33,8 @@ type Rule struct {
 	Filters    []*eskip.Filter
 	// Implied are the predicates that Skipper derives from fields, such as the path.
 	Implied []*eskip.Predicate
+	// ImpliedFilters are those that Skipper runs before Filters, but only on a route to a Service.
+	ImpliedFilters []*eskip.Filter
 	// Split says that the rule leads to the revisions, not to a backend of the user's.
 	Split bool
 }
@@ -50,7 +52,19 @@ const (
 	RoleSink   Role = "sink" // discards the copies that no mirror takes
 	RoleHost   Role = "host"
 	RoleTrial  Role = "trial" // takes no request
+
+	// These are for reads, while some are retried. retry.go describes them.
+	RoleRest  Role = "rest"
+	RoleRead  Role = "read"
+	RoleEntry Role = "entry"
+	RoleTry   Role = "try"
+	RoleAsk   Role = "ask"
+	RoleServe Role = "serve"
+	RoleRetry Role = "retry"
 )
+
+// IsShunt reports whether a role's routes have the backend <shunt>.
+func (r Role) IsShunt() bool { return r == RoleSink || r == RoleEntry || r == RoleTry }
 
 // Route is a variant of a Rule. Skipper makes one route of it for each backend.
 type Route struct {
@@ -62,8 +76,12 @@ type Route struct {
 	Predicates  []*eskip.Predicate
 	// Filters end with the Marker.
 	Filters []*eskip.Filter
-	// Backends is empty for a sink.
-	Backends    []traffic.Backend
+	// Backends is empty for a sink. A route that only hands requests on has the revision that they are for.
+	Backends []traffic.Backend
+	// Failed is the Service whose errors a retry route answers for.
+	Failed string
+	// ByHeader says that a route for reads gets them by a header route, and not by chance.
+	ByHeader    bool
 	Fingerprint string
 }
 
@@ -113,19 +131,27 @@ func (l *Layout) Split(rule int) Route {
 
 // Headers returns the rule's header routes. What they take is not mirrored.
 func (l *Layout) Headers(rule int) []Route {
+	routes := l.headerRoutes(rule)
+	for i, route := range routes {
+		routes[i] = l.marked(route)
+	}
+	return routes
+}
+
+func (l *Layout) headerRoutes(rule int) []Route {
 	var routes []Route
 	for i, managed := range l.headers {
 		predicates := l.narrowed(rule, firstHeaderTier+len(l.headers)-1-i)
 		for _, match := range managed.Header.Match {
 			predicates = withHeader(predicates, match.HeaderName, match.HeaderValue)
 		}
-		routes = append(routes, l.marked(Route{
+		routes = append(routes, Route{
 			Role:       RoleHeader,
 			Name:       managed.Name(),
 			Predicates: predicates,
 			Filters:    l.source.Rules[rule].Filters,
 			Backends:   only(managed.To.Service),
-		}))
+		})
 	}
 	return routes
 }

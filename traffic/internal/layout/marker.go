@@ -3,6 +3,7 @@ package layout
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/zalando/skipper/eskip"
 )
@@ -10,7 +11,11 @@ import (
 // MarkerFilter is the filter that carries a Marker. Skipper lists it but does not run it.
 const MarkerFilter = "comment"
 
-const markerTag = "ballast"
+const (
+	markerTag = "ballast"
+	// byHeader goes before the role of a route that is ByHeader.
+	byHeader = "header-"
+)
 
 // Marker says whose a route is and what it was made from. Skipper's own listing does not: its ids are
 // ambiguous, and a RouteGroup's routes name no Service.
@@ -19,8 +24,9 @@ type Marker struct {
 	Rollout     string
 	Kind        string
 	Role        Role
+	ByHeader    bool
 	Fingerprint string
-	// Services are in the order of the backends.
+	// Services are in the order of the backends. A retry route has the one that failed after them.
 	Services []string
 }
 
@@ -29,7 +35,8 @@ func ParseMarker(args []string) *Marker {
 	if len(args) < 5 || args[0] != markerTag {
 		return nil
 	}
-	return &Marker{Rollout: args[1], Kind: args[2], Role: Role(args[3]), Fingerprint: args[4], Services: args[5:]}
+	role, isByHeader := strings.CutPrefix(args[3], byHeader)
+	return &Marker{Rollout: args[1], Kind: args[2], Role: Role(role), ByHeader: isByHeader, Fingerprint: args[4], Services: args[5:]}
 }
 
 // RoleOf returns the role that a filter in eskip names, or "" if it is no marker.
@@ -63,9 +70,16 @@ func (l *Layout) marked(route Route) Route {
 	}
 	route.Fingerprint = Digest(parts...)[:12]
 
-	marker := filter(MarkerFilter, markerTag, rollout, l.source.Kind, string(route.Role), route.Fingerprint)
+	role := string(route.Role)
+	if route.ByHeader {
+		role = byHeader + role
+	}
+	marker := filter(MarkerFilter, markerTag, rollout, l.source.Kind, role, route.Fingerprint)
 	for _, backend := range route.Backends {
 		marker.Args = append(marker.Args, backend.Service)
+	}
+	if route.Failed != "" {
+		marker.Args = append(marker.Args, route.Failed)
 	}
 	route.Filters = slices.Concat(route.Filters, []*eskip.Filter{marker})
 	return route

@@ -18,12 +18,14 @@ import (
 //	Cookie(...) && Weight(40)          its pinned clients
 //	TrafficSegment(...) && Weight(20)  its new clients
 //	Traffic(0.8)                       the general rule
+//
+// While reads are retried, those routes have variants for reads a little above them. The general rule's are in the tier for new clients.
 const (
 	assignTier      = 1
 	pinTier         = 2
 	firstHeaderTier = 3
 
-	// minTierHeight leaves room for the 16 predicates of a header route.
+	// minTierHeight leaves room for the 16 predicates of a header route, and 3 more for its reads.
 	minTierHeight = 20
 )
 
@@ -48,20 +50,27 @@ func Height(source Source, rule int, reach traffic.Reach) int {
 	l := &Layout{source: source, headers: make([]traffic.ManagedRoute, reach.Headers), plan: traffic.Plan{
 		Backends: make([]traffic.Backend, max(1, reach.Backends)), Stickiness: &traffic.Stickiness{Enabled: reach.Sticky},
 	}}
+	if reach.Retries {
+		l.plan.Retry = &traffic.Retry{}
+	}
 	switch {
 	case !source.Rules[rule].Split:
 		return l.lift(rule)
 	case reach.Headers > 0:
 		return l.lift(rule) + (firstHeaderTier+reach.Headers)*l.tierHeight() - 1
+	case reach.Sticky && reach.Retries:
+		return l.lift(rule) + pinTier*l.tierHeight() + readRise
 	case reach.Sticky:
 		return l.lift(rule) + pinTier*l.tierHeight() + 1
+	case reach.Retries:
+		return l.lift(rule) + assignTier*l.tierHeight() + readRise
 	}
 	return l.lift(rule) + len(l.plan.Backends) - 1
 }
 
 func (l *Layout) lift(rule int) int {
 	span := len(l.plan.Backends)
-	if l.plan.Stickiness != nil && l.plan.Stickiness.Enabled || len(l.headers) > 0 {
+	if l.isSticky() || l.Retries() || len(l.headers) > 0 {
 		span = (firstHeaderTier + len(l.headers)) * l.tierHeight()
 	}
 	if span < 2 {
