@@ -137,6 +137,15 @@ func addSeries(route *compare.Sample, part string, line []byte, valueText string
 	return nil
 }
 
+// asErrors counts all that some routes have answered as errors.
+func (c counters) asErrors(ids []string) {
+	for _, id := range ids {
+		if route := c.routes[id]; route != nil {
+			*route = compare.Sample{Totals: compare.Totals{Requests: route.Requests, Errors: route.Requests}}
+		}
+	}
+}
+
 // since returns what the routes have answered since an earlier reading of them. It reports false if the
 // Skipper has restarted in between.
 func (c counters) since(earlier counters, ids []string) (compare.Sample, bool) {

@@ -40,6 +40,8 @@ type routes struct {
 	version string
 	// split and byHeader have the ids by Service.
 	split, byHeader map[string][]string
+	// retried are the ids whose every answer stands for an error.
+	retried []string
 	// steady is true if they were the same at the reading before.
 	steady bool
 }
@@ -56,6 +58,7 @@ func routesOf(table *skipper.Table, rollout types.NamespacedName) routes {
 		version:  table.Version(rollout.Namespace, rollout.Name),
 		split:    byService(table.Services(rollout.Namespace, rollout.Name)),
 		byHeader: byService(table.HeaderServices(rollout.Namespace, rollout.Name)),
+		retried:  table.Retried(rollout.Namespace, rollout.Name),
 	}
 }
 
@@ -107,6 +110,9 @@ func (s *scraper) scrape(ctx context.Context) error {
 	counted, err := fetchCounters(ctx, s.guard.fleet.client, s.url, ids)
 	if err != nil {
 		return err
+	}
+	for _, r := range s.routes {
+		counted.asErrors(r.retried)
 	}
 	countedAt := time.Now()
 	table, err := skipper.Fetch(ctx, s.guard.fleet.client, s.url)
