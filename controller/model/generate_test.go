@@ -166,7 +166,9 @@ func (s *simulation) newRollout() *v1alpha1.Rollout {
 }
 
 func (s *simulation) newGuard() *v1alpha1.Guard {
-	return &v1alpha1.Guard{MinRequests: ptr.To[int32](20), NoDataSeconds: ptr.To[int32](15), OnNoData: pick(s.rand, "", v1alpha1.OnNoDataContinue)}
+	return &v1alpha1.Guard{
+		MinRequests: ptr.To[int32](20), NoDataSeconds: ptr.To[int32](15), OnNoData: pick(s.rand, "", v1alpha1.OnNoDataContinue), RetryOnStable: s.chance(0.6),
+	}
 }
 
 func (s *simulation) newBatches(scaleDown v1alpha1.ScaleDown) *v1alpha1.BatchesStrategy {

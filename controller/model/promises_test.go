@@ -36,6 +36,7 @@ type promises struct {
 	reliable         bool // no write fails
 	autoscaled       bool // at the start
 	boundsByImage    bool
+	everRetried      bool // some spec has had retryOnStable
 	exposure         exposure
 
 	// faultAt is when something was last broken on purpose. It is zero once that has been overcome.
@@ -149,6 +150,7 @@ func (p *promises) mostCarried(hash string, within time.Duration) traffic.Weight
 func (p *promises) checkWrite(kind *k8s.Kind, before, after k8s.Object) {
 	p.observe()
 	checkOwnership(p.spec(), kind, before, after)
+	p.checkRetry(kind, before, after)
 	switch kind {
 	case kinds.ReplicaSet:
 		old, _ := before.(*appsv1.ReplicaSet)

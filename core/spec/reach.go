@@ -13,7 +13,7 @@ const releaseBackends = 3
 // Reach bounds the plans that a Rollout's spec can lead to. The spec need not be valid.
 func Reach(rollout *v1alpha1.Rollout) traffic.Reach {
 	spec := &rollout.Spec
-	reach := traffic.Reach{Backends: releaseBackends, Sticky: spec.Stickiness != nil && spec.Stickiness.Enabled}
+	reach := traffic.Reach{Backends: releaseBackends, Sticky: spec.Stickiness != nil && spec.Stickiness.Enabled, Retries: RetriesOnStable(spec)}
 	if len(spec.Traffic) > 0 {
 		// Weights may move from any of the revisions in use to all that are named.
 		reach.Backends = max(reach.Backends, len(spec.Traffic), len(rollout.Status.Traffic))

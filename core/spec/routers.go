@@ -61,6 +61,11 @@ func UsesSkipper(spec *v1alpha1.RolloutSpec) bool {
 	return spec.Ingress != nil || spec.RouteGroup != nil
 }
 
+// RetriesOnStable reports whether the new revision's failed reads are to be answered from stable.
+func RetriesOnStable(spec *v1alpha1.RolloutSpec) bool {
+	return spec.Guard != nil && spec.Guard.RetryOnStable
+}
+
 // BackendProtocol is the one that the spec asks Skipper to speak to a new revision.
 func BackendProtocol(rollout *v1alpha1.Rollout, options Options) string {
 	var ofGroup, ofIngress string

@@ -14,6 +14,8 @@ func validateGuard(spec *v1alpha1.RolloutSpec) field.ErrorList {
 	path := specPath.Child("guard")
 	switch {
 	case spec.Guard == nil:
+	case !UsesSkipper(spec) && spec.Guard.RetryOnStable:
+		return field.ErrorList{field.Forbidden(path.Child("retryOnStable"), "only Skipper can answer from stable, and the guard reads its metrics: add ingress or routegroup, or remove guard")}
 	case !UsesSkipper(spec):
 		return field.ErrorList{field.Forbidden(path, "the guard reads Skipper's metrics: add ingress or routegroup, or use analysis instead")}
 	case spec.Strategy.BlueGreen != nil:

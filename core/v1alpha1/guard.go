@@ -40,6 +40,10 @@ type Guard struct {
 	// goes on and says so in status.guard.
 	// +kubebuilder:validation:Enum=Pause;Continue
 	OnNoData string `json:"onNoData,omitempty"`
+
+	// RetryOnStable has Skipper answer a GET or HEAD from stable when the new revision answers it with a 5xx,
+	// for as long as stable has weight. The error still counts against the new revision.
+	RetryOnStable bool `json:"retryOnStable,omitempty"`
 }
 
 // Values of Guard.OnNoData.

@@ -116,7 +116,7 @@ func (s *screen) draw(f frame) {
 	lines := []string{s.styled(faint, "  version  pods  desired  actual  observed")}
 	for _, v := range f.shares {
 		colour := green
-		if f.total.PodErrors[v.version] > 0 {
+		if v.version == faulty {
 			colour = red
 		} else if v.actual < 100 {
 			colour = yellow
@@ -126,7 +126,7 @@ func (s *screen) draw(f frame) {
 			s.styled(colour, strings.Repeat("█", filled)), s.styled(faint, strings.Repeat("·", barWidth-filled))))
 	}
 	lines = append(lines, "  "+s.styled(bold, string(f.status.Phase))+" "+s.shortened(f.status.Message, len(f.status.Phase)+3),
-		s.styled(faint, fmt.Sprintf("  %.0f s, %d requests, %d dropped", time.Since(s.started).Seconds(), f.total.Total, f.total.Dropped())))
+		s.styled(faint, fmt.Sprintf("  %.0f s, %d requests, %d failed", time.Since(s.started).Seconds(), f.total.Total, f.total.Failed)))
 
 	// Wrapping is off meanwhile, so that each line takes one row and the next frame knows how far to go up.
 	const noWrap, wrap, clearBelow = "\x1b[?7l", "\x1b[?7h", "\x1b[J"

@@ -14,7 +14,7 @@ spec:
     spec:
       containers: [{name: app, image: "shop:$VERSION", ports: [{containerPort: 8080}]}]
   ingress: {hosts: [shop.example.org], backendPort: 8080}
-  guard: {}
+  guard: {retryOnStable: true}
   # The delays are short, so that old pods leave while requests are still being counted.
   drainSeconds: 5
   strategy:

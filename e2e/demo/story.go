@@ -60,14 +60,14 @@ func showReleases(ctx context.Context, c *cluster) error {
 	}
 
 	total := s.load.Stop()
-	// Whatever is not the faulty version's own answer counts against Ballast.
-	dropped := total.Failed - total.PodErrors[faulty]
+	// The pods' own count shows what the client never saw.
+	retried := s.Kubelet.Received(namespace)[faulty] - total.ByVersion[faulty]
 	s.screen.chapter("Result")
-	s.screen.say(fmt.Sprintf("Requests sent, none retried:      %6d", total.Total))
-	s.screen.say(fmt.Sprintf("Errors that %s itself answered:   %6d", faulty, total.PodErrors[faulty]))
-	s.screen.say(fmt.Sprintf("Requests dropped by a switch:     %6d", dropped))
-	if dropped != 0 {
-		return fmt.Errorf("%d requests were dropped: %s", dropped, total)
+	s.screen.say(fmt.Sprintf("Reads sent, each once:                   %6d", total.Total))
+	s.screen.say(fmt.Sprintf("Failed by %s, and answered by stable:    %6d", faulty, retried))
+	s.screen.say(fmt.Sprintf("Reads that failed for the client:        %6d", total.Failed))
+	if total.Failed != 0 {
+		return fmt.Errorf("%d requests failed: %s", total.Failed, total)
 	}
 	return nil
 }

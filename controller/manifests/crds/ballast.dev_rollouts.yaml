@@ -624,6 +624,11 @@ spec:
                     - Pause
                     - Continue
                     type: string
+                  retryOnStable:
+                    description: |-
+                      RetryOnStable has Skipper answer a GET or HEAD from stable when the new revision answers it with a 5xx,
+                      for as long as stable has weight. The error still counts against the new revision.
+                    type: boolean
                   toleratedErrorPercent:
                     description: ToleratedErrorPercent is a 5xx rate that never aborts
                       a release, however low stable's is. The default is 0.5.

@@ -111,6 +111,9 @@ func (m *Moves) Plan() *traffic.Plan {
 	plan := *m.plan
 	plan.Backends, plan.Routes, plan.Hosts = slices.Clone(plan.Backends), slices.Clone(plan.Routes), slices.Clone(plan.Hosts)
 	plan.Protocols = maps.Clone(plan.Protocols)
+	if retry := plan.Retry; retry != nil {
+		plan.Retry = &traffic.Retry{Stable: retry.Stable, From: slices.Clone(retry.From)}
+	}
 	return &plan
 }
 

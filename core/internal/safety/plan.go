@@ -9,6 +9,7 @@ import (
 	"github.com/ballast-rollouts/ballast/core/internal/desired"
 	"github.com/ballast-rollouts/ballast/core/internal/observe"
 	"github.com/ballast-rollouts/ballast/core/internal/wait"
+	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
 )
@@ -35,9 +36,30 @@ func routePlan(o *observe.Observed, d *desired.Desired, w weights, selects map[*
 	if len(d.Routes) > 0 && slices.Contains(routable, o.Latest) && sharesRoute(o, o.Latest, w.next) {
 		plan.Routes = managedRoutes(o, d.Routes)
 	}
+	plan.Retry = retry(o, d, w, plan.Routes)
 	plan.Hosts = revisionHosts(o, routable)
 	plan.Protocols = protocols(o, d.Revisions, plan)
 	return plan
+}
+
+// retry has stable answer the failed reads of the latest revision, and of one that it has replaced. Stable does so only while
+// it has weight, which keeps its pods and its Service (P2), and means that it shares their protocol.
+func retry(o *observe.Observed, d *desired.Desired, w weights, routes []traffic.ManagedRoute) *traffic.Retry {
+	if !spec.RetriesOnStable(o.Spec.RolloutSpec) || !spec.UsesSkipper(o.Spec.RolloutSpec) || o.Stable == nil || w.next[o.Stable] == 0 || o.Dead(o.Stable) {
+		return nil
+	}
+	hasHeaderRoute := slices.ContainsFunc(routes, func(route traffic.ManagedRoute) bool { return route.Header != nil })
+	var from []string
+	for _, r := range d.Revisions {
+		isNew := r == o.Latest || (d.Superseded(o, r) && !r.Temporary())
+		if r != o.Stable && isNew && (w.next[r] > 0 || (r == o.Latest && hasHeaderRoute)) {
+			from = append(from, r.Name)
+		}
+	}
+	if len(from) == 0 {
+		return nil
+	}
+	return &traffic.Retry{Stable: o.Stable.Name, From: from}
 }
 
 // managedRoutes leads header and mirror routes to the latest revision, in the order of managedRoutes.
