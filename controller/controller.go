@@ -187,9 +187,9 @@ func (c *controller) wakeAll(keys []types.NamespacedName) {
 	}
 }
 
-// isCommand reports whether a person has just aborted or promoted, and is waiting to see it happen.
+// isCommand reports whether a person has just sent a command, or patched status, and is waiting to see it happen.
 func isCommand(old, now *v1alpha1.RolloutStatus) bool {
-	return (now.Abort && !old.Abort) || (now.PromoteFull && !old.PromoteFull) || (now.ControllerPause && len(now.PauseConditions) == 0)
+	return now.Command != nil || (now.Abort && !old.Abort) || (now.PromoteFull && !old.PromoteFull) || (now.ControllerPause && len(now.PauseConditions) == 0)
 }
 
 func (c *controller) owns(object k8s.Object) bool {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/ballast-rollouts/ballast/core/compare"
 	"github.com/ballast-rollouts/ballast/core/hook"
+	"github.com/ballast-rollouts/ballast/core/internal/command"
 	"github.com/ballast-rollouts/ballast/core/internal/desired"
 	"github.com/ballast-rollouts/ballast/core/internal/observe"
 	"github.com/ballast-rollouts/ballast/core/internal/progress"
@@ -28,7 +29,7 @@ func Decide(s *snapshot.Snapshot, now time.Time) Decision {
 		return Decision{Moves: &safety.Moves{}, Rejection: observed.Rejects}
 	}
 	if observed.Latest == nil {
-		return Decision{Moves: &safety.Moves{}, Report: report.Invalid(observed)}
+		return Decision{Moves: &safety.Moves{}, Report: command.Answer(observed, report.Invalid(observed))}
 	}
 	position := release.Resume(observed)                        // where the release stands, after commands and checks
 	wanted := desired.For(observed, &position)                  // what it asks for there
@@ -38,7 +39,7 @@ func Decide(s *snapshot.Snapshot, now time.Time) Decision {
 	return Decision{
 		Moves:    moves,
 		Writes:   render.Children(observed, moves, &next.Position),
-		Report:   report.Of(observed, wanted, moves, next),
+		Report:   command.Answer(observed, report.Of(observed, wanted, moves, next)),
 		Hook:     next.Hook,
 		Guard:    next.Watch,
 		Followup: observed.Followup.And(wanted.Followup, moves.Followup(), next.Followup),
@@ -50,7 +51,8 @@ func handBack(deletion *observe.Deletion) Decision {
 		return Decision{Moves: &safety.Moves{}, Rejection: deletion.Rejects}
 	}
 	moves := safety.PlanHandBack(deletion)
-	return Decision{Moves: moves.Moves, Writes: render.HandBack(deletion, moves), Report: report.Deleting(deletion, moves), Followup: moves.Followup()}
+	reported := command.Refuse(deletion, report.Deleting(deletion, moves))
+	return Decision{Moves: moves.Moves, Writes: render.HandBack(deletion, moves), Report: reported, Followup: moves.Followup()}
 }
 
 // Decision is what to do about a Rollout now.

@@ -351,7 +351,7 @@ func TestAFailedRevisionDoesNotComeBackUnchecked(t *testing.T) {
 			c.Run(time.Hour)
 			c.release(next)
 			c.Run(time.Hour)
-			c.expectPhase(v1alpha1.Degraded, "this revision failed its release")
+			c.expectPhase(v1alpha1.Degraded, "this revision was aborted or rolled back")
 			c.expect("v1 10 at 100.0%")
 		})
 	}

@@ -69,7 +69,7 @@ func TestWeightRisesWithReadyPodsAndOldPodsGoAfterTheDelay(t *testing.T) {
 	c.Run(time.Second)
 	c.expect("v1 5 at 50.0%, v2 5 at 50.0%")
 
-	want := fmt.Sprintf("Switched traffic: %s: 70.0%% to 50.0%%, %s: 30.0%% to 50.0%%", c.replicaSet("v1").Name, c.replicaSet("v2").Name)
+	want := fmt.Sprintf("Switched traffic: %s: 70.0%% to 50.0%%, %s: 30.0%% to 50.0%% (cause: step)", c.replicaSet("v1").Name, c.replicaSet("v2").Name)
 	if !slices.Contains(c.Events, event.Event{Reason: event.TrafficSwitched, Message: want}) {
 		t.Errorf("no event %q in %v", want, c.Events)
 	}

@@ -29,7 +29,7 @@ func TestTrafficIsNormalisedToHundredths(t *testing.T) {
 		c := threeRevisions(t)
 		c.apply("traffic: [" + targets + "]")
 		c.expect(want)
-		c.expectPhase(v1alpha1.Healthy, "")
+		c.expectPhase(v1alpha1.Paused, "spec.traffic holds")
 	}
 }
 

@@ -11,36 +11,43 @@ import (
 )
 
 func registerActions(app *kingpin.Application, g *globals) {
+	onRelease, onSpec := []option{ownRelease, withReason, awaited}, []option{withReason}
 	promote := app.Command("promote", "Pass the pause at which a release stands.")
 	full := promote.Flag("full", "Skip all remaining steps and analysis.").Bool()
-	g.onRelease(promote, func(t target) error {
+	g.onRollout(promote, func(t target) error {
 		if *full {
 			return g.report(t.PromoteFull(g.ctx, t.namespace, t.name, ""))
 		}
 		return g.report(t.Promote(g.ctx, t.namespace, t.name, ""))
-	})
+	}, onRelease...)
 
 	for _, verb := range []struct {
 		name, help string
-		on         func(*kingpin.CmdClause, func(target) error)
+		options    []option
 		act        func(c *command.Cluster, ctx context.Context, namespace, name string) (string, error)
 	}{
-		{"abort", "Return all requests to the stable revision.", g.onRelease, (*command.Cluster).Abort},
-		{"retry", "Start an aborted release again.", g.onRelease, (*command.Cluster).Retry},
-		{"pause", "Hold a release where it is, and keep a new one from starting.", g.onRollout, (*command.Cluster).Pause},
-		{"resume", "Take back a pause.", g.onRollout, (*command.Cluster).Resume},
-		{"restart", "Replace all pods.", g.onRollout, (*command.Cluster).Restart},
+		{"abort", "Return all requests to the stable revision.", onRelease, (*command.Cluster).Abort},
+		{"retry", "Start an aborted release again.", onRelease, (*command.Cluster).Retry},
+		{"pause", "Hold a release where it is, and keep a new one from starting.", onSpec, (*command.Cluster).Pause},
+		{"resume", "Take back a pause.", onSpec, (*command.Cluster).Resume},
+		{"restart", "Replace all pods.", onSpec, (*command.Cluster).Restart},
 	} {
-		verb.on(app.Command(verb.name, verb.help), func(t target) error {
+		g.onRollout(app.Command(verb.name, verb.help), func(t target) error {
 			return g.report(verb.act(t.Cluster, g.ctx, t.namespace, t.name))
-		})
+		}, verb.options...)
 	}
 
+	rollback := app.Command("rollback", "Return all requests to the previous stable revision at once, without changing the spec.")
+	to := toRevision(rollback, "The default is the one that was stable before the latest release.")
+	g.onRollout(rollback, func(t target) error {
+		return g.report(t.Rollback(g.ctx, t.namespace, t.name, *to))
+	}, withReason, awaited)
+
 	undo := app.Command("undo", "Release an earlier revision's template again.")
-	revision := undo.Flag("to-revision", "Its number, hash or version. The default is the one that served before the latest.").PlaceHolder("REVISION").String()
+	revision := toRevision(undo, "The default is the one that served before the latest.")
 	g.onRollout(undo, func(t target) error {
 		return g.report(t.Undo(g.ctx, t.namespace, t.name, *revision))
-	})
+	}, withReason)
 
 	setImage := app.Command("set", "Change a Rollout's template.").Command("image", "Set images, which starts a release.")
 	var pairs []string
@@ -54,8 +61,12 @@ func registerActions(app *kingpin.Application, g *globals) {
 			images[container] = image
 		}
 		return g.report(t.SetImage(g.ctx, t.namespace, t.name, images))
-	})
+	}, withReason)
 	setImage.Arg("container=image", "A container's name, or * for all, and its image.").Required().StringsVar(&pairs)
+}
+
+func toRevision(cmd *kingpin.CmdClause, help string) *string {
+	return cmd.Flag("to-revision", "Its number, hash or version. "+help).PlaceHolder("REVISION").String()
 }
 
 // report prints what a command did.

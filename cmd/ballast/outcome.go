@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"k8s.io/apimachinery/pkg/api/meta"
+
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
 
@@ -13,9 +15,12 @@ import (
 type outcome string
 
 const (
-	healthy  outcome = "healthy"
-	paused   outcome = "paused"
-	aborted  outcome = "aborted"
+	healthy    outcome = "healthy"
+	paused     outcome = "paused"
+	aborted    outcome = "aborted"
+	rolledBack outcome = "rolledBack"
+	// held is a release that waits for an edit of spec.traffic.
+	held     outcome = "held"
 	degraded outcome = "degraded"
 	replaced outcome = "replaced"
 	deleted  outcome = "deleted"
@@ -40,12 +45,18 @@ func (j *releaseJudge) judge(r *v1alpha1.Rollout, observed bool) (line string, e
 		return "Progressing: waiting for the controller to see the new spec", "", nil
 	case j.release != "" && j.release != status.CurrentPodHash:
 		return "", replaced, fmt.Errorf("the release of revision %s was replaced by that of %s before it ended", j.release, status.CurrentPodHash)
+	case status.Command != nil:
+		return "Progressing: waiting for the controller to act on the command " + string(status.Command.Verb), "", nil
+	case status.Abort && status.RolledBackFrom != "":
+		return "", rolledBack, fmt.Errorf("rollout %s was rolled back %s", r.Name, status.AbortMessage)
 	case status.Abort:
 		return "", aborted, errors.New(strings.TrimSuffix(fmt.Sprintf("rollout %s was aborted: %s", r.Name, status.AbortMessage), ": "))
 	case status.AbortedAt != nil:
 		return "Progressing: waiting for the controller to see the retry", "", nil
 	case status.Phase == v1alpha1.Degraded:
 		return "", degraded, fmt.Errorf("rollout %s is degraded: %s", r.Name, status.Message)
+	case heldByTraffic(r):
+		return "", held, fmt.Errorf("rollout %s is held: %s", r.Name, status.Message)
 	case status.Phase == v1alpha1.Healthy && restartImminent(r):
 		return "Progressing: waiting for the restart to begin", "", nil
 	case status.Phase == v1alpha1.Healthy:
@@ -58,6 +69,11 @@ func (j *releaseJudge) judge(r *v1alpha1.Rollout, observed bool) (line string, e
 		j.release = status.CurrentPodHash
 	}
 	return strings.TrimSuffix(string(status.Phase)+": "+status.Message, ": "), end, nil
+}
+
+func heldByTraffic(r *v1alpha1.Rollout) bool {
+	condition := meta.FindStatusCondition(r.Status.Conditions, v1alpha1.ConditionPaused)
+	return condition != nil && condition.Reason == v1alpha1.ReasonHeldByTraffic
 }
 
 // atPauseStep is false for a pause by hand or for want of data, and while the revision lacks its weight: a pipeline would promote what it has not tested.

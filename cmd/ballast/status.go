@@ -39,12 +39,12 @@ type statusWait struct {
 }
 
 func registerStatus(app *kingpin.Application, g *globals) {
-	cmd := app.Command("status", "Wait until a Rollout's present spec is healthy. Fail if its release is aborted, degraded or replaced.")
+	cmd := app.Command("status", "Wait until a Rollout's present spec is healthy. Fail if its release is aborted, rolled back, degraded, replaced, or held by spec.traffic.")
 	timeout := cmd.Flag("timeout", "Fail after this time. The default is to wait for ever.").Short('t').PlaceHolder("10m").Duration()
 	watch := cmd.Flag("watch", "Wait. With --no-watch, fail at once unless it is healthy.").Short('w').Default("true").Bool()
 	until := cmd.Flag("until", "With paused, also succeed at the release's next pause step.").Default(string(healthy)).Enum(string(healthy), string(paused))
 	format := outputFlag(cmd)
-	g.onRelease(cmd, func(t target) error {
+	g.onRollout(cmd, func(t target) error {
 		ctx, cancel := context.WithCancel(g.ctx)
 		defer cancel()
 		if *timeout != 0 {
@@ -66,7 +66,7 @@ func registerStatus(app *kingpin.Application, g *globals) {
 			w.report.Message = err.Error()
 		}
 		return errors.Join(err, g.show(*format, w.report, ""))
-	})
+	}, ownRelease)
 }
 
 // run prints each new state on the way: with -o, on standard error.

@@ -40,9 +40,13 @@ func TestStatusSucceedsOnlyForTheReleaseThatItWaitedFor(t *testing.T) {
 		"a restart that is due is waited for":        {[]state{restartIn(time.Second), oldHealthy}, "healthy"},
 		"a restart that is scheduled is not":         {[]state{restartIn(time.Hour)}, "healthy"},
 		"an abort fails before the phase shows it":   {[]state{{v1alpha1.Paused, "v2", "v1", abort, false}}, "was aborted"},
-		"a missed deadline fails":                    {[]state{releasing, degraded(nil)}, "is degraded"},
-		"an undo fails, though it ends in health":    {[]state{releasing, oldHealthy}, "was replaced"},
-		"a deletion fails":                           {[]state{{v1alpha1.Healthy, "v1", "v1", func(r *v1alpha1.Rollout) { r.DeletionTimestamp = &metav1.Time{} }, false}}, "being deleted"},
+		"a command is waited for":                    {[]state{{v1alpha1.Healthy, "v2", "v2", func(r *v1alpha1.Rollout) { r.Status.Command = &v1alpha1.Command{} }, false}, released}, "healthy"},
+		"a weight set by hand fails": {[]state{releasing, {v1alpha1.Paused, "v2", "v1", func(r *v1alpha1.Rollout) {
+			r.Status.Conditions = []metav1.Condition{{Type: v1alpha1.ConditionPaused, Reason: v1alpha1.ReasonHeldByTraffic}}
+		}, false}}, "held"},
+		"a missed deadline fails":                 {[]state{releasing, degraded(nil)}, "is degraded"},
+		"an undo fails, though it ends in health": {[]state{releasing, oldHealthy}, "was replaced"},
+		"a deletion fails":                        {[]state{{v1alpha1.Healthy, "v1", "v1", func(r *v1alpha1.Rollout) { r.DeletionTimestamp = &metav1.Time{} }, false}}, "being deleted"},
 	} {
 		var judge releaseJudge
 		for i, s := range c.states {

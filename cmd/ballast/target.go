@@ -28,7 +28,11 @@ func (t target) get(ctx context.Context) (*v1alpha1.Rollout, error) {
 }
 
 // onRollout gives a verb its first argument, ROLLOUT, and its action.
-func (g *globals) onRollout(cmd *kingpin.CmdClause, action func(target) error) {
+func (g *globals) onRollout(cmd *kingpin.CmdClause, action func(target) error, options ...option) {
+	var settings []func(*target) error
+	for _, register := range options {
+		settings = append(settings, register(cmd))
+	}
 	name := cmd.Arg("rollout", "Name of the Rollout.").Required().HintAction(g.rolloutNames).String()
 	cmd.Action(func(*kingpin.ParseContext) error {
 		config, err := g.restConfig()
@@ -43,21 +47,50 @@ func (g *globals) onRollout(cmd *kingpin.CmdClause, action func(target) error) {
 		if t.Cluster, err = command.New(config); err != nil {
 			return err
 		}
+		for _, set := range settings {
+			if err := set(&t); err != nil {
+				return err
+			}
+		}
 		return action(t)
 	})
 }
 
-// onRelease is onRollout for a verb that a pipeline can confine to its own release.
-func (g *globals) onRelease(cmd *kingpin.CmdClause, action func(target) error) {
+// An option is a flag that some verbs have. It returns what the flag's value does to the target.
+type option func(*kingpin.CmdClause) func(*target) error
+
+// ownRelease is for a verb that a pipeline can confine to its own release.
+func ownRelease(cmd *kingpin.CmdClause) func(*target) error {
 	var given bool
 	revision := cmd.Flag("revision", "Fail unless the release is of this revision: a number, hash, version or image.").PlaceHolder("REVISION").IsSetByUser(&given).String()
-	g.onRollout(cmd, func(t target) error {
+	return func(t *target) error {
 		if given && *revision == "" { // a pipeline's variable that is not set
 			return errors.New("--revision is empty: give a number, hash, version or image")
 		}
 		t.Cluster, t.revision = t.Only(*revision), *revision
-		return action(t)
-	})
+		return nil
+	}
+}
+
+// withReason is for every verb that steers.
+func withReason(cmd *kingpin.CmdClause) func(*target) error {
+	reason := cmd.Flag("reason", "Why, for the events and the history. Your name is kept with it.").PlaceHolder("TEXT").String()
+	return func(t *target) error {
+		t.Cluster = t.Because(*reason)
+		return nil
+	}
+}
+
+// awaited is for a verb that the controller carries out.
+func awaited(cmd *kingpin.CmdClause) func(*target) error {
+	timeout := cmd.Flag("timeout", "Withdraw the command, and fail, if the controller has not acted in this time.").Short('t').Default(command.DefaultTimeout.String()).Duration()
+	return func(t *target) error {
+		if *timeout <= 0 {
+			return errors.New("--timeout: give a time above 0, such as 1m")
+		}
+		t.Cluster = t.Within(*timeout)
+		return nil
+	}
 }
 
 // rolloutNames is for the shell's completion, which has no place for an error.

@@ -37,7 +37,7 @@ func registerTraffic(app *kingpin.Application, g *globals) {
 			return err
 		}
 		return g.show(*format, append([]v1alpha1.RevisionTraffic{}, r.Status.Traffic...), cmp.Or(g.screen().Traffic(r), "no revisions yet\n"))
-	})
+	}, withReason)
 	cmd.Arg("revision", "A revision's number, hash or version, or stable or latest.").HintOptions("stable", "latest").StringVar(&revision)
 	cmd.Arg("weight", "Its percentage of requests, in steps of 0.01.").StringVar(&weight)
 }

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -18,6 +19,7 @@ import (
 	"github.com/ballast-rollouts/ballast/controller/manifests"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/e2e/sandbox"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 // TestVerbs runs on a real API server without a controller. The test writes the status in its place,
@@ -34,6 +36,7 @@ func TestVerbs(t *testing.T) {
 
 	for name, test := range map[string]func(*stage){
 		"show": showVerbs, "release": releaseVerbs, "weights": weightVerbs, "template": templateVerbs, "workload": workloadVerbs, "race": promoteRaces,
+		"rollback": rollbackVerbs, "unanswered": unansweredVerbs,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -68,6 +71,39 @@ func releaseVerbs(s *stage) {
 	if at := s.rollout().Spec.RestartAt; at == nil || at.After(time.Now()) {
 		s.t.Errorf("restartAt is %v, want a time that has come", at)
 	}
+}
+
+func rollbackVerbs(s *stage) {
+	to := "{.status.commands[0].to}"
+	s.comment("a release is under way")
+	s.do("rollback shop --to-revision 9", "rollback shop --reason "+strings.Repeat("x", 257), "rollback shop --reason=slow")
+	s.show(to + " {.status.commands[0].user} {.status.commands[0].reason}")
+	s.comment("it is a return to the previous stable revision")
+	s.status(`"previousStableRS": "h3"`)
+	s.do("rollback shop", "undo shop")
+	s.comment("it has ended")
+	s.status(`"stableRS": "h3", "previousStableRS": "h2"`)
+	s.do("rollback shop")
+	s.comment("it has been rolled back")
+	s.status(`"stableRS": "h2", "previousStableRS": null, "rolledBackFrom": "h3", "abort": true, "abortMessage": "by request of alice"`)
+	s.do("rollback shop", "status shop", "undo shop", "undo shop", "rollback shop --to-revision v1")
+	s.comment("there has been only one stable revision")
+	s.status(`"stableRS": "h3", "rolledBackFrom": null, "abort": false`)
+	s.do("rollback shop")
+}
+
+func unansweredVerbs(s *stage) {
+	s.answer.Store(new(`"commands": [{"id": %q, "verb": "promote", "refusal": "invalid spec"}], "command": null`))
+	s.do("promote shop")
+	s.answer.Store(new(`"commands": [{"id": "another than %s", "verb": "abort"}], "command": null`))
+	s.do("promote shop")
+	s.comment("the controller is not running")
+	s.answer.Store(new(""))
+	s.do("pause shop", "promote shop -t 100ms", "abort shop -t 100ms", "rollback shop -t 100ms", "abort shop -t 0s")
+	s.show("{.spec.paused} {.status.abort}{.status.command}")
+	s.comment("only the way back passes a command that waits")
+	s.status(`"command": {"id": "left", "verb": "retry", "user": "bob"}`)
+	s.do("promote shop --full", "abort shop -t 100ms")
 }
 
 func weightVerbs(s *stage) {
@@ -139,6 +175,34 @@ type stage struct {
 	sandbox   *sandbox.Sandbox
 	namespace string
 	rollouts  *client.Rollouts
+	// answer, if set, is the status that a command gets, with a place for its ID. With "" it gets none.
+	answer atomic.Pointer[string]
+}
+
+// answerCommands does as little in the controller's place as lets a verb return.
+func (s *stage) answerCommands() {
+	effects := map[v1alpha1.Verb]string{
+		v1alpha1.VerbPromote: `, "pauseConditions": null`, v1alpha1.VerbPromoteFull: `, "promoteFull": true`,
+		v1alpha1.VerbAbort: `, "abort": true, "abortedAt": "2026-03-01T12:00:00Z"`, v1alpha1.VerbRetry: `, "abort": false, "abortedAt": null`,
+	}
+	changes, err := s.rollouts.Watch(s.t.Context(), metav1.ListOptions{})
+	check(s.t, err)
+	go func() {
+		for change := range changes.ResultChan() {
+			r, ok := change.Object.(*v1alpha1.Rollout)
+			if !ok || r.Status.Command == nil {
+				continue
+			}
+			fields := `"command": null, "commands": [` + k8s.JSON(r.Status.Command) + "]" + effects[r.Status.Command.Verb]
+			if answer := s.answer.Load(); answer != nil && *answer == "" {
+				continue
+			} else if answer != nil {
+				fields = fmt.Sprintf(*answer, r.Status.Command.ID)
+			}
+			// If this fails, so does the verb.
+			_, _ = s.rollouts.Patch(s.t.Context(), "shop", types.MergePatchType, []byte(`{"status": {`+fields+"}}"), metav1.PatchOptions{}, "status")
+		}
+	}()
 }
 
 const pausedRelease = `"phase": "Paused", "message": "paused at step 2", "stableRS": "h1", "currentPodHash": "h3", "currentStepIndex": 1, "attempt": 1,
@@ -157,7 +221,7 @@ func podTemplate(version int) string {
 func newStage(t *testing.T, box *sandbox.Sandbox, name string) *stage {
 	ballast, err := client.New(box.Config)
 	check(t, err)
-	s := &stage{newTranscript(t, name, "--kubeconfig", box.Kubeconfig, "-n", name), box, name, ballast.Rollouts(name)}
+	s := &stage{transcript: newTranscript(t, name, "--kubeconfig", box.Kubeconfig, "-n", name), sandbox: box, namespace: name, rollouts: ballast.Rollouts(name)}
 	check(t, box.Apply(t.Context(), `{"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "`+name+`"}}
 		{"apiVersion": "ballast.dev/v1alpha1", "kind": "Rollout", "metadata": {"name": "shop"}, "spec": {
 		"selector": {"matchLabels": {"app": "shop"}}, "template": `+podTemplate(3)+`, "ingress": {"hosts": ["shop.example.org"], "backendPort": 80},
@@ -176,6 +240,7 @@ func newStage(t *testing.T, box *sandbox.Sandbox, name string) *stage {
 	}
 	check(t, box.Apply(t.Context(), sets.String(), name))
 	s.status(pausedRelease)
+	s.answerCommands()
 	return s
 }
 

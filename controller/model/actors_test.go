@@ -56,7 +56,13 @@ func (s *simulation) edit(what string, change func(*v1alpha1.Rollout)) {
 }
 
 func (s *simulation) userAction() {
-	switch s.rand.IntN(23) {
+	switch s.rand.IntN(29) {
+	case 23, 24, 25:
+		s.send(v1alpha1.VerbRollback)
+	case 26, 27:
+		s.send(pick(s.rand, v1alpha1.VerbAbort, v1alpha1.VerbRetry, v1alpha1.VerbPromoteFull, v1alpha1.VerbPromoteFull))
+	case 28:
+		s.withdraw()
 	case 22:
 		if s.Rollout().Spec.Autoscaler != nil && !s.changesBounds && s.chance(0.5) {
 			s.edit("remove the autoscaler, and replicas", func(r *v1alpha1.Rollout) { r.Spec.Autoscaler, r.Spec.Replicas = nil, ptr.To[int32](1) })
@@ -153,7 +159,7 @@ func (s *simulation) changeTraffic() {
 	}
 	var targets []v1alpha1.TrafficTarget
 	for range s.rand.IntN(4) {
-		revision := pick(s.rand, intstr.FromString("stable"), intstr.FromString("latest"), intstr.FromInt(1+s.rand.IntN(s.images+1)))
+		revision := pick(s.rand, intstr.FromString("stable"), intstr.FromString("latest"), intstr.FromString(versionLabel), intstr.FromInt(1+s.rand.IntN(s.images+1)))
 		targets = append(targets, v1alpha1.TrafficTarget{Revision: revision, Weight: pick(s.rand, 1, 1, 2.5, 50)})
 	}
 	s.edit("traffic "+k8s.JSON(targets), func(r *v1alpha1.Rollout) {

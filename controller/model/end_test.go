@@ -42,12 +42,27 @@ func (p *promises) checkEnd() {
 		status.Message = strings.TrimSuffix(strings.TrimSuffix(status.Message, warning), "; ")
 	}
 	serving := status.CurrentPodHash
-	if status.Abort {
+	if status.RolledBackFrom != "" {
+		named.Traffic, status.Message = nil, strings.TrimPrefix(status.Message, "spec.traffic: the rollback has set it aside until you edit it")
+	}
+	switch {
+	case status.Abort && status.RolledBackFrom != "":
+		serving = status.StableRS
+		require(status.Phase == v1alpha1.Degraded && status.Message == "rolled back to shop-"+serving+" "+status.AbortMessage+"; that lasts until another template is released",
+			"P6: a rollback ends as %s: %s", status.Phase, status.Message)
+	case status.Abort:
 		serving = status.StableRS
 		require(status.Phase == v1alpha1.Degraded && status.Message == "aborted: "+status.AbortMessage, "P6: an abort ends as %s: %s", status.Phase, status.Message)
-	} else {
+	case named.Traffic != nil && entryOf(&status, serving).DesiredWeight < 100:
+		require(status.Phase == v1alpha1.Paused && strings.HasPrefix(status.Message, "spec.traffic holds") && !strings.Contains(status.Message, ";"),
+			"P6: a release that is held by hand ends as %s: %s", status.Phase, status.Message)
+	default:
 		require(status.Phase == v1alpha1.Healthy && status.Message == "", "P6: it ends as %s: %s", status.Phase, status.Message)
-		require(named.Traffic != nil || status.StableRS == serving, "P6: the latest revision is not stable")
+		require(status.StableRS == serving, "P6: the latest revision is not stable")
+	}
+	require(status.Command == nil, "P11: a command is never answered")
+	if last := len(status.Releases) - 1; last >= 0 && status.Phase != v1alpha1.Paused {
+		require(status.Releases[last].EndedAt != nil, "P10: the last release never ends")
 	}
 	require(status.ObservedGeneration == rollout.Generation, "P6: generation %d is not observed", rollout.Generation)
 	require(named.RestartAt.Equal(status.RestartedAt), "P6: the restart is not finished")
@@ -71,7 +86,7 @@ func (p *promises) checkEnd() {
 			require(pods == 0 && p.c.Get(kinds.Service, replicaSet.Name) == nil && p.c.Get(kinds.Autoscaler, replicaSet.Name) == nil, "P2: %s is never removed", hash)
 		}
 	}
-	require(history <= int(*named.RevisionHistoryLimit) || named.Traffic != nil, "P2: %d old revisions are kept", history)
+	require(history <= int(*named.RevisionHistoryLimit) || rollout.Spec.Traffic != nil, "P2: %d old revisions are kept", history)
 	for _, run := range p.c.AnalysisRuns() {
 		require(run.Status.Phase.Completed() || (named.Traffic != nil && status.StableRS != status.CurrentPodHash), "P6: the run %s never ends", run.Name)
 	}

@@ -41,7 +41,7 @@ func (p *promises) checkEvidence(old, updated *v1alpha1.RolloutStatus) {
 		e.served += p.c.Now.Sub(e.at)
 	}
 	e.at = p.c.Now
-	e.byPerson = e.byPerson || old.PromoteFull || updated.PromoteFull || old.ManualTraffic || updated.ManualTraffic
+	e.byPerson = e.byPerson || old.PromoteFull || updated.PromoteFull || old.ManualTraffic || updated.ManualTraffic || updated.RolledBackFrom != ""
 	if guard := p.spec().Guard; guard != nil && updated.Guard != nil && updated.Guard.Verdict == v1alpha1.GuardNoData {
 		e.waived = e.waived || updated.Guard.Stage.Waived || guard.OnNoData == v1alpha1.OnNoDataContinue
 	}

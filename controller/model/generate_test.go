@@ -7,6 +7,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/utils/ptr"
 
@@ -18,6 +19,9 @@ import (
 )
 
 var podLabels = map[string]string{"app": "shop"}
+
+// versionLabel is the same for every image, as after `set image`.
+const versionLabel = "same"
 
 // router is a way of routing that the simulation makes Rollouts for.
 type router string
@@ -120,7 +124,7 @@ func (s *simulation) newRollout() *v1alpha1.Rollout {
 		Selector:             &metav1.LabelSelector{MatchLabels: podLabels},
 		RevisionHistoryLimit: ptr.To(pick[int32](s.rand, 0, 1, 10)),
 		Template: &corev1.PodTemplateSpec{
-			ObjectMeta: metav1.ObjectMeta{Labels: podLabels},
+			ObjectMeta: metav1.ObjectMeta{Labels: labels.Merge(podLabels, labels.Set{v1alpha1.VersionLabel: versionLabel})},
 			Spec:       corev1.PodSpec{Containers: []corev1.Container{{Name: "app", Image: "v0", Ports: []corev1.ContainerPort{{ContainerPort: 8080}}}}},
 		},
 	}}

@@ -38,6 +38,7 @@ type promises struct {
 	boundsByImage    bool
 	everRetried      bool // some spec has had retryOnStable
 	exposure         exposure
+	withdrawn        []string // the IDs of commands
 
 	// faultAt is when something was last broken on purpose. It is zero once that has been overcome.
 	faultAt                 time.Time
@@ -100,6 +101,7 @@ func (p *promises) noteDecision(seen *snapshot.Snapshot, decision *core.Decision
 		p.decided = decision.Status.DeepCopy()
 	}
 	p.checkHold(seen, decision)
+	p.checkWayBack(seen, decision)
 	p.excuseWayBack(decision)
 }
 

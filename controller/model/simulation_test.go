@@ -193,8 +193,10 @@ func (s *simulation) runChaos() {
 		if s.chance(s.trouble / 3) {
 			s.fault()
 		}
-		if s.chance(0.15) {
+		if s.chance(0.1) {
 			s.promote()
+		} else if status := s.Rollout().Status; len(status.PauseConditions) > 0 && status.Command == nil && s.chance(0.1) {
+			s.send(v1alpha1.VerbPromote)
 		}
 		s.rand.Shuffle(len(parts), func(i, j int) { parts[i], parts[j] = parts[j], parts[i] })
 		for _, p := range parts {

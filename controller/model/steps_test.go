@@ -23,13 +23,16 @@ func (p *promises) checkRollout(before, after *v1alpha1.Rollout) {
 	old, updated := before.Status, after.Status
 	p.checkVerdict(&old, &updated)
 	p.checkEvidence(&old, &updated)
+	p.checkCommand(&old, &updated)
+	p.checkRollbackLasts(&old, &updated)
+	p.checkRecords(&old, &updated)
 	if updated.Abort && !old.Abort && strings.HasPrefix(updated.AbortMessage, "no progress") {
 		require(!strings.Contains(updated.AbortMessage, "restarting") && (len(old.PauseConditions) == 0 || old.WithoutWeightSince != nil), "P6: aborted for %s", updated.AbortMessage)
 	}
 	if updated.Guard != nil && updated.Guard.Verdict == v1alpha1.GuardFailed && (old.Guard == nil || old.Guard.Verdict != v1alpha1.GuardFailed) {
 		require(updated.Abort, "P6: the guard has failed, and the release goes on")
 	}
-	if old.Attempt != updated.Attempt || old.PromoteFull || updated.Abort || old.ManualTraffic || updated.ManualTraffic ||
+	if old.Attempt != updated.Attempt || old.PromoteFull || old.Abort || updated.Abort || updated.RolledBackFrom != "" || old.ManualTraffic || updated.ManualTraffic ||
 		old.StableRS == "" || old.StableRS == old.CurrentPodHash || old.CurrentStepIndex == nil {
 		return
 	}
@@ -67,7 +70,10 @@ func (p *promises) checkVerdict(old, updated *v1alpha1.RolloutStatus) {
 			"P10: stable was %s, and is %q after status was lost", p.written.StableRS, updated.StableRS)
 		require(updated.Abort || !p.written.Abort || !p.decided.Abort, "P10: the abort is lost with status")
 	}
-	p.written = updated
+	// A command that is lost before the controller has acted on it fails.
+	if p.written = updated; updated.Command != nil {
+		p.written = nil
+	}
 }
 
 // checkPassed needs the evidence for which a step waits.
@@ -113,7 +119,7 @@ func (p *promises) checkHold(seen *snapshot.Snapshot, decision *core.Decision) {
 			granted = max(granted, route.Split[backend.Service], route.LeftoverSplit[backend.Service])
 		}
 		switch backend.Hash {
-		case decision.Status.StableRS:
+		case decision.Status.StableRS, stored.StableRS:
 			continue
 		case stored.CurrentPodHash:
 			granted = max(granted, traffic.FromPercent(ptr.Deref(stored.PausedWeight, 0)))

@@ -32,10 +32,18 @@ const (
 // Standing is the value of a ReplicaSet's StandingAnnotation. It outlasts the revision's release.
 type Standing string
 
-// A revision is Untried until it has been stable, and Failed from when a check or the deadline aborts it until it is tried again.
+// A revision is Untried until it has been stable, and Failed from an abort until it is tried again. One that has been stable is
+// Withdrawn from when a rollback leaves it, or a check aborts a return to it, until it is stable again.
 // One that was made before there was this record counts as Proven.
 const (
-	Proven  Standing = ""
-	Untried Standing = "untried"
-	Failed  Standing = "failed"
+	Proven    Standing = ""
+	Untried   Standing = "untried"
+	Failed    Standing = "failed"
+	Withdrawn Standing = "withdrawn"
 )
+
+// Failed reports whether the revision was last found wanting.
+func (s Standing) Failed() bool { return s == Failed || s == Withdrawn }
+
+// HasBeenStable reports whether a rollback can return to the revision.
+func (s Standing) HasBeenStable() bool { return s == Proven || s == Withdrawn }

@@ -6,6 +6,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
 )
 
@@ -23,8 +24,9 @@ type Route struct {
 	Unconfirmed string
 	// Caution is a doubt about the routes that holds nothing up. It ends the status message.
 	Caution string
-	// Cause says what asked for the observed weights, if they were written in this pass.
-	Cause string
+	// Cause and Origin say what and who asked for the observed weights, if they were written in this pass.
+	Cause  string
+	Origin v1alpha1.Origin
 
 	// HarmsAtAStep names a neighbour's route from which a release would take requests. Outranked tells of one that has the Rollout's.
 	HarmsAtAStep *field.Error

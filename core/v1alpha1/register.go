@@ -41,6 +41,10 @@ const (
 	RevisionAnnotation = "ballast.dev/revision"
 	// SourceAnnotation holds, as JSON, the RevisionSource that a ReplicaSet was made from.
 	SourceAnnotation = "ballast.dev/source"
+	// CommandAnnotation says who made the last edit by one of Ballast's verbs, on the object that they edited.
+	CommandAnnotation = "ballast.dev/command"
+	// ChangeCauseAnnotation is kept with the release of the template that it comes with.
+	ChangeCauseAnnotation = "kubernetes.io/change-cause"
 	// ControllerAnnotation assigns a Rollout to the controller with that --controller-id.
 	ControllerAnnotation = "ballast.dev/controller"
 	// ArgoInstanceLabel does the same under Argo Rollouts' name.

@@ -10,8 +10,8 @@ import (
 
 // TrafficTarget asks for a share of requests for one revision.
 type TrafficTarget struct {
-	// Revision is a hash, a revision number, the pods' app.kubernetes.io/version label (the newest
-	// revision that has it), stable or latest.
+	// Revision is a hash, a revision number, the pods' app.kubernetes.io/version label, stable or latest.
+	// It stays with the revision that it first meant, so a new image gets nothing until it is named.
 	Revision intstr.IntOrString `json:"revision"`
 	// Weight is relative to the others in the list; the result is rounded to 0.01%.
 	// +kubebuilder:validation:Minimum=0

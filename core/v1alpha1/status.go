@@ -30,6 +30,9 @@ const (
 	ConditionStalled        = "Stalled"
 )
 
+// ReasonHeldByTraffic is the reason of the condition Paused while spec.traffic keeps requests from the latest revision.
+const ReasonHeldByTraffic = "HeldByTraffic"
+
 // RolloutStatus is where the release stands.
 type RolloutStatus struct {
 	// ObservedGeneration is the generation of the spec that this status describes.
@@ -74,6 +77,12 @@ type RolloutStatus struct {
 	AbortMessage string `json:"abortMessage,omitempty"`
 	// PromoteFull skips the remaining steps when set.
 	PromoteFull bool `json:"promoteFull,omitempty"`
+	// RolledBackFrom is the hash of the revision that a rollback has left, until another template is released.
+	RolledBackFrom string `json:"rolledBackFrom,omitempty"`
+	// Command is one that waits for the controller, which carries it out or refuses it, and moves it to commands.
+	Command *Command `json:"command,omitempty"`
+	// Origin says who or what has asked for the desired weights.
+	Origin Origin `json:"origin,omitempty,omitzero"`
 
 	// Replicas counts the pods of all revisions.
 	Replicas int32 `json:"replicas,omitempty"`
@@ -97,9 +106,19 @@ type RolloutStatus struct {
 	Sources map[string]string `json:"sources,omitempty"`
 	// History holds the latest 20 traffic switches, oldest first.
 	History []TrafficSwitch `json:"history,omitempty"`
+	// Releases holds the latest 50 releases and rollbacks, oldest first.
+	// +listType=atomic
+	Releases []Release `json:"releases,omitempty"`
+	// Commands holds the latest 20 uses of a steering verb, oldest first.
+	// +listType=atomic
+	Commands []Command `json:"commands,omitempty"`
 
 	// ManualTraffic is true while spec.traffic sets the weights.
 	ManualTraffic bool `json:"manualTraffic,omitempty"`
+	// TrafficNames says which revisions the names in spec.traffic stand for.
+	TrafficNames *TrafficNames `json:"trafficNames,omitempty"`
+	// TrafficPredatesRetry is true from a retry until spec.traffic is edited. The latest revision then gets no more than at its first step.
+	TrafficPredatesRetry bool `json:"trafficPredatesRetry,omitempty"`
 	// HandoverWeight is what the latest revision had when spec.traffic was removed. The steps give it no less.
 	HandoverWeight float64 `json:"handoverWeight,omitempty"`
 	// PausedWeight is what the latest revision had when the release was held. It gets no more until that ends.
@@ -151,6 +170,14 @@ type PauseCondition struct {
 	Reason PauseReason `json:"reason"`
 	// StartTime is when it began.
 	StartTime metav1.MicroTime `json:"startTime"`
+}
+
+// TrafficNames keeps the names in spec.traffic from moving to a new image.
+type TrafficNames struct {
+	// Hash identifies spec.traffic.
+	Hash string `json:"hash"`
+	// Revisions has the hash of a revision for each name.
+	Revisions map[string]string `json:"revisions,omitempty"`
 }
 
 // RevisionHosts are one revision's own.
@@ -213,28 +240,6 @@ type Drain struct {
 	Replicas int32 `json:"replicas"`
 	// Since is when the router was seen to need no more than that.
 	Since metav1.MicroTime `json:"since"`
-}
-
-// TrafficSwitch is one change of the weights.
-type TrafficSwitch struct {
-	// Time of the switch.
-	Time metav1.MicroTime `json:"time"`
-	// Cause says what asked for it.
-	Cause string `json:"cause"`
-	// Weights lists each revision that had weight before or after.
-	Weights []WeightChange `json:"weights"`
-}
-
-// WeightChange is one revision's part in a switch.
-type WeightChange struct {
-	// Revision is its number.
-	Revision int64 `json:"revision"`
-	// PodTemplateHash is its hash.
-	PodTemplateHash string `json:"podTemplateHash"`
-	// Before is its earlier percentage.
-	Before float64 `json:"before"`
-	// After is its new percentage.
-	After float64 `json:"after"`
 }
 
 // CanaryStatus holds what only the canary strategy has.

@@ -13,6 +13,7 @@ import (
 	"github.com/ballast-rollouts/ballast/core/names"
 	"github.com/ballast-rollouts/ballast/core/snapshot"
 	"github.com/ballast-rollouts/ballast/core/spec"
+	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 	"github.com/ballast-rollouts/ballast/traffic/skipper"
@@ -30,8 +31,9 @@ type written struct {
 	at   time.Time
 	// verified is false while one that can tell has not confirmed it.
 	verified bool
-	// cause is why the weights were moved.
-	cause string
+	// cause and origin are why the weights were moved.
+	cause  string
+	origin v1alpha1.Origin
 }
 
 func (p Pass) collectRoutes(s *snapshot.Snapshot, given written) (*view, error) {
@@ -58,7 +60,7 @@ func (p Pass) collectRoutes(s *snapshot.Snapshot, given written) (*view, error) 
 			s.Route.LeftoverSplit = observed.Split
 		}
 	}
-	if s.Route.Cause = given.cause; s.Route.Split == nil && given.plan != nil {
+	if s.Route.Cause, s.Route.Origin = given.cause, given.origin; s.Route.Split == nil && given.plan != nil {
 		s.Route.Split = given.plan.Split() // a router that cannot be read back has at least accepted it
 	}
 	s.Route.AsksSkippers = p.Background.KnowsSkippers() && spec.UsesSkipper(&s.Rollout.Spec)
@@ -96,9 +98,9 @@ func (p Pass) collectConfirmation(s *snapshot.Snapshot, r routers, given written
 // writeRoutes gives the plan to every router. It counts as written only if all accept it.
 func (p Pass) writeRoutes(ctx context.Context, store *store, seen *view, decision *core.Decision, last written) (written, error) {
 	plan, writes := decision.Moves.Plan(), store.writes
-	given := written{at: p.Background.Now(), verified: true, cause: last.cause}
+	given := written{at: p.Background.Now(), verified: true, cause: last.cause, origin: last.origin}
 	if !maps.Equal(seen.Route.Split, plan.Split()) {
-		given.cause = decision.Moves.Cause()
+		given.cause, given.origin = decision.Moves.Cause(), decision.Moves.Origin()
 	}
 	var errs []error
 	for _, router := range seen.routers.others() {

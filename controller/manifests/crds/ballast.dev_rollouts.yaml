@@ -6767,8 +6767,8 @@ spec:
                       - type: integer
                       - type: string
                       description: |-
-                        Revision is a hash, a revision number, the pods' app.kubernetes.io/version label (the newest
-                        revision that has it), stable or latest.
+                        Revision is a hash, a revision number, the pods' app.kubernetes.io/version label, stable or latest.
+                        It stays with the revision that it first meant, so a new image gets nothing until it is named.
                       x-kubernetes-int-or-string: true
                     weight:
                       description: Weight is relative to the others in the list; the
@@ -6962,6 +6962,110 @@ spec:
                   that is taken.
                 format: int32
                 type: integer
+              command:
+                description: Command is one that waits for the controller, which carries
+                  it out or refuses it, and moves it to commands.
+                properties:
+                  expires:
+                    description: Expires is when it is too late to take it up.
+                    format: date-time
+                    type: string
+                  id:
+                    description: ID is any text that no recent command has. Its sender
+                      finds the answer in status.commands by it.
+                    maxLength: 64
+                    minLength: 1
+                    type: string
+                  position:
+                    description: |-
+                      Position, if set, is the release that it is meant for: status.currentPodHash, and for one pause alone
+                      also the attempt, the step and the pause's reason, with dots between them.
+                    maxLength: 128
+                    type: string
+                  reason:
+                    description: Reason is why.
+                    maxLength: 256
+                    type: string
+                  refusal:
+                    description: Refusal says why nothing was done.
+                    type: string
+                  time:
+                    description: Time is when the controller took it up. Until then,
+                      removing it withdraws it.
+                    format: date-time
+                    type: string
+                  to:
+                    description: To is the hash of the revision that a rollback returns
+                      to.
+                    maxLength: 64
+                    type: string
+                  user:
+                    description: User is who sent it.
+                    maxLength: 256
+                    type: string
+                  verb:
+                    description: Verb is promote, promote-full, abort, retry or rollback.
+                      status.commands also has those that edit the spec.
+                    maxLength: 32
+                    type: string
+                required:
+                - id
+                - verb
+                type: object
+              commands:
+                description: Commands holds the latest 20 uses of a steering verb,
+                  oldest first.
+                items:
+                  description: Command is one use of a steering verb.
+                  properties:
+                    expires:
+                      description: Expires is when it is too late to take it up.
+                      format: date-time
+                      type: string
+                    id:
+                      description: ID is any text that no recent command has. Its
+                        sender finds the answer in status.commands by it.
+                      maxLength: 64
+                      minLength: 1
+                      type: string
+                    position:
+                      description: |-
+                        Position, if set, is the release that it is meant for: status.currentPodHash, and for one pause alone
+                        also the attempt, the step and the pause's reason, with dots between them.
+                      maxLength: 128
+                      type: string
+                    reason:
+                      description: Reason is why.
+                      maxLength: 256
+                      type: string
+                    refusal:
+                      description: Refusal says why nothing was done.
+                      type: string
+                    time:
+                      description: Time is when the controller took it up. Until then,
+                        removing it withdraws it.
+                      format: date-time
+                      type: string
+                    to:
+                      description: To is the hash of the revision that a rollback
+                        returns to.
+                      maxLength: 64
+                      type: string
+                    user:
+                      description: User is who sent it.
+                      maxLength: 256
+                      type: string
+                    verb:
+                      description: Verb is promote, promote-full, abort, retry or
+                        rollback. status.commands also has those that edit the spec.
+                      maxLength: 32
+                      type: string
+                  required:
+                  - id
+                  - verb
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
               conditions:
                 description: Conditions give the phase in detail. Ready, Reconciling
                   and Stalled follow kstatus.
@@ -7174,12 +7278,23 @@ spec:
                 items:
                   description: TrafficSwitch is one change of the weights.
                   properties:
+                    by:
+                      description: By is person, step, guard, analysis, failover or
+                        deadline.
+                      type: string
                     cause:
                       description: Cause says what asked for it.
+                      type: string
+                    reason:
+                      description: Reason is the person's, or what a check has found.
                       type: string
                     time:
                       description: Time of the switch.
                       format: date-time
+                      type: string
+                    user:
+                      description: User is the person's name, if they used one of
+                        Ballast's verbs.
                       type: string
                     weights:
                       description: Weights lists each revision that had weight before
@@ -7197,7 +7312,8 @@ spec:
                             description: PodTemplateHash is its hash.
                             type: string
                           revision:
-                            description: Revision is its number.
+                            description: Revision is the number that it had at the
+                              time.
                             format: int64
                             type: integer
                         required:
@@ -7224,6 +7340,21 @@ spec:
                   this status describes.
                 format: int64
                 type: integer
+              origin:
+                description: Origin says who or what has asked for the desired weights.
+                properties:
+                  by:
+                    description: By is person, step, guard, analysis, failover or
+                      deadline.
+                    type: string
+                  reason:
+                    description: Reason is the person's, or what a check has found.
+                    type: string
+                  user:
+                    description: User is the person's name, if they used one of Ballast's
+                      verbs.
+                    type: string
+                type: object
               pauseConditions:
                 description: PauseConditions say why the controller has paused. Clearing
                   them promotes one step.
@@ -7264,6 +7395,83 @@ spec:
                 description: ReadyReplicas counts the ready pods of all revisions.
                 format: int32
                 type: integer
+              releases:
+                description: Releases holds the latest 50 releases and rollbacks,
+                  oldest first.
+                items:
+                  description: Release is one try to make a revision stable. Once
+                    it has endedAt, it never changes.
+                  properties:
+                    changeCause:
+                      description: ChangeCause is the annotation kubernetes.io/change-cause
+                        that came with its template.
+                      type: string
+                    ended:
+                      description: Ended says who or what gave it that outcome.
+                      properties:
+                        by:
+                          description: By is person, step, guard, analysis, failover
+                            or deadline.
+                          type: string
+                        reason:
+                          description: Reason is the person's, or what a check has
+                            found.
+                          type: string
+                        user:
+                          description: User is the person's name, if they used one
+                            of Ballast's verbs.
+                          type: string
+                      type: object
+                    endedAt:
+                      description: EndedAt is when it got that outcome. For a rollback
+                        it is when all requests had returned.
+                      format: date-time
+                      type: string
+                    images:
+                      description: Images are those of its first ten containers.
+                      items:
+                        type: string
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    outcome:
+                      description: Outcome is Promoted, Aborted, Replaced or RolledBack,
+                        and is absent while the release is under way.
+                      type: string
+                    podTemplateHash:
+                      description: PodTemplateHash is its hash.
+                      type: string
+                    revision:
+                      description: Revision is the number that it had at the time.
+                      format: int64
+                      type: integer
+                    started:
+                      description: Started says who began it, if they used one of
+                        Ballast's verbs.
+                      properties:
+                        by:
+                          description: By is person, step, guard, analysis, failover
+                            or deadline.
+                          type: string
+                        reason:
+                          description: Reason is the person's, or what a check has
+                            found.
+                          type: string
+                        user:
+                          description: User is the person's name, if they used one
+                            of Ballast's verbs.
+                          type: string
+                      type: object
+                    startedAt:
+                      description: StartedAt is when the controller began it.
+                      format: date-time
+                      type: string
+                  required:
+                  - podTemplateHash
+                  - revision
+                  - startedAt
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
               replicas:
                 description: Replicas counts the pods of all revisions.
                 format: int32
@@ -7303,6 +7511,10 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              rolledBackFrom:
+                description: RolledBackFrom is the hash of the revision that a rollback
+                  has left, until another template is released.
+                type: string
               routeMovedAt:
                 description: RouteMovedAt is when a new kind of route object began
                   to serve beside the old one.
@@ -7425,6 +7637,26 @@ spec:
                   - weight
                   type: object
                 type: array
+              trafficNames:
+                description: TrafficNames says which revisions the names in spec.traffic
+                  stand for.
+                properties:
+                  hash:
+                    description: Hash identifies spec.traffic.
+                    type: string
+                  revisions:
+                    additionalProperties:
+                      type: string
+                    description: Revisions has the hash of a revision for each name.
+                    type: object
+                required:
+                - hash
+                type: object
+              trafficPredatesRetry:
+                description: TrafficPredatesRetry is true from a retry until spec.traffic
+                  is edited. The latest revision then gets no more than at its first
+                  step.
+                type: boolean
               updatedReplicas:
                 description: UpdatedReplicas counts the pods of the latest revision.
                 format: int32

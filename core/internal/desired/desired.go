@@ -8,6 +8,7 @@ import (
 	"github.com/ballast-rollouts/ballast/core/internal/observe"
 	"github.com/ballast-rollouts/ballast/core/internal/release"
 	"github.com/ballast-rollouts/ballast/core/internal/wait"
+	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
 )
 
@@ -20,6 +21,7 @@ type Desired struct {
 	Routes []traffic.ManagedRoute
 	// Cause says what asks for the weights, such as "step 2/5" or "abort".
 	Cause   string
+	Origin  v1alpha1.Origin
 	Restart Restart
 	// WayBack is the revision that an abort or a rollback returns to at once, or nil.
 	WayBack *observe.Revision
@@ -84,7 +86,7 @@ func For(o *observe.Observed, position *release.Position) *Desired {
 		exposure = exposure.held(o, position)
 	}
 	d := &Desired{
-		Revisions: o.Revisions, targets: map[*observe.Revision]Target{}, Routes: exposure.routes, Cause: exposure.cause,
+		Revisions: o.Revisions, targets: map[*observe.Revision]Target{}, Routes: exposure.routes, Cause: exposure.cause, Origin: position.Origin,
 		Aborted: position.Abort.Active, Stepping: position.Stepping(), Unrecorded: position.Unrecorded(), WayBack: wayBack(o, position),
 	}
 	d.Withheld = withheld(o, position)

@@ -1,6 +1,7 @@
 package desired
 
 import (
+	"cmp"
 	"slices"
 
 	"k8s.io/utils/ptr"
@@ -40,10 +41,12 @@ type member struct {
 
 func requested(o *observe.Observed, position *release.Position) exposure {
 	switch {
+	case position.RolledBackFrom != "":
+		return allFor(cmp.Or(o.Detour(), o.Stable, o.Latest), "rollback")
 	case position.Abort.Active:
 		return allFor(o.Stable, "abort")
 	case position.ManualTraffic:
-		return fromTraffic(o)
+		return fromTraffic(o, position)
 	case o.Stable == nil:
 		return allFor(o.Latest, "first revision")
 	case o.Stable == o.Latest:
@@ -56,7 +59,7 @@ func allFor(r *observe.Revision, cause string) exposure {
 	return exposure{source: allForOne, cause: cause, weights: map[*observe.Revision]traffic.Weight{r: traffic.Full}}
 }
 
-func fromTraffic(o *observe.Observed) exposure {
+func fromTraffic(o *observe.Observed, position *release.Position) exposure {
 	shares := map[string]float64{}
 	for _, target := range o.Spec.Traffic {
 		if r := o.Lookup(target.Revision.String()); r != nil { // an unknown one is a hold
@@ -66,6 +69,13 @@ func fromTraffic(o *observe.Observed) exposure {
 	e := exposure{source: byHand, cause: "spec.traffic", weights: map[*observe.Revision]traffic.Weight{}}
 	for hash, weight := range traffic.Normalize(shares) {
 		e.weights[o.Revisions.ByHash(hash)] = weight
+	}
+	// A retry starts at the first step: 75% that were set by hand before the abort do not come back with it.
+	if position.TrafficPredatesRetry && o.Releasing() && len(o.Steps) > 0 {
+		if excess := e.weights[o.Latest] - addUp(o, position).weight; excess > 0 {
+			e.weights[o.Latest] -= excess
+			e.weights[o.Stable] += excess
+		}
 	}
 	return e
 }

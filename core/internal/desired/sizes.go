@@ -18,8 +18,11 @@ func (d *Desired) sizeAllForOne(o *observe.Observed, e exposure) {
 	for r, weight := range e.weights {
 		d.targets[r] = Target{Weight: weight, Replicas: o.Demand.SizeFor(weight)}
 	}
-	if d.Aborted && o.Spec.KeepsAbortedPods() {
+	if d.Aborted && o.Spec.KeepsAbortedPods() && e.weights[o.Latest] == 0 {
 		d.targets[o.Latest] = Target{Replicas: o.Latest.Replicas, Sizing: KeptAfterAbort}
+	}
+	if o.Detour() != nil { // stable's pods start meanwhile
+		d.targets[o.Stable] = Target{Replicas: o.Demand.SizeFor(traffic.Full), Sizing: ForAllRequests}
 	}
 }
 

@@ -89,10 +89,10 @@ func (o *Observed) KeptReplicas() int32 {
 	if o.Spec.Autoscaler != nil || ptr.Deref(o.Applied().Spec.Replicas, 1) != 1 {
 		return 0
 	}
-	stable := o.StableOrFirst()
-	stored := stable.storedSettings()
+	keeper := o.keeper()
+	stored := keeper.storedSettings()
 	kept := stored.KeptReplicas
-	if kept == 0 && (stored.Bounds.usable() || stable.Autoscaler != nil) {
+	if kept == 0 && (stored.Bounds.usable() || keeper.Autoscaler != nil) {
 		kept = o.sizeOfAutoscalers()
 	}
 	if kept <= 1 {

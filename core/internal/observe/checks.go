@@ -28,13 +28,13 @@ func (o *Observed) checkHold() *Hold {
 	case isNew && o.SkipsSteps(), !isNew && (stored.Abort || stored.PromoteFull):
 		return nil
 	case o.Demand.Pods == 0:
-		return &Hold{v1alpha1.Paused, "RolloutPaused", "the release's checks have no pod to measure; scale up, or promote fully"}
+		return &Hold{ForChecks: true, Phase: v1alpha1.Paused, Reason: "RolloutPaused", Message: "the release's checks have no pod to measure; scale up, or promote fully"}
 	case o.Spec.Guard == nil || (o.Guard != nil && o.Guard.Seeing) || (!isNew && o.Latest.Weight+o.Latest.Asked() > 0):
 		return nil
 	}
 	// The guard must have read a Skipper before the first weight. What it found between releases may have been mended since.
 	if problem := o.GuardProblem(); problem != "" && (o.Guard == nil || o.Guard.Attempt > 0 || !o.Route.AsksSkippers) {
-		return &Hold{v1alpha1.Degraded, "GuardCannotWork", "the guard cannot work, so the release is held: " + problem + "; mend that, remove spec.guard, or promote fully"}
+		return &Hold{ForChecks: true, Phase: v1alpha1.Degraded, Reason: "GuardCannotWork", Message: "the guard cannot work, so the release is held: " + problem + "; mend that, remove spec.guard, or promote fully"}
 	}
-	return &Hold{v1alpha1.Progressing, "Progressing", "the guard is reading Skipper's metrics"}
+	return &Hold{ForChecks: true, Phase: v1alpha1.Progressing, Reason: "Progressing", Message: "the guard is reading Skipper's metrics"}
 }

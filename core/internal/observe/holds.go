@@ -18,21 +18,26 @@ type Hold struct {
 	// Phase, Reason and Message are for status.
 	Phase           v1alpha1.Phase
 	Reason, Message string
+	// ForChecks says that a full promotion ends it.
+	ForChecks bool
 }
 
 // ReasonInvalidSpec is the reason of a hold that only an edit can end.
 const ReasonInvalidSpec = "InvalidSpec"
 
+// PausedByHand is the hold of spec.paused.
+var PausedByHand = Hold{Phase: v1alpha1.Paused, Reason: "RolloutPaused", Message: "paused by spec.paused; resume to go on"}
+
 // holds lists every hold.
 func holds(o *Observed, problems field.ErrorList) (holds []Hold) {
 	if len(problems) > 0 {
-		holds = append(holds, Hold{v1alpha1.Degraded, ReasonInvalidSpec, "invalid spec: " + problems.ToAggregate().Error()})
+		holds = append(holds, Hold{Phase: v1alpha1.Degraded, Reason: ReasonInvalidSpec, Message: "invalid spec: " + problems.ToAggregate().Error()})
 	}
 	if o.Trial.hold != nil {
 		holds = append(holds, *o.Trial.hold)
 	}
 	if o.Rollout.Spec.Paused {
-		holds = append(holds, Hold{v1alpha1.Paused, "RolloutPaused", "paused by spec.paused; resume to go on"})
+		holds = append(holds, PausedByHand)
 	}
 	if hold := o.checkHold(); hold != nil {
 		holds = append(holds, *hold)
@@ -89,9 +94,9 @@ func unusableSelectors(o *Observed) (problems field.ErrorList) {
 	return problems
 }
 
-// unusableRevisions checks spec.traffic, unless an abort overrides it.
+// unusableRevisions checks spec.traffic, unless an abort or a rollback overrides it.
 func unusableRevisions(o *Observed) (problems field.ErrorList) {
-	if o.Stored.Abort && o.Stored.CurrentPodHash == o.Latest.Hash && o.Releasing() {
+	if o.staysAborted() || o.RolledBack() {
 		return nil
 	}
 	for i, target := range o.Spec.Traffic {
@@ -99,11 +104,16 @@ func unusableRevisions(o *Observed) (problems field.ErrorList) {
 		switch r := o.Lookup(name); {
 		case r == nil:
 			problems = append(problems, field.Invalid(path, name, "there is no such revision: use stable, latest, or a number, hash or version of "+listRevisions(o.Revisions)))
-		case target.Weight > 0 && r != o.Latest && r != o.Stable && r.Standing() == names.Failed:
-			problems = append(problems, field.Invalid(path, name, "this revision failed its release: remove it, or apply its template to try it again"))
+		case target.Weight > 0 && r != o.Latest && r != o.Stable && (r.Standing().Failed() || r.Hash == o.Stored.RolledBackFrom || o.leavesAborted(r)):
+			problems = append(problems, field.Invalid(path, name, "this revision was aborted or rolled back: remove it, or apply its template to try it again"))
 		}
 	}
 	return problems
+}
+
+// leavesAborted covers the moment before an aborted revision's standing is stored.
+func (o *Observed) leavesAborted(r *Revision) bool {
+	return o.Stored.Abort && o.Stored.CurrentPodHash == r.Hash && r.Standing() == names.Untried
 }
 
 func listRevisions(revisions Revisions) string {

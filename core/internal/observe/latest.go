@@ -32,7 +32,7 @@ func (o *Observed) source() *v1alpha1.RevisionSource {
 }
 
 // findLatest picks the revision to release, and makes a new one if no revision has this source (P7).
-// A spec with problems may still lead back to stable, since that needs nothing from the rest of it.
+// A spec that is paused or has problems may still lead back to stable, since that needs nothing from the rest of it.
 func (o *Observed) findLatest(hasProblems bool) {
 	source, stable := o.source(), o.Revisions.ByHash(o.Stored.StableRS)
 	encoded := k8s.JSON(source)
@@ -42,9 +42,11 @@ func (o *Observed) findLatest(hasProblems bool) {
 		o.Latest = o.Revisions.Newest(func(r *Revision) bool { return r.Replicas > 0 && !r.Temporary() }) // a first revision has no verdict
 	}
 	switch unusable := len(o.Invalid) > 0 || o.Wrong() || (o.Workload != nil && !o.Workload.Usable()); {
-	case source == nil || (o.Latest != nil && o.Spec.Paused):
+	case source == nil:
 		return
-	case hasProblems && stable != nil && equality.Semantic.DeepEqual(stable.Source(), source):
+	case (hasProblems || o.Spec.Paused) && stable != nil && equality.Semantic.DeepEqual(stable.Source(), source):
+	case o.Latest != nil && o.Spec.Paused:
+		return
 	case o.Latest == nil && unusable && revisionHash(encoded, o.CollisionCount) != o.Stored.CurrentPodHash:
 		o.Latest = stable // the revision under release has lost its children, and cannot be made again
 		return

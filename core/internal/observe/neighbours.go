@@ -11,7 +11,7 @@ import (
 // outrankedNeighbours holds a release whose routes would take another's requests (P13). It lets a Rollout rest, and an
 // abort be reported as one, since neither needs such a route.
 func outrankedNeighbours(o *Observed) field.ErrorList {
-	if o.Route.HarmsAtAStep == nil || (o.Stored.Abort && o.Stored.CurrentPodHash == o.Latest.Hash) {
+	if o.Route.HarmsAtAStep == nil || o.staysAborted() || o.RolledBack() {
 		return nil
 	}
 	splits := func(target v1alpha1.TrafficTarget) bool {

@@ -47,6 +47,8 @@ type Observed struct {
 	Roles  Roles
 	// CollisionCount is the one that gave Latest a free name.
 	CollisionCount int32
+	// TrafficNames is nil without spec.traffic.
+	TrafficNames *v1alpha1.TrafficNames
 
 	Routing      Routing
 	Destinations []*Destination
@@ -109,7 +111,7 @@ func (o Observed) judge() (*Observed, field.ErrorList) {
 	}
 	// Only now can it show that a new template cannot be released. It then stays out, and what serves is not withdrawn for it.
 	found := run(releaseChecks, observed)
-	if (len(found) > 0 || observed.Trial.Pending) && observed.Latest.Hash != o.Stored.CurrentPodHash {
+	if (len(found) > 0 || observed.Trial.Pending || observed.Displacer() != nil) && observed.Latest.Hash != o.Stored.CurrentPodHash {
 		observed = o.with(true)
 	}
 	return observed, append(problems, found...)
@@ -128,6 +130,7 @@ func (o Observed) with(hasProblems bool) *Observed {
 	o.findDestinations()
 	o.readWeights()
 	o.takeServingAsStable()
+	o.resolveTraffic()
 	o.Demand = o.estimateDemand()
 	o.Routing.settle()
 	o.countFailovers()
@@ -200,12 +203,6 @@ func (o *Observed) Releasing() bool {
 // StableOrFirst returns the stable revision or, before there is one, the latest.
 func (o *Observed) StableOrFirst() *Revision {
 	return cmp.Or(o.Stable, o.Latest)
-}
-
-// Lookup finds the revision that a name in spec.traffic means, or nil.
-func (o *Observed) Lookup(name string) *Revision {
-	r, _ := names.Lookup(o.Revisions, name, o.StableOrFirst().Hash, o.Latest.Hash)
-	return r
 }
 
 // Dead reports whether a request to a revision would find no pod. In a Rollout that is scaled to zero, that is as asked.

@@ -40,7 +40,7 @@ func (o *Observed) routeTrial() RouteTrial {
 		return RouteTrial{Pending: true}
 	}
 	trying := func(awaited string) *Hold {
-		return &Hold{v1alpha1.Progressing, reasonTryingRoute, fmt.Sprintf("trying the change of %s: %s", strings.Join(change.Fields, ", "), awaited)}
+		return &Hold{Phase: v1alpha1.Progressing, Reason: reasonTryingRoute, Message: fmt.Sprintf("trying the change of %s: %s", strings.Join(change.Fields, ", "), awaited)}
 	}
 	for _, service := range change.Services {
 		if r := o.Revisions.ByHash(names.HashOf(service)); r != nil && !o.HasBackendPorts(r) {
@@ -50,7 +50,7 @@ func (o *Observed) routeTrial() RouteTrial {
 	switch {
 	case change.Refused != "":
 		message := fmt.Sprintf("invalid spec: %s: %s; the route serves on as it was", change.Refused, change.Reason)
-		return RouteTrial{Pending: true, Twin: true, hold: &Hold{v1alpha1.Degraded, ReasonInvalidSpec, message}}
+		return RouteTrial{Pending: true, Twin: true, hold: &Hold{Phase: v1alpha1.Degraded, Reason: ReasonInvalidSpec, Message: message}}
 	case change.Passed && !o.OnTrial(): // only the user's own spec can go live
 		return RouteTrial{Twin: true}
 	}

@@ -120,8 +120,8 @@ func boundsOf(autoscaler *v1alpha1.Autoscaler) Bounds {
 // If v2 comes with 1-2 where v1 has 6-12, v1 keeps 6-12 through an abort and an undo, until the bounds are edited again.
 func (o *Observed) keepBounds(r *Revision, stored Settings) (Bounds, BoundsEdit) {
 	edit := stored.Edit
-	if stable := o.StableOrFirst(); r != stable {
-		if known := o.Settings(stable).Edit; known.Number > edit.Number {
+	if keeper := o.keeper(); r != keeper {
+		if known := o.Settings(keeper).Edit; known.Number > edit.Number {
 			edit = known
 		}
 	} else if asked := o.AskedBounds(); o.Rejection == nil && asked != stored.Seen.Bounds && o.appliedTemplate == stored.Seen.Template {

@@ -26,7 +26,11 @@ type Verdict struct {
 	// Steered has status.steeredServices, with spaces between them.
 	Steered string `json:"steered,omitempty"`
 	// Aborted says why the latest revision was aborted, if it was.
-	Aborted string `json:"aborted,omitempty"`
+	Aborted        string `json:"aborted,omitempty"`
+	RolledBackFrom string `json:"rolledBackFrom,omitempty"`
+
+	TrafficNames         *v1alpha1.TrafficNames `json:"trafficNames,omitempty"`
+	TrafficPredatesRetry bool                   `json:"trafficPredatesRetry,omitempty"`
 }
 
 func latestVerdict(replicaSets []*appsv1.ReplicaSet) (latest Verdict) {
@@ -48,6 +52,7 @@ func (v Verdict) restore(stored *v1alpha1.RolloutStatus, now wait.Now) *v1alpha1
 	status := *stored
 	status.StableRS, status.PreviousStableRS, status.Canary.StablePingPong = v.Stable, v.PreviousStable, v.StablePingPong
 	status.CurrentPodHash, status.Attempt, status.SteeredServices = v.Latest, v.Attempt, strings.Fields(v.Steered)
+	status.RolledBackFrom, status.TrafficNames, status.TrafficPredatesRetry = v.RolledBackFrom, v.TrafficNames, v.TrafficPredatesRetry
 	if v.Aborted != "" {
 		status.Abort, status.AbortMessage, status.AbortedAt = true, v.Aborted, ptr.To(now.Whole())
 	}

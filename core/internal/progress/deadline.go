@@ -8,6 +8,7 @@ import (
 	"github.com/ballast-rollouts/ballast/core/internal/observe"
 	"github.com/ballast-rollouts/ballast/core/internal/wait"
 	"github.com/ballast-rollouts/ballast/core/spec"
+	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
 
 // ReasonDeadlineExceeded is the reason of a Rollout that is Degraded for lack of progress.
@@ -33,7 +34,7 @@ func (e *engine) runDeadline(own *wait.Wait) {
 	default:
 		e.Overdue = fmt.Sprintf("no progress for %s: %s", deadline, e.describe(own))
 		if o.Spec.ProgressDeadlineAbort && o.Releasing() {
-			e.AbortFor(e.Overdue)
+			e.AbortFor(v1alpha1.ByDeadline, e.Overdue)
 			e.Waiting = ""
 		}
 	}

@@ -65,7 +65,7 @@ func (e *engine) advance() (w *wait.Wait) {
 		return nil // a pause keeps its start, and its promote
 	case e.Blocked != nil:
 		w = e.podsBehindCheck()
-	case e.o.Spec.Traffic != nil:
+	case e.ManualTraffic:
 		w = e.followManualTraffic()
 	case e.o.Stable == e.o.Latest:
 		w = e.finish()
@@ -114,7 +114,7 @@ func (e *engine) atRest() bool {
 	if e.Abort.Active {
 		return o.Latest.Replicas == 0 || o.Latest.Recorded.Drain != nil || o.Spec.KeepsAbortedPods()
 	}
-	return o.Stored.Phase == v1alpha1.Healthy
+	return o.Stored.Phase == v1alpha1.Healthy || observe.StoredReason(o.Stored) == v1alpha1.ReasonHeldByTraffic
 }
 
 // askRouters goes on asking after they have answered, so that the answer outlives a status write that fails.

@@ -17,6 +17,9 @@ func (e *engine) runStep() *wait.Wait {
 		if w := e.stepWait(step); w != nil || e.Abort.Active {
 			return w
 		}
+		if step.Kind != spec.ScaleStep { // a promote before it is for the weight after it
+			e.Origin = v1alpha1.Origin{}
+		}
 		e.GoToStep(e.Step + 1)
 	}
 	if step := e.CurrentStep(); step != nil && step.Kind == spec.PauseStep {

@@ -37,7 +37,7 @@ func (p *Position) ApplyRun(slot spec.AnalysisSlot, reason v1alpha1.PauseReason)
 		return check.Outcome{Result: check.Running, Message: "AnalysisRun " + name + " is starting"}
 	}
 	outcome := check.OfRun(run)
-	if !p.apply(outcome, reason) {
+	if !p.apply(v1alpha1.ByAnalysis, outcome, reason) {
 		return outcome
 	}
 	// The waiver is stored in the write that uses up the promote.
@@ -97,7 +97,7 @@ func abandoned(run *v1alpha1.AnalysisRun) bool {
 func (p *Position) abortOnFailedRun() {
 	for _, run := range p.o.AnalysisRuns {
 		if outcome := check.OfRun(run); outcome.Result == check.Failed && p.NeedsRun(run) && !abandoned(run) {
-			p.AbortFor(outcome.Message)
+			p.AbortFor(v1alpha1.ByAnalysis, outcome.Message)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package release
 
 import (
 	"cmp"
+	"time"
 
 	"github.com/ballast-rollouts/ballast/core/compare"
 	"github.com/ballast-rollouts/ballast/core/internal/check"
@@ -76,13 +77,14 @@ func (p *Position) grantedAll() bool {
 }
 
 // apply aborts on a failure, and pauses on an inconclusive result. It reports whether a promote has waived that result.
-func (p *Position) apply(outcome check.Outcome, reason v1alpha1.PauseReason) (waived bool) {
+func (p *Position) apply(by v1alpha1.Agent, outcome check.Outcome, reason v1alpha1.PauseReason) (waived bool) {
 	switch {
 	case outcome.Result == check.Failed:
-		p.AbortFor(outcome.Message)
+		p.AbortFor(by, outcome.Message)
 	case outcome.Result != check.Inconclusive:
 	case p.Pause.Promoted(reason):
 		p.Pause = Pause{}
+		p.notePromote(v1alpha1.VerbPromote, "past "+string(reason))
 		return true
 	default:
 		p.PauseFor(reason)
@@ -97,7 +99,7 @@ func (p *Position) applyGuard() {
 		return guard.Side{Backend: traffic.Backend{Service: r.Name, Hash: r.Hash, Weight: r.Weight}, Asked: r.Asked(), Dead: o.Dead(r)}
 	}
 	judgement := guard.Judge(guard.Case{
-		Settings: o.Spec.Guard, Attempt: p.Attempt, Recorded: p.Guard, Report: o.Guard, Stepping: o.Spec.Traffic == nil,
+		Settings: guardSettings(o), Attempt: p.Attempt, Recorded: p.Guard, Report: o.Guard, Stepping: o.Spec.Traffic == nil,
 		Canary: side(o.Latest), Stable: side(o.Stable), Confirmed: o.Route.Confirmed, Clock: p.Clock(),
 		HeaderRoutes: p.Stepping() && guard.LeaveHeaderRoutes(o.Steps[:min(p.Step+1, len(o.Steps))]),
 	})
@@ -106,9 +108,18 @@ func (p *Position) applyGuard() {
 	if judgement.Result == check.Running {
 		p.GuardWait = wait.For(wait.Check, "%s", judgement.Message)
 	}
-	if p.apply(judgement.Outcome, v1alpha1.GuardHasNoData) {
+	if p.apply(v1alpha1.ByGuard, judgement.Outcome, v1alpha1.GuardHasNoData) {
 		p.Guard = guard.Waive(p.Guard)
 	}
+}
+
+// guardSettings lets a revision that has been stable be as slow as it was: its successor may be quick because it is wrong.
+func guardSettings(o *observe.Observed) *v1alpha1.Guard {
+	settings := *o.Spec.Guard
+	if o.Returning() {
+		settings.ToleratedLatencyMillis = new(float64(time.Hour.Milliseconds()))
+	}
+	return &settings
 }
 
 // GuardProlongsPause holds a timed pause, as the next step may leave nothing to compare. A weight that has moved with no

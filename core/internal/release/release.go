@@ -73,15 +73,25 @@ func (p *Position) Tell(events ...event.Event) {
 	p.Events = slices.Concat(p.Events, events)
 }
 
-// AbortFor aborts the release.
-func (p *Position) AbortFor(why string) {
+// AbortFor aborts the release for what a check has found.
+func (p *Position) AbortFor(by v1alpha1.Agent, finding string) {
+	p.abort(v1alpha1.Origin{By: by, Reason: wait.Shorten(finding, v1alpha1.MaxReasonLength)}, finding)
+}
+
+func (p *Position) abort(origin v1alpha1.Origin, why string) {
 	if p.Abort.At == nil {
-		p.Abort.At = ptr.To(p.o.Now.Whole())
-		p.Tell(event.Warning("RolloutAborted", "Aborted the release of %s: %s", p.o.Latest.Name, why))
+		p.Abort.At, p.Origin = ptr.To(p.o.Now.Whole()), origin
+		p.Tell(event.Warning("RolloutAborted", "Aborted the release of %s: %s (%s)", p.o.Latest.Name, why, v1alpha1.Origin{By: origin.By}))
 	}
 	p.Abort.Active, p.Abort.Message, p.PromoteFull, p.HandoverWeight = true, why, false, 0
 	p.GoToStep(0)
 	p.Pause = Pause{}
+}
+
+// notePromote tells of a promote that takes effect now.
+func (p *Position) notePromote(verb v1alpha1.Verb, how string) {
+	p.Origin = p.o.Promoter(verb)
+	p.Tell(event.Normal("RolloutPromoted", "Promoted %s %s (%s)", p.o.Latest.Name, how, p.Origin))
 }
 
 // PauseFor shows a pause in status, in place of any other. One that is there already keeps its start, and its promote.
@@ -120,7 +130,13 @@ func (p *Position) leaveFinishedPause() {
 	if promoted && p.GuardWait != nil && p.Guard.Cleared {
 		p.Guard = guard.Waive(p.Guard)
 	}
-	if promoted || (p.PauseTimer(step.Pause).Over && !p.GuardProlongsPause()) {
-		p.GoToStep(p.Step + 1)
+	switch {
+	case promoted:
+		p.notePromote(v1alpha1.VerbPromote, "past "+spec.DescribeStep(p.o.Spec.RolloutSpec, p.o.Steps, p.Step))
+	case p.PauseTimer(step.Pause).Over && !p.GuardProlongsPause():
+		p.Origin = v1alpha1.Origin{}
+	default:
+		return
 	}
+	p.GoToStep(p.Step + 1)
 }

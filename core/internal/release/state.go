@@ -24,8 +24,12 @@ type State struct {
 	Pause       Pause
 	Abort       Abort
 	PromoteFull bool
+	// RolledBackFrom is set while a rollback is in force.
+	RolledBackFrom string
+	// Origin has asked for the weights. It is zero if the steps have, by themselves.
+	Origin v1alpha1.Origin
 
-	ManualTraffic bool
+	ManualTraffic, TrafficPredatesRetry bool
 	// HandoverWeight is the least, and HeldWeight the most, that the steps give the latest revision.
 	HandoverWeight float64
 	HeldWeight     *float64
@@ -51,8 +55,20 @@ func (p Pause) Promoted(reason v1alpha1.PauseReason) bool {
 	return p.Active && p.Reason == reason && len(p.Conditions) == 0
 }
 
-// ByRequest is the message of an abort that a person has asked for.
+// ByRequest begins the message of an abort that a person has asked for.
 const ByRequest = "by request"
+
+// ByRequestOf returns that message: "by request of alice: checkout is down".
+func ByRequestOf(person v1alpha1.Origin) string {
+	message := ByRequest
+	if person.User != "" {
+		message += " of " + person.User
+	}
+	if person.Reason != "" {
+		message += ": " + person.Reason
+	}
+	return message
+}
 
 // Abort is Active when a person or a check has asked for it, and has At once the controller has seen that.
 type Abort struct {
@@ -65,6 +81,7 @@ func load(s *v1alpha1.RolloutStatus, roles observe.Roles) State {
 	return State{
 		Roles: roles, Latest: s.CurrentPodHash, Attempt: s.Attempt, StepsHash: s.CurrentStepHash, Step: int(max(0, ptr.Deref(s.CurrentStepIndex, 0))),
 		Pause: Pause{s.ControllerPause, s.PauseReason, s.PauseConditions}, Abort: Abort{s.Abort, s.AbortedAt, s.AbortMessage}, PromoteFull: s.PromoteFull,
+		RolledBackFrom: s.RolledBackFrom, Origin: s.Origin, TrafficPredatesRetry: s.TrafficPredatesRetry,
 		ManualTraffic: s.ManualTraffic, HandoverWeight: s.HandoverWeight, HeldWeight: s.PausedWeight,
 		ExperimentStartedAt: s.ExperimentStartedAt, WaitingForPodsSince: s.WaitingForPodsSince, WithoutWeightSince: s.WithoutWeightSince,
 		Batches: s.Batches, Guard: s.Guard,
@@ -78,6 +95,7 @@ func (s State) Over(status v1alpha1.RolloutStatus) v1alpha1.RolloutStatus {
 	status.CurrentPodHash, status.Attempt, status.CurrentStepHash, status.CurrentStepIndex = s.Latest, s.Attempt, s.StepsHash, ptr.To(int32(s.Step))
 	status.ControllerPause, status.PauseReason, status.PauseConditions = s.Pause.Active, s.Pause.Reason, s.Pause.Conditions
 	status.Abort, status.AbortedAt, status.AbortMessage, status.PromoteFull = s.Abort.Active, s.Abort.At, s.Abort.Message, s.PromoteFull
+	status.RolledBackFrom, status.Origin, status.TrafficPredatesRetry = s.RolledBackFrom, s.Origin, s.TrafficPredatesRetry
 	status.ManualTraffic, status.HandoverWeight, status.PausedWeight = s.ManualTraffic, s.HandoverWeight, s.HeldWeight
 	status.ExperimentStartedAt, status.WaitingForPodsSince, status.WithoutWeightSince = s.ExperimentStartedAt, s.WaitingForPodsSince, s.WithoutWeightSince
 	status.Batches, status.Guard = s.Batches, s.Guard

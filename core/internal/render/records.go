@@ -1,6 +1,7 @@
 package render
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
@@ -30,8 +31,9 @@ func verdictOf(o *observe.Observed, p *release.Position) observe.Verdict {
 	verdict := observe.Verdict{
 		Sequence: o.Verdict.Sequence, Stable: p.Stable, StableNumber: stable.Number, PreviousStable: p.PreviousStable,
 		StablePingPong: p.StablePingPong, Latest: p.Latest, Attempt: p.Attempt, Aborted: p.Abort.Message, Steered: strings.Join(o.SteeredServices(), " "),
+		RolledBackFrom: p.RolledBackFrom, TrafficNames: o.TrafficNames, TrafficPredatesRetry: p.TrafficPredatesRetry,
 	}
-	if verdict != o.Verdict {
+	if !reflect.DeepEqual(verdict, o.Verdict) {
 		verdict.Sequence++
 	}
 	return verdict
@@ -64,16 +66,21 @@ func addRecords(meta *metav1.ObjectMeta, o *observe.Observed, r *observe.Revisio
 
 // standing starts a first revision as proven, which saves a write. It has no steps to pass.
 func standing(o *observe.Observed, r *observe.Revision, verdict observe.Verdict) names.Standing {
+	was, latest := r.Standing(), r == o.Latest && r.Hash == verdict.Latest
+	aborted := latest && verdict.Aborted != ""
 	switch {
 	case r == o.StableOrFirst() || r.Hash == verdict.Stable || r.Temporary():
 		return names.Proven
-	case r != o.Latest || r.Hash != verdict.Latest:
-	case verdict.Aborted != "" && verdict.Aborted != release.ByRequest:
-		return names.Failed
-	case r.Standing() == names.Failed:
+	case o.Stored.StableRS == "" && o.Stored.CurrentPodHash != "" && o.Stable == nil: // it was the first, and has been replaced before it served
 		return names.Untried
+	case was.HasBeenStable() && (r.Hash == o.Stored.RolledBackFrom || (aborted && !strings.HasPrefix(verdict.Aborted, release.ByRequest))):
+		return names.Withdrawn
+	case was.HasBeenStable() || !latest:
+		return was
+	case aborted:
+		return names.Failed
 	}
-	return r.Standing()
+	return names.Untried
 }
 
 func acceptedSpec(o *observe.Observed, r *observe.Revision) (record string) {

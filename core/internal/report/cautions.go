@@ -25,6 +25,9 @@ func cautions(o *observe.Observed) string {
 	if own := o.Settings(o.Latest); spec.UsesSkipper(o.Spec.RolloutSpec) && o.SpecAccepted && own.Protocol != own.Seen.Protocol {
 		texts = append(texts, fmt.Sprintf("%s: %s keeps %s, by which it has been reached; another protocol begins with a new template", traffic.ProtocolAnnotation, o.Latest.Name, own.Protocol))
 	}
+	if o.RolledBack() && !o.Releasing() && o.Spec.Traffic != nil {
+		texts = append(texts, "spec.traffic: the rollback has set it aside until you edit it")
+	}
 	if kept := o.KeptReplicas(); kept > 0 {
 		texts = append(texts, fmt.Sprintf("spec.replicas: the %d pods that the removed autoscaler had chosen stay until you set another number than the default of 1", kept))
 	}

@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -15,10 +14,12 @@ import (
 	"github.com/ballast-rollouts/ballast/core/internal/safety"
 	"github.com/ballast-rollouts/ballast/core/internal/wait"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
+	"github.com/ballast-rollouts/ballast/traffic"
 )
 
 const (
 	reasonAborted    = "RolloutAborted"
+	reasonRolledBack = "RolloutRolledBack"
 	maxMessageLength = 2000
 )
 
@@ -28,10 +29,16 @@ type phase struct {
 	Reason, Message string
 }
 
-func phaseOf(o *observe.Observed, moves *safety.Moves, p *progress.Progress) phase {
+func heldBy(hold observe.Hold) phase {
+	return phase{hold.Phase, hold.Reason, hold.Message}
+}
+
+func phaseOf(o *observe.Observed, d *desired.Desired, moves *safety.Moves, p *progress.Progress) phase {
 	switch {
 	case o.Held() && o.Holds[0].Phase == v1alpha1.Degraded:
-		return phase(o.Holds[0])
+		return heldBy(o.Holds[0])
+	case p.Abort.Active && p.RolledBackFrom != "":
+		return phase{v1alpha1.Degraded, reasonRolledBack, wait.Join(fmt.Sprint("rolled back to ", o.Stable.Name, " ", p.Abort.Message), p.Waiting, "that lasts until another template is released")}
 	case p.Abort.Active:
 		return phase{v1alpha1.Degraded, reasonAborted, wait.Join("aborted: "+p.Abort.Message, p.Waiting)}
 	case p.Overdue != "":
@@ -42,8 +49,23 @@ func phaseOf(o *observe.Observed, moves *safety.Moves, p *progress.Progress) pha
 		return phase{v1alpha1.Paused, "RolloutPaused", p.Waiting}
 	case p.Waiting != "":
 		return phase{v1alpha1.Progressing, "Progressing", p.Waiting}
+	case p.ManualTraffic && d.Of(o.Latest).Weight < traffic.Full:
+		return phase{v1alpha1.Paused, v1alpha1.ReasonHeldByTraffic, wait.Join(heldByTraffic(o, p), drains(o, moves))}
 	}
 	return phase{v1alpha1.Healthy, "Healthy", drains(o, moves)}
+}
+
+func heldByTraffic(o *observe.Observed, p *progress.Progress) string {
+	text := fmt.Sprintf("spec.traffic holds %s at %s", o.Latest.Name, o.Latest.Weight)
+	if p.TrafficPredatesRetry && len(o.Steps) > 0 {
+		text += ", and after a retry gives it no more than its first step until it is edited"
+	}
+	for _, name := range []string{"latest", o.Latest.Version} {
+		if r := o.Lookup(name); r != nil && r != o.Latest && o.TrafficNames != nil && o.TrafficNames.Revisions[name] != "" {
+			text += fmt.Sprintf(", and %s there still means %s", name, r.Name)
+		}
+	}
+	return text + ": give it all requests, or remove spec.traffic to let the steps go on"
 }
 
 // drains tells of pods that only wait to go. They do not keep a Rollout from being healthy.
@@ -63,11 +85,8 @@ func drains(o *observe.Observed, moves *safety.Moves) string {
 
 // setPhase sets the phase and the conditions that follow from it. A caution ends the message.
 func (r *Report) setPhase(rollout *v1alpha1.Rollout, now wait.Now, p phase, caution string) {
-	message := wait.Join(p.Message, caution)
-	if len(message) > maxMessageLength {
-		message = strings.ToValidUTF8(message[:maxMessageLength], "") + "…"
-	}
-	if p.Phase == v1alpha1.Degraded && p.Reason != reasonAborted && observe.StoredReason(&rollout.Status) != p.Reason {
+	message := wait.Shorten(wait.Join(p.Message, caution), maxMessageLength)
+	if p.Phase == v1alpha1.Degraded && p.Reason != reasonAborted && p.Reason != reasonRolledBack && observe.StoredReason(&rollout.Status) != p.Reason {
 		r.Events = append(r.Events, event.Warning(p.Reason, "%s", message))
 	}
 	r.Status.Phase, r.Status.Message, r.Status.Conditions = p.Phase, message, slices.Clone(r.Status.Conditions)

@@ -1,4 +1,4 @@
-// Package report is the last phase of a decision. It puts what the others have found into status and
+// Package report is the seventh phase of a decision. It puts what the others have found into status and
 // events. It decides nothing, and claims nothing that has yet to be written.
 package report
 
@@ -33,7 +33,7 @@ func Of(o *observe.Observed, d *desired.Desired, moves *safety.Moves, p *progres
 	s := &r.Status
 	s.BatchReplicas = o.BatchReplicas()
 	s.CollisionCount, s.Canary.Idle, s.RouteMovedAt = o.CollisionCount, moves.IdleDestinations(), moves.RouteMovedAt()
-	s.SteeredServices = o.SteeredServices()
+	s.SteeredServices, s.TrafficNames, s.Releases = o.SteeredServices(), o.TrafficNames, releases(o, p)
 	if d.Restart.Done {
 		s.RestartedAt = o.Spec.RestartAt
 	}
@@ -43,7 +43,7 @@ func Of(o *observe.Observed, d *desired.Desired, moves *safety.Moves, p *progres
 	r.sources(o, d)
 	r.traffic(o, d, moves)
 	r.trafficSwitch(o, moves)
-	r.setPhase(o.Rollout, o.Now, phaseOf(o, moves, p), cautions(o))
+	r.setPhase(o.Rollout, o.Now, phaseOf(o, d, moves, p), cautions(o))
 	r.availability(o, d, moves)
 	r.notSwitched(o, d, p)
 	return r
@@ -54,7 +54,7 @@ func Invalid(o *observe.Observed) Report {
 	r := Report{Status: *o.Stored}
 	r.observed(o)
 	r.Status.WaitingForPodsSince = nil
-	r.setPhase(o.Rollout, o.Now, phase(o.Holds[0]), o.Route.Caution)
+	r.setPhase(o.Rollout, o.Now, heldBy(o.Holds[0]), o.Route.Caution)
 	return r
 }
 

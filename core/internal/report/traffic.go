@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -78,9 +77,9 @@ func (r *Report) trafficSwitch(o *observe.Observed, moves *safety.Moves) {
 	if o.Revisions.Newest(changed) == nil || o.Revisions.Newest(serves) == nil {
 		return
 	}
-	entry := v1alpha1.TrafficSwitch{Time: o.Now.Micro(), Cause: cmp.Or(o.Route.Cause, "found on the route")}
+	entry := v1alpha1.TrafficSwitch{Time: o.Now.Micro(), Cause: cmp.Or(o.Route.Cause, "found on the route"), Origin: o.Route.Origin}
 	if !o.Routing.Weighted() {
-		entry.Cause = moves.Cause()
+		entry.Cause, entry.Origin = moves.Cause(), moves.Origin()
 	}
 	var parts []string
 	for _, revision := range o.Revisions {
@@ -89,11 +88,14 @@ func (r *Report) trafficSwitch(o *observe.Observed, moves *safety.Moves) {
 			parts = append(parts, fmt.Sprintf("%s: %s to %s", revision.Name, before, after))
 		}
 	}
-	history := o.Stored.History
-	r.Status.History = append(slices.Clip(history[max(0, len(history)-historyLength+1):]), entry)
+	r.Status.History = Append(o.Stored.History, entry, historyLength)
 	// A first route moves no request from anywhere, and RolloutCompleted tells of it.
 	if len(parts) > 1 {
-		r.Events = append(r.Events, event.Normal(event.TrafficSwitched, "Switched traffic: %s", strings.Join(parts, ", ")))
+		message := "Switched traffic: " + strings.Join(parts, ", ")
+		if entry.By != "" {
+			message += " (" + entry.Origin.String() + ")"
+		}
+		r.Events = append(r.Events, event.Normal(event.TrafficSwitched, "%s", message))
 	}
 }
 

@@ -102,6 +102,9 @@ func readyToBeSelected(o *observe.Observed, d *desired.Desired, destination *obs
 	case destination.Selects == nil && (destination.Role != spec.CanaryRole || destination.Weight > 0):
 		// It may be sending all requests to other pods, which the target must be able to take over.
 		return target.Ready >= max(1, o.Demand.Enough(d.Of(target).Replicas))
+	case target == d.WayBack && destination.Role == spec.StableRole && !destination.Weighted:
+		// Its clients all move at once, and a rollback may start from no pod.
+		return target.Ready >= max(1, min(o.Demand.Enough(d.Of(target).Replicas), destination.Selects.Ready))
 	}
 	return target.Ready > 0
 }

@@ -19,6 +19,7 @@ type Moves struct {
 	revisions []Move
 	plan      *traffic.Plan
 	cause     string
+	origin    v1alpha1.Origin
 	selectors []Selector
 	idle      []v1alpha1.IdleDestination
 	evictions []*corev1.Pod
@@ -128,6 +129,9 @@ func (m *Moves) Probes() []Probe { return slices.Clone(m.probes) }
 
 // Cause says what asks for the Plan's weights.
 func (m *Moves) Cause() string { return m.cause }
+
+// Origin says who does.
+func (m *Moves) Origin() v1alpha1.Origin { return m.origin }
 
 // Selectors are those of the user's Services that change.
 func (m *Moves) Selectors() []Selector { return slices.Clone(m.selectors) }

@@ -17,7 +17,7 @@ func Plan(o *observe.Observed, d *desired.Desired) *Moves {
 	sizes := nextSizes(o, d, weights, gate)
 
 	m := &Moves{
-		revisions: sizes.moves, plan: plan, cause: weights.cause, selectors: aims.selectors, idle: aims.idle, confirmation: gate.Confirmation,
+		revisions: sizes.moves, plan: plan, cause: weights.cause, origin: weights.origin, selectors: aims.selectors, idle: aims.idle, confirmation: gate.Confirmation,
 		oldRoute: removeOldRoute(o, plan, gate), workload: scaleWorkload(o, d, gate), trial: o.Trial, probes: probes(o, d),
 	}
 	evictions, liveView := sizes.evictions()

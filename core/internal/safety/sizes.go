@@ -110,8 +110,9 @@ func (s *sizes) sizedFor(m *Move, target desired.Target) int32 {
 // expireHistory marks the revisions past the history limit, and finished experiments. Each has long been drained.
 func (s *sizes) expireHistory() {
 	o, room := s.o, ptr.Deref(s.o.Spec.RevisionHistoryLimit, 10)
-	for i, r := range slices.Backward(s.d.Revisions) {
-		m := &s.moves[i]
+	// The previous stable revision comes first, so that aborted releases do not push the way back out.
+	for _, r := range slices.Backward(s.d.Revisions.Last(s.d.Revisions.ByHash(o.Roles.PreviousStable))) {
+		m := s.of(r)
 		m.InUse = r == o.Latest || r == o.Stable || m.Replicas > 0 || r.Replicas > 0 || r.Service != nil || r.Weight > 0 || s.d.Of(r).Weight > 0
 		if r.ReplicaSet == nil || m.InUse || r.ReplicaSet.Status.Replicas > 0 || !r.Settled() {
 			continue

@@ -7,6 +7,7 @@ import (
 	"github.com/ballast-rollouts/ballast/core/internal/desired"
 	"github.com/ballast-rollouts/ballast/core/internal/observe"
 	"github.com/ballast-rollouts/ballast/core/spec"
+	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
 )
 
@@ -15,6 +16,18 @@ type weights struct {
 	next    map[*observe.Revision]traffic.Weight
 	reasons map[*observe.Revision]WeightReason
 	cause   string
+	origin  v1alpha1.Origin
+}
+
+// originOf takes a weight that comes back after a failover for the failover's doing, not for that of whoever first asked for it.
+func originOf(o *observe.Observed, d *desired.Desired) v1alpha1.Origin {
+	history, origin := o.Stored.History, d.Origin
+	if len(history) > 0 && history[len(history)-1].By == v1alpha1.ByFailover &&
+		d.Revisions.Newest(func(r *observe.Revision) bool { return r.Asked() != d.Of(r).Weight }) == nil && origin == o.Stored.Origin {
+		return v1alpha1.Origin{By: v1alpha1.ByFailover}
+	}
+	origin.By = cmp.Or(origin.By, v1alpha1.ByStep)
+	return origin
 }
 
 func (w weights) moving() bool {
@@ -27,7 +40,7 @@ func (w weights) moving() bool {
 }
 
 func nextWeights(o *observe.Observed, d *desired.Desired) weights {
-	w := weights{next: map[*observe.Revision]traffic.Weight{}, reasons: map[*observe.Revision]WeightReason{}, cause: d.Cause}
+	w := weights{next: map[*observe.Revision]traffic.Weight{}, reasons: map[*observe.Revision]WeightReason{}, cause: d.Cause, origin: originOf(o, d)}
 	for _, r := range d.Revisions {
 		if r.Weight > 0 {
 			w.next[r] = r.Weight
@@ -139,7 +152,7 @@ func (w *weights) failOver(o *observe.Observed, d *desired.Desired) {
 	if len(targets) == 0 {
 		return
 	}
-	w.cause = "failover"
+	w.cause, w.origin = "failover", v1alpha1.Origin{By: v1alpha1.ByFailover}
 	for _, r := range dead {
 		stranded, w.next[r] = stranded+w.next[r], 0
 	}

@@ -113,3 +113,11 @@ func (n Now) Whole() metav1.Time {
 func Join(texts ...string) string {
 	return strings.Join(slices.DeleteFunc(texts, func(text string) bool { return text == "" }), "; ")
 }
+
+// Shorten cuts a text to a number of bytes.
+func Shorten(text string, most int) string {
+	if len(text) <= most {
+		return text
+	}
+	return strings.ToValidUTF8(text[:most-len("…")], "") + "…"
+}

@@ -6,16 +6,15 @@ package command
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/dynamic"
 	typedappsv1 "k8s.io/client-go/kubernetes/typed/apps/v1"
+	typedauthenticationv1 "k8s.io/client-go/kubernetes/typed/authentication/v1"
 	typedcorev1 "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/util/retry"
@@ -30,8 +29,10 @@ type Cluster struct {
 	apps    *typedappsv1.AppsV1Client
 	core    *typedcorev1.CoreV1Client
 	dynamic dynamic.Interface
-	// revision is the one given to Only.
-	revision string
+	reviews typedauthenticationv1.SelfSubjectReviewInterface
+	// These are given to Only, Because and Within.
+	revision, reason string
+	timeout          time.Duration
 }
 
 // New returns a Cluster that acts as config's user.
@@ -49,6 +50,11 @@ func New(config *rest.Config) (*Cluster, error) {
 	if c.core, err = typedcorev1.NewForConfig(config); err != nil {
 		return nil, err
 	}
+	authentication, err := typedauthenticationv1.NewForConfig(config)
+	if err != nil {
+		return nil, err
+	}
+	c.reviews = authentication.SelfSubjectReviews()
 	c.dynamic, err = dynamic.NewForConfig(config)
 	return c, err
 }
@@ -93,7 +99,11 @@ func (c *Cluster) act(ctx context.Context, namespace, name string, action func(*
 	if err != nil {
 		return "", err
 	}
-	return fmt.Sprintf("rollout %s %s", name, result), nil
+	return sentence(name, result), nil
+}
+
+func sentence(name, result string) string {
+	return fmt.Sprintf("rollout %s %s", name, result)
 }
 
 // patience is how long an action waits for the controller to see a spec that has just changed.
@@ -116,51 +126,6 @@ func (c *Cluster) actOnRelease(ctx context.Context, namespace, name string, acti
 		}
 		return action(r)
 	})
-}
-
-// setStatus sets or, with nil, removes a field of the status, unless the Rollout has changed since it was read.
-func (c *Cluster) setStatus(ctx context.Context, r *v1alpha1.Rollout, field string, value any) error {
-	return c.merge(ctx, r, map[string]any{
-		"metadata": map[string]string{"resourceVersion": r.ResourceVersion},
-		"status":   map[string]any{field: value},
-	}, "status")
-}
-
-// setSpec sets or, with nil, removes a field of the spec, whatever else has changed.
-func (c *Cluster) setSpec(ctx context.Context, r *v1alpha1.Rollout, field string, value any) error {
-	return c.merge(ctx, r, map[string]any{"spec": map[string]any{field: value}})
-}
-
-func (c *Cluster) merge(ctx context.Context, r *v1alpha1.Rollout, patch map[string]any, subresource ...string) error {
-	data, err := json.Marshal(patch)
-	if err != nil {
-		return err
-	}
-	_, err = c.ballast.Rollouts(r.Namespace).Patch(ctx, r.Name, types.MergePatchType, data, patchOptions, subresource...)
-	return err
-}
-
-var patchOptions = metav1.PatchOptions{FieldManager: "ballast-cli"}
-
-// edit is one operation of a JSON patch.
-type edit struct {
-	Op    string `json:"op"`
-	Path  string `json:"path"`
-	Value any    `json:"value,omitempty"`
-}
-
-// jsonPatch returns a patch that meets a conflict if the object has changed since it was read.
-func jsonPatch(read metav1.Object, edits []edit) ([]byte, error) {
-	return json.Marshal(append([]edit{{"replace", "/metadata/resourceVersion", read.GetResourceVersion()}}, edits...))
-}
-
-func (c *Cluster) editRollout(ctx context.Context, r *v1alpha1.Rollout, edits ...edit) error {
-	data, err := jsonPatch(r, edits)
-	if err != nil {
-		return err
-	}
-	_, err = c.ballast.Rollouts(r.Namespace).Patch(ctx, r.Name, types.JSONPatchType, data, patchOptions)
-	return err
 }
 
 // readable refuses a Rollout whose spec is unknown, for the actions that go by it.

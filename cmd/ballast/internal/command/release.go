@@ -1,31 +1,22 @@
 package command
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/utils/ptr"
 
+	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
 
-// Position identifies where a release stands, and why it pauses there.
-func Position(r *v1alpha1.Rollout) string {
-	position := fmt.Sprintf("%s.%d.%d", r.Status.CurrentPodHash, r.Status.Attempt, ptr.Deref(r.Status.CurrentStepIndex, 0))
-	for _, pause := range r.Status.PauseConditions {
-		position += "." + string(pause.Reason)
-	}
-	return position
-}
-
-// MovedOn refuses a promote that was meant for another Position.
+// MovedOn refuses a promote that was meant for another position.
 func MovedOn(r *v1alpha1.Rollout) error {
 	return fmt.Errorf("not promoted: rollout %s has moved on meanwhile; look at it again", r.Name)
 }
 
-// Promote passes one pause, and lifts spec.paused. seen is the Position that the user was shown, or "" for the
+// Promote passes one pause, and lifts spec.paused. seen is the position that the user was shown, or "" for the
 // present one. If the release has moved on from it, nothing is promoted.
 func (c *Cluster) Promote(ctx context.Context, namespace, name, seen string) (string, error) {
 	if seen == "" {
@@ -33,23 +24,30 @@ func (c *Cluster) Promote(ctx context.Context, namespace, name, seen string) (st
 		if err != nil {
 			return "", err
 		}
-		seen = Position(r)
+		seen = r.Status.Position()
 	}
-	return c.actOnRelease(ctx, namespace, name, func(r *v1alpha1.Rollout) (string, error) {
+	r, err := c.send(ctx, namespace, name, v1alpha1.VerbPromote, func(r *v1alpha1.Rollout, command *v1alpha1.Command) error {
 		paused := len(r.Status.PauseConditions) > 0
 		switch {
-		case Position(r) != seen:
-			return "", MovedOn(r)
+		case r.Status.Position() != seen:
+			return MovedOn(r)
 		case r.Status.Abort, len(r.Spec.Traffic) > 0 && !r.Spec.Paused, !paused && !r.Spec.Paused:
-			return "", fmt.Errorf("nothing to promote: %w", whyNoPause(r))
+			return fmt.Errorf("nothing to promote: %w", whyNoPause(r))
 		case !paused || len(r.Spec.Traffic) > 0:
-			return "resumed", c.liftPause(ctx, r)
+			return cmp.Or(c.setSpec(ctx, r, v1alpha1.VerbResume, "paused", unset), error(errDone("resumed")))
 		}
-		if err := c.setStatus(ctx, r, "pauseConditions", nil); err != nil {
-			return "", err
-		}
-		return "promoted", c.liftPause(ctx, r)
+		command.Position = seen
+		return nil
 	})
+	if err != nil {
+		return unlessDone(name, err)
+	}
+	return c.liftPause(ctx, r, "promoted")
+}
+
+// attempt is the position of a command that holds at any step.
+func attempt(r *v1alpha1.Rollout) string {
+	return fmt.Sprint(r.Status.CurrentPodHash, ".", r.Status.Attempt)
 }
 
 func whyNoPause(r *v1alpha1.Rollout) error {
@@ -89,61 +87,62 @@ func unseen(r *v1alpha1.Rollout) error {
 	return fmt.Errorf("the controller has not seen the spec of rollout %s; check that it is running", r.Name)
 }
 
-func (c *Cluster) liftPause(ctx context.Context, r *v1alpha1.Rollout) error {
-	if !r.Spec.Paused {
-		return nil
+// liftPause comes after the promote, so that one which fails changes nothing.
+func (c *Cluster) liftPause(ctx context.Context, r *v1alpha1.Rollout, result string) (string, error) {
+	if r.Spec.Paused {
+		if _, err := c.Resume(ctx, r.Namespace, r.Name); err != nil {
+			return "", fmt.Errorf("rollout %s is %s, but stays paused by hand until you resume it: %w", r.Name, result, err)
+		}
 	}
-	return c.setSpec(ctx, r, "paused", nil)
+	return sentence(r.Name, result), nil
 }
 
 // PromoteFull skips the remaining steps of the current release, and lifts spec.paused. meant is the hash of the
 // revision that the user was shown, or "" for that of the present spec. No other revision is promoted.
 func (c *Cluster) PromoteFull(ctx context.Context, namespace, name, meant string) (string, error) {
-	return c.actOnRelease(ctx, namespace, name, func(r *v1alpha1.Rollout) (string, error) {
+	r, err := c.send(ctx, namespace, name, v1alpha1.VerbPromoteFull, func(r *v1alpha1.Rollout, command *v1alpha1.Command) error {
 		if err := stepsWait(r); err != nil {
-			return "", fmt.Errorf("nothing to promote: %w", err)
+			return fmt.Errorf("nothing to promote: %w", err)
 		}
 		if meant != "" && meant != r.Status.CurrentPodHash {
-			return "", fmt.Errorf("not promoted: rollout %s has a new revision meanwhile; look at it again", name)
+			return fmt.Errorf("not promoted: rollout %s has a new revision meanwhile; look at it again", name)
 		}
 		meant = r.Status.CurrentPodHash // for a retry
-		if err := c.setStatus(ctx, r, "promoteFull", true); err != nil {
-			return "", err
-		}
-		return "promoted in full", c.liftPause(ctx, r)
+		command.Position = attempt(r)
+		return nil
 	})
+	if err != nil {
+		return "", err
+	}
+	return c.liftPause(ctx, r, "promoted in full")
 }
 
-// Abort returns all requests to the stable revision.
-func (c *Cluster) Abort(ctx context.Context, namespace, name string) (string, error) {
-	return c.actOnRelease(ctx, namespace, name, func(r *v1alpha1.Rollout) (string, error) {
-		if r.Status.Abort {
-			return "is aborted already", nil
-		}
-		if err := noRelease(r); err != nil {
-			return "", fmt.Errorf("nothing to abort: %w; undo returns to an earlier revision", err)
-		}
-		if r.Status.StableRS == "" {
-			return "", errors.New("nothing to abort: this is the first revision, so there is none to return to")
-		}
-		return "aborted", c.setStatus(ctx, r, "abort", true)
-	})
-}
-
-// Retry starts an aborted release again, from its first step.
+// Retry starts an aborted release again, from its first step. So it hands the weights back, if there are steps to take them.
 func (c *Cluster) Retry(ctx context.Context, namespace, name string) (string, error) {
-	return c.actOnRelease(ctx, namespace, name, func(r *v1alpha1.Rollout) (string, error) {
+	r, err := c.send(ctx, namespace, name, v1alpha1.VerbRetry, func(r *v1alpha1.Rollout, command *v1alpha1.Command) error {
 		if !r.Status.Abort {
-			return "", fmt.Errorf("nothing to retry: rollout %s is not aborted", name)
+			return fmt.Errorf("nothing to retry: rollout %s is not aborted", name)
 		}
-		return "retried", c.setStatus(ctx, r, "abort", false)
+		command.Position = attempt(r)
+		return nil
 	})
+	if err != nil {
+		return "", err
+	}
+	if len(r.Spec.Traffic) == 0 || len(spec.Steps(&r.Spec, 1)) == 0 {
+		return sentence(name, "retried"+whatHolds(r)), nil
+	}
+	if _, err := c.HandBack(ctx, namespace, name); err != nil {
+		return "", fmt.Errorf("rollout %s is retried, but stays at its first step until spec.traffic is removed: %w", name, err)
+	}
+	r.Spec.Traffic = nil
+	return sentence(name, "retried, without spec.traffic"+whatHolds(r)), nil
 }
 
 // Pause holds the release where it is, and keeps a new template from starting.
 func (c *Cluster) Pause(ctx context.Context, namespace, name string) (string, error) {
 	return c.act(ctx, namespace, name, func(r *v1alpha1.Rollout) (string, error) {
-		return "paused", c.setSpec(ctx, r, "paused", true)
+		return "paused", c.setSpec(ctx, r, v1alpha1.VerbPause, "paused", true)
 	})
 }
 
@@ -157,13 +156,13 @@ func (c *Cluster) Resume(ctx context.Context, namespace, name string) (string, e
 		if len(r.Status.PauseConditions) > 0 {
 			result += "; its release is at a pause, which promote passes"
 		}
-		return result, c.setSpec(ctx, r, "paused", nil)
+		return result, c.setSpec(ctx, r, v1alpha1.VerbResume, "paused", unset)
 	})
 }
 
 // Restart replaces all pods.
 func (c *Cluster) Restart(ctx context.Context, namespace, name string) (string, error) {
 	return c.act(ctx, namespace, name, func(r *v1alpha1.Rollout) (string, error) {
-		return "is restarting its pods", c.setSpec(ctx, r, "restartAt", metav1.Now())
+		return "is restarting its pods", c.setSpec(ctx, r, v1alpha1.VerbRestart, "restartAt", metav1.Now())
 	})
 }

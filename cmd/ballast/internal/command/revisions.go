@@ -66,6 +66,11 @@ func find(r *v1alpha1.Rollout, revisions []Revision, name string) (Revision, err
 	return Revision{}, fmt.Errorf("rollout %s has no revision %q; it has %s", r.Name, name, cmp.Or(strings.Join(known, ", "), "none yet"))
 }
 
+// Standing says how its last release ended.
+func (r Revision) Standing() names.Standing {
+	return names.Standing(r.ReplicaSet.Annotations[names.StandingAnnotation])
+}
+
 // String gives the number, and the version or else the hash.
 func (r Revision) String() string {
 	return fmt.Sprintf("%d (%s)", r.Number, cmp.Or(r.Version, r.Hash))

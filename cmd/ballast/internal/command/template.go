@@ -12,7 +12,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/dynamic"
 
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
@@ -57,21 +56,24 @@ func (c *Cluster) template(ctx context.Context, r *v1alpha1.Rollout) (*template,
 }
 
 // editTemplate applies edits of the template and of the Rollout, in one write if it holds its own template.
-func (c *Cluster) editTemplate(ctx context.Context, r *v1alpha1.Rollout, t *template, ofTemplate, ofRollout []edit) error {
-	if t.workload == nil {
-		return c.editRollout(ctx, r, append(ofTemplate, ofRollout...)...)
-	}
-	if len(ofRollout) > 0 {
-		if err := c.editRollout(ctx, r, ofRollout...); err != nil {
-			return err
+func (c *Cluster) editTemplate(ctx context.Context, r *v1alpha1.Rollout, verb v1alpha1.Verb, t *template, ofTemplate, ofRollout []edit) error {
+	write := func(resource dynamic.ResourceInterface, read metav1.Object, edits []edit) error {
+		if len(edits) == 0 {
+			return nil
 		}
-	}
-	data, err := jsonPatch(t.workload, ofTemplate)
-	if err != nil {
+		err := c.editSpec(ctx, resource, read, verb, edits...)
+		if err == nil {
+			disown(ctx, resource, read.GetName())
+		}
 		return err
 	}
-	_, err = c.workloads(r).Patch(ctx, t.workload.GetName(), types.JSONPatchType, data, patchOptions)
-	return err
+	if t.workload == nil {
+		return write(c.rollouts(r), r, append(ofTemplate, ofRollout...))
+	}
+	if err := write(c.rollouts(r), r, ofRollout); err != nil {
+		return err
+	}
+	return write(c.workloads(r), t.workload, ofTemplate)
 }
 
 // SetImage sets images by container name, init containers included. The name * stands for all the others.
@@ -104,7 +106,7 @@ func (c *Cluster) SetImage(ctx context.Context, namespace, name string, images m
 		if len(edits) == 0 {
 			return "has that image already", nil
 		}
-		return "has a new image" + whatHolds(r), c.editTemplate(ctx, r, t, edits, nil)
+		return "has a new image" + whatHolds(r), c.editTemplate(ctx, r, v1alpha1.VerbSetImage, t, edits, nil)
 	})
 }
 

@@ -45,8 +45,21 @@ func (c *Cluster) Undo(ctx context.Context, namespace, name, revision string) (s
 		if ofTemplate == nil {
 			return "has the template of revision " + target.String() + " already", nil
 		}
-		return "returns to revision " + target.String() + whatHolds(r) + notRestored(r, target), c.editTemplate(ctx, r, t, ofTemplate, ofRollout)
+		return "returns to revision " + target.String() + howSoon(r, target) + notRestored(r, target), c.editTemplate(ctx, r, v1alpha1.VerbUndo, t, ofTemplate, ofRollout)
 	})
+}
+
+// howSoon warns of what comes between an undo and the requests. A return to stable has no steps, and passes spec.paused.
+func howSoon(r *v1alpha1.Rollout, target Revision) string {
+	switch {
+	case target.Hash != r.Status.StableRS && target.Standing().HasBeenStable():
+		return whatHolds(r) + "; that is a release, and rollback skips its steps"
+	case target.Hash != r.Status.StableRS:
+		return whatHolds(r)
+	case r.Status.ManualTraffic && !r.Status.Abort:
+		return "; spec.traffic still sets its weights, which traffic --hand-back ends"
+	}
+	return ""
 }
 
 // notRestored names the rest of the spec, as far as it has changed since it last had a revision's template.
@@ -83,18 +96,28 @@ func restore(r *v1alpha1.Rollout, t *template, target Revision) (ofTemplate, ofR
 
 // previous returns the hash of the revision that a plain undo means.
 func previous(r *v1alpha1.Rollout, t *template, revisions []Revision) string {
-	// The status does not tell of a template that is invalid, or that spec.paused holds back.
-	if stable, err := find(r, revisions, "stable"); err == nil {
-		if edits, _, _ := restore(r, t, stable); edits != nil {
-			return stable.Hash
+	asksFor := func(hash string) bool {
+		revision, err := find(r, revisions, hash)
+		if err != nil {
+			return false
 		}
+		edits, _, err := restore(r, t, revision)
+		return err == nil && edits == nil
+	}
+	// The status does not tell of a template that is invalid, or that spec.paused holds back.
+	// A second undo, while the first is under way or after a rollback, must not go forward again.
+	switch status := r.Status; {
+	case status.PreviousStableRS != "" && !status.Abort && asksFor(status.PreviousStableRS):
+		return status.PreviousStableRS
+	case slices.ContainsFunc(revisions, func(rev Revision) bool { return rev.Hash == status.StableRS }) && (status.RolledBackFrom != "" || !asksFor(status.StableRS)):
+		return status.StableRS
 	}
 	// One that has been stable goes first, since the one numbered before may have been aborted.
 	candidates := []string{r.Status.StableRS, r.Status.PreviousStableRS}
 	kept := map[string]bool{}
 	for _, rev := range revisions {
 		candidates = append(candidates, rev.Hash)
-		kept[rev.Hash] = true
+		kept[rev.Hash] = !rev.Standing().Failed()
 	}
 	for _, hash := range candidates {
 		if kept[hash] && hash != r.Status.CurrentPodHash {

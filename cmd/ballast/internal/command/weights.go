@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -42,7 +43,7 @@ func (c *Cluster) SetWeight(ctx context.Context, namespace, name, revision strin
 				words = append(words, fmt.Sprintf("%s for revision %s", share, rev))
 			}
 		}
-		return "asks for " + strings.Join(words, ", ") + whatOverrides(r), c.editRollout(ctx, r, edit{"add", "/spec/traffic", targets})
+		return "asks for " + strings.Join(words, ", ") + whatOverrides(r), c.setSpec(ctx, r, v1alpha1.VerbSetWeight, "traffic", targets)
 	})
 }
 
@@ -50,7 +51,7 @@ func (c *Cluster) SetWeight(ctx context.Context, namespace, name, revision strin
 func whatOverrides(r *v1alpha1.Rollout) string {
 	switch {
 	case r.Status.Abort:
-		return "; it is aborted until you retry it"
+		return "; that has no effect while it is aborted, and a retry starts at the first step"
 	case r.Spec.Paused:
 		return "; it is paused until you resume it"
 	}
@@ -86,14 +87,19 @@ func rescale(r *v1alpha1.Rollout, revisions []Revision, name string, weight traf
 // desiredShares returns the positive shares by hash. The spec goes first, as the status may lag behind it.
 func desiredShares(r *v1alpha1.Rollout, revisions []Revision) map[string]float64 {
 	targets := slices.Clone(r.Spec.Traffic)
-	if len(targets) == 0 {
+	if r.Status.RolledBackFrom != "" || len(targets) == 0 {
+		targets = nil
 		for _, live := range r.Status.Traffic {
 			targets = append(targets, v1alpha1.TrafficTarget{Revision: intstr.FromString(live.PodTemplateHash), Weight: live.DesiredWeight})
 		}
 	}
 	shares := map[string]float64{}
 	for _, target := range targets {
-		if rev, err := find(r, revisions, target.Revision.String()); err == nil && target.Weight > 0 {
+		name := target.Revision.String()
+		if meant := r.Status.TrafficNames; meant != nil {
+			name = cmp.Or(meant.Revisions[name], name)
+		}
+		if rev, err := find(r, revisions, name); err == nil && target.Weight > 0 {
 			shares[rev.Hash] += target.Weight
 		}
 	}
@@ -103,6 +109,6 @@ func desiredShares(r *v1alpha1.Rollout, revisions []Revision) map[string]float64
 // HandBack removes spec.traffic, so that the steps set the weights again.
 func (c *Cluster) HandBack(ctx context.Context, namespace, name string) (string, error) {
 	return c.act(ctx, namespace, name, func(r *v1alpha1.Rollout) (string, error) {
-		return "follows its steps", c.setSpec(ctx, r, "traffic", nil)
+		return "follows its steps", c.setSpec(ctx, r, v1alpha1.VerbHandBack, "traffic", unset)
 	})
 }

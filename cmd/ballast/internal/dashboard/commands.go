@@ -61,7 +61,7 @@ func carryOut(ctx context.Context, commands Commands, r *rollout, form url.Value
 	switch name := form.Get("command"); name {
 	case "promote", "promote-full":
 		seen := form.Get("position")
-		if seen != command.Position(r.Rollout) {
+		if seen != r.Status.Position() {
 			return "", command.MovedOn(r.Rollout)
 		}
 		if name == "promote-full" {

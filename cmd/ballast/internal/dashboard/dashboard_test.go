@@ -11,7 +11,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ballast-rollouts/ballast/cmd/ballast/internal/command"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
 
@@ -124,7 +123,7 @@ func TestARefusedCommandSaysWhyAndChangesNothing(t *testing.T) {
 	before := cluster.get("shop")
 	s := start(t, cluster)
 	s.await(shopPath, "Promote")
-	earlier := command.Position(healthy("shop", shifted(10, 0, ""), pausedAt(1)))
+	earlier := healthy("shop", shifted(10, 0, ""), pausedAt(1)).Status.Position()
 	for name, test := range map[string]struct {
 		path   string
 		form   url.Values

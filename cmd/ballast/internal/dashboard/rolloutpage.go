@@ -4,7 +4,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/ballast-rollouts/ballast/cmd/ballast/internal/command"
 	"github.com/ballast-rollouts/ballast/cmd/ballast/internal/view"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
@@ -50,7 +49,7 @@ func newRolloutPage(r *rollout, l link, readOnly bool, now time.Time) rolloutPag
 		Steps:    view.Steps(r.Rollout),
 		Chart:    newChart(switches, now),
 		Switches: newestFirst(switches),
-		Position: command.Position(r.Rollout),
+		Position: r.Status.Position(),
 	}
 	for _, live := range slices.Backward(r.Status.Traffic) {
 		p.Revisions = append(p.Revisions, liveRevision{r.revisions[live.PodTemplateHash], live})

@@ -1,0 +1,94 @@
+package command
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/ballast-rollouts/ballast/core/names"
+	"github.com/ballast-rollouts/ballast/core/v1alpha1"
+	"github.com/ballast-rollouts/ballast/traffic"
+)
+
+// Abort returns all requests to the stable revision.
+func (c *Cluster) Abort(ctx context.Context, namespace, name string) (string, error) {
+	r, err := c.send(ctx, namespace, name, v1alpha1.VerbAbort, func(r *v1alpha1.Rollout, command *v1alpha1.Command) error {
+		if r.Status.AbortedAt != nil && r.Status.Abort {
+			return errDone("is aborted already" + shortfall(r))
+		}
+		if err := noRelease(r); err != nil {
+			return fmt.Errorf("nothing to abort: %w; rollback returns to an earlier revision", err)
+		}
+		if r.Status.StableRS == "" {
+			return errors.New("nothing to abort: this is the first revision, so there is none to return to")
+		}
+		command.Position = r.Status.CurrentPodHash
+		return nil
+	})
+	if err != nil {
+		return unlessDone(name, err)
+	}
+	return sentence(name, "aborted"+shortfall(r)), nil
+}
+
+// Rollback returns all requests to a revision that has been stable, and writes no spec. With "" that is the one which
+// was stable before the latest release.
+func (c *Cluster) Rollback(ctx context.Context, namespace, name, revision string) (string, error) {
+	var target Revision
+	r, err := c.send(ctx, namespace, name, v1alpha1.VerbRollback, func(r *v1alpha1.Rollout, command *v1alpha1.Command) error {
+		revisions, err := c.Revisions(ctx, r)
+		if err != nil {
+			return err
+		}
+		if revision == "" { // kept for a retry, which must not go back one further
+			if revision = wayBack(&r.Status, revisions); revision == "" {
+				return fmt.Errorf("nothing to roll back to: rollout %s has no previous stable revision; ballast history lists those that --to-revision can name", name)
+			}
+		}
+		if target, err = find(r, revisions, revision); err != nil {
+			return err
+		}
+		status := r.Status
+		if target.Hash == status.StableRS && (status.RolledBackFrom != "" || status.AbortedAt != nil && status.Abort) {
+			return errDone(fmt.Sprintf("is back on revision %s already%s; --to-revision goes further", target, shortfall(r)))
+		}
+		command.To = target.Hash
+		return nil
+	})
+	if err != nil {
+		return unlessDone(name, err)
+	}
+	return sentence(name, "rolled back to revision "+target.String()+shortfall(r)), nil
+}
+
+// wayBack returns the hash of the revision that a plain rollback means. During a release that is stable, unless the release
+// is itself a return to the previous stable revision, which the rollback then finishes.
+func wayBack(status *v1alpha1.RolloutStatus, revisions []Revision) string {
+	previous, kept := names.Lookup(revisions, status.PreviousStableRS, "", "")
+	switch {
+	case status.RolledBackFrom != "":
+		return status.StableRS
+	case status.CurrentPodHash == status.StableRS:
+		return previous.Hash
+	case kept && status.CurrentPodHash == previous.Hash && !status.Abort:
+		return previous.Hash
+	}
+	return status.StableRS
+}
+
+// shortfall says so if stable does not have all requests yet.
+func shortfall(r *v1alpha1.Rollout) string {
+	for _, live := range r.Status.Traffic {
+		if weight := traffic.FromPercent(live.Weight); live.PodTemplateHash == r.Status.StableRS && weight < traffic.Full {
+			return fmt.Sprintf("; stable has %s so far, with %d of %d pods ready, and ballast get --watch follows the rest", weight, live.ReadyReplicas, live.Replicas)
+		}
+	}
+	return ""
+}
+
+func unlessDone(name string, err error) (string, error) {
+	if done, ok := errors.AsType[errDone](err); ok {
+		return sentence(name, string(done)), nil
+	}
+	return "", err
+}

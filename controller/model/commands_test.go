@@ -1,0 +1,114 @@
+package model
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/ballast-rollouts/ballast/core"
+	"github.com/ballast-rollouts/ballast/core/snapshot"
+	"github.com/ballast-rollouts/ballast/core/v1alpha1"
+	"github.com/ballast-rollouts/ballast/traffic"
+)
+
+// send leaves a command in status as the verbs do, whether or not it makes sense there.
+func (s *simulation) send(verb v1alpha1.Verb) {
+	status := s.Rollout().Status
+	if status.Command != nil && status.Command.Time != nil {
+		return
+	}
+	command := &v1alpha1.Command{ID: fmt.Sprint(s.serial), Verb: verb, User: "alice", Position: status.CurrentPodHash}
+	switch verb {
+	case v1alpha1.VerbRollback:
+		targets := []string{status.PreviousStableRS, status.PreviousStableRS, status.StableRS}
+		if sets := s.ReplicaSets(); len(sets) > 0 {
+			targets = append(targets, pick(s.rand, sets...).Labels[v1alpha1.HashLabel])
+		}
+		command.Position, command.To = "", pick(s.rand, targets...)
+	case v1alpha1.VerbPromote:
+		command.Position, command.Expires = status.Position(), &metav1.Time{Time: s.Now.Add(2 * time.Second)}
+	}
+	s.withdraw()
+	s.edit(fmt.Sprint("send ", verb, " ", command.To), func(r *v1alpha1.Rollout) { r.Status.Command = command })
+}
+
+func (s *simulation) withdraw() {
+	if command := s.Rollout().Status.Command; command != nil && command.Time == nil {
+		s.withdrawn = append(s.withdrawn, command.ID)
+		s.edit("withdraw the command", func(r *v1alpha1.Rollout) { r.Status.Command = nil })
+	}
+}
+
+// checkCommand expects each status write to take a command up, to refuse it with nothing done, or to act on it.
+func (p *promises) checkCommand(old, updated *v1alpha1.RolloutStatus) {
+	logged := func(id string) int {
+		return slices.IndexFunc(updated.Commands, func(c v1alpha1.Command) bool { return c.ID == id })
+	}
+	for _, id := range p.withdrawn {
+		require(logged(id) < 0 && (updated.Command == nil || updated.Command.ID != id), "P11: a withdrawn command is carried out")
+	}
+	c := old.Command
+	switch {
+	case c == nil || reflect.DeepEqual(old, updated): // the write was of the finalizer
+	case c.Time != nil:
+		require(updated.Command == nil && logged(c.ID) >= 0 && updated.Commands[logged(c.ID)].Refusal == "", "P11: the command %s is lost after it was taken up", c.Verb)
+	case updated.Command == nil:
+		require(logged(c.ID) >= 0, "P11: the command %s gets no answer", c.Verb)
+		refusal := updated.Commands[logged(c.ID)].Refusal
+		mayBeHeld := c.Verb != v1alpha1.VerbAbort && c.Verb != v1alpha1.VerbRollback
+		require(refusal != "" && (mayBeHeld || !isHeld(&v1alpha1.RolloutStatus{Message: refusal}) || updated.StableRS == ""), "P11: %s is refused: %q", c.Verb, refusal)
+	case c.Verb == v1alpha1.VerbRollback:
+		require(updated.StableRS == c.To && updated.Abort == (updated.CurrentPodHash != c.To), "P11: the rollback to %s leaves %s stable", c.To, updated.StableRS)
+	case c.Verb == v1alpha1.VerbPromote:
+		require(!p.c.Now.After(c.Expires.Time), "P11: a promote is taken up after it has expired")
+		require(!isHeld(updated) || strings.HasPrefix(updated.Message, "paused by spec.paused"), "P11: a promote lies in wait behind: %s", updated.Message)
+	}
+}
+
+// checkRollbackLasts lets only a template, a retry, an edit of spec.traffic or another rollback end one.
+func (p *promises) checkRollbackLasts(old, updated *v1alpha1.RolloutStatus) {
+	if old.RolledBackFrom == "" || old.CurrentPodHash != updated.CurrentPodHash || !old.Abort || old.AbortedAt == nil || old.Command != nil {
+		return
+	}
+	require(updated.Abort && updated.RolledBackFrom == old.RolledBackFrom && updated.StableRS == old.StableRS, "P10: the rollback to %s has ended by itself", old.StableRS)
+}
+
+// checkWayBack expects the decision after an abort or a rollback to give stable everything, if its pods are ready and it has a Service of its own.
+func (p *promises) checkWayBack(seen *snapshot.Snapshot, decision *core.Decision) {
+	stored, named, plan := &seen.Rollout.Status, &seen.Rollout.Spec, decision.Moves.Plan()
+	back := (stored.Abort && decision.Status.Abort) || (stored.RolledBackFrom != "" && decision.Status.RolledBackFrom != "")
+	if !back || plan == nil || (named.Ingress == nil && named.RouteGroup == nil) || p.autoscaled || seen.Route.Leftover || seen.Route.Split == nil || seen.RestartPending() {
+		return
+	}
+	for _, recorded := range stored.Traffic {
+		if traffic.FromPercent(recorded.Weight) != seen.Route.Split["shop-"+recorded.PodTemplateHash] {
+			return // status has to show the last move first
+		}
+	}
+	for _, set := range seen.ReplicaSets {
+		if ready, _ := p.seenReady(stored.StableRS); set.Name == "shop-"+stored.StableRS && ready >= *named.Replicas && set.Status.ObservedGeneration >= set.Generation && ready > 0 {
+			require(plan.Split()[set.Name] == traffic.Full, "P11: %s has its pods, and gets only %s", set.Name, plan.Split()[set.Name])
+		}
+	}
+}
+
+// checkRecords expects no entry of the releases to change once it has ended, and no name in spec.traffic to move on to a new image.
+func (p *promises) checkRecords(old, updated *v1alpha1.RolloutStatus) {
+	for i, entry := range updated.Releases {
+		require(entry.EndedAt != nil || i == len(updated.Releases)-1, "P10: the release of %s never ends", entry.PodTemplateHash)
+		if i < len(old.Releases) && len(updated.Releases) < 50 && old.Releases[i].EndedAt != nil {
+			require(reflect.DeepEqual(entry, old.Releases[i]), "P10: the ended release of %s changes", old.Releases[i].PodTemplateHash)
+		}
+	}
+	if old.TrafficNames == nil || updated.TrafficNames == nil {
+		return
+	}
+	for name, hash := range updated.TrafficNames.Revisions {
+		was, mayMove := old.TrafficNames.Revisions[name], name == "latest" && (old.TrafficNames.Hash != updated.TrafficNames.Hash || hash == old.StableRS)
+		require(was == "" || was == hash || mayMove, "P9: %s in spec.traffic moves from %s to %s", name, was, hash)
+	}
+}

@@ -1,0 +1,100 @@
+package v1alpha1
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+)
+
+// Verb is what a person asks of a Rollout.
+type Verb string
+
+// The controller carries these out.
+const (
+	VerbPromote     Verb = "promote"
+	VerbPromoteFull Verb = "promote-full"
+	VerbAbort       Verb = "abort"
+	VerbRetry       Verb = "retry"
+	VerbRollback    Verb = "rollback"
+)
+
+// These edit the spec, and leave their Command in CommandAnnotation.
+const (
+	VerbPause     Verb = "pause"
+	VerbResume    Verb = "resume"
+	VerbRestart   Verb = "restart"
+	VerbSetImage  Verb = "set-image"
+	VerbUndo      Verb = "undo"
+	VerbSetWeight Verb = "traffic"
+	VerbHandBack  Verb = "hand-back"
+)
+
+// MaxReasonLength is the most characters of a reason, and of a user's name.
+const MaxReasonLength = 256
+
+// Command is one use of a steering verb.
+type Command struct {
+	// ID is any text that no recent command has. Its sender finds the answer in status.commands by it.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=64
+	ID string `json:"id"`
+	// Verb is promote, promote-full, abort, retry or rollback. status.commands also has those that edit the spec.
+	// +kubebuilder:validation:MaxLength=32
+	Verb Verb `json:"verb"`
+	// User is who sent it.
+	// +kubebuilder:validation:MaxLength=256
+	User string `json:"user,omitempty"`
+	// Reason is why.
+	// +kubebuilder:validation:MaxLength=256
+	Reason string `json:"reason,omitempty"`
+	// Position, if set, is the release that it is meant for: status.currentPodHash, and for one pause alone
+	// also the attempt, the step and the pause's reason, with dots between them.
+	// +kubebuilder:validation:MaxLength=128
+	Position string `json:"position,omitempty"`
+	// To is the hash of the revision that a rollback returns to.
+	// +kubebuilder:validation:MaxLength=64
+	To string `json:"to,omitempty"`
+	// Expires is when it is too late to take it up.
+	Expires *metav1.Time `json:"expires,omitempty"`
+
+	// Time is when the controller took it up. Until then, removing it withdraws it.
+	Time *metav1.MicroTime `json:"time,omitempty"`
+	// Refusal says why nothing was done.
+	Refusal string `json:"refusal,omitempty"`
+}
+
+// Origin is the person who sent the command.
+func (c *Command) Origin() Origin {
+	return Origin{By: ByPerson, User: c.User, Reason: c.Reason}
+}
+
+// Edit is the value of CommandAnnotation. It holds for one generation of one object, so a later edit is never taken for this person's.
+// +kubebuilder:object:generate=false
+type Edit struct {
+	Command
+	UID        string `json:"uid"`
+	Generation int64  `json:"generation"`
+}
+
+// Fits reports whether status.commands would take the command. An annotation has no schema to see to that.
+func (c *Command) Fits() bool {
+	return c.ID != "" && len(c.ID) <= 64 && len(c.Verb) <= 32 && c.Position+c.To+c.Refusal == "" &&
+		max(utf8.RuneCountInString(c.User), utf8.RuneCountInString(c.Reason)) <= MaxReasonLength
+}
+
+// Position identifies where a release stands, and why it pauses there.
+func (s *RolloutStatus) Position() string {
+	position := fmt.Sprintf("%s.%d.%d", s.CurrentPodHash, s.Attempt, ptr.Deref(s.CurrentStepIndex, 0))
+	for _, pause := range s.PauseConditions {
+		position += "." + string(pause.Reason)
+	}
+	return position
+}
+
+// IsAt reports whether a Position, or the start of one, is the present one.
+func (s *RolloutStatus) IsAt(position string) bool {
+	return position == "" || strings.HasPrefix(s.Position()+".", position+".")
+}
