@@ -104,7 +104,7 @@ func (p *promises) checkRecords(old, updated *v1alpha1.RolloutStatus) {
 			require(reflect.DeepEqual(entry, old.Releases[i]), "P10: the ended release of %s changes", old.Releases[i].PodTemplateHash)
 		}
 	}
-	if old.TrafficNames == nil || updated.TrafficNames == nil {
+	if old.TrafficNames == nil || updated.TrafficNames == nil || old.StableRS == "" { // a first revision has nothing to take requests from
 		return
 	}
 	for name, hash := range updated.TrafficNames.Revisions {

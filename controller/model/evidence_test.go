@@ -45,7 +45,7 @@ func (p *promises) checkEvidence(old, updated *v1alpha1.RolloutStatus) {
 	if guard := p.spec().Guard; guard != nil && updated.Guard != nil && updated.Guard.Verdict == v1alpha1.GuardNoData {
 		e.waived = e.waived || updated.Guard.Stage.Waived || guard.OnNoData == v1alpha1.OnNoDataContinue
 	}
-	if updated.CurrentStepIndex == nil || updated.Abort || old.StableRS == "" || old.StableRS == hash {
+	if updated.CurrentStepIndex == nil || updated.AbortedAt != nil || old.StableRS == "" || old.StableRS == hash {
 		return
 	}
 
