@@ -28,6 +28,12 @@ func (r *rollout) addRevisions(versions ...string) {
 	}
 }
 
+// waitForHandWeights waits until the Skippers serve the weights of spec.traffic, which give the latest revision less than all.
+func (r *rollout) waitForHandWeights() v1alpha1.RolloutStatus {
+	r.Helper()
+	return r.waitForMessage("spec.traffic holds")
+}
+
 func TestFourRevisionsGetTheirShares(t *testing.T) {
 	onBothRouteKinds(t, func(e *env, route string) {
 		r := e.rolloutFromExample("traffic.yaml", route, quick)
@@ -38,7 +44,7 @@ func TestFourRevisionsGetTheirShares(t *testing.T) {
 		r.change(split("stable: 1", "2: 2", r.replicaSet("v3").Labels[v1alpha1.HashLabel]+": 3", "latest: 4"))
 		want := shares{"v1": 10, "v2": 20, "v3": 30, "v4": 40}
 		r.waitForWeights(want)
-		r.waitForHealthy()
+		r.waitForHandWeights()
 		for i, skipper := range e.skippers {
 			tally := r.send(skipper, sandbox.Load{Count: 20_000})
 			for version, share := range want {
@@ -49,7 +55,9 @@ func TestFourRevisionsGetTheirShares(t *testing.T) {
 		}
 
 		r.change(split("v3: 100"))
-		r.waitForStable("v3")
+		if status := r.waitForHandWeights(); status.StableRS != revisionOf(status, "v3").PodTemplateHash {
+			e.Errorf("v3 is not stable: %s", summary(status))
+		}
 		r.expectShares(shares{"v3": 100})
 	})
 }
@@ -64,14 +72,14 @@ func TestFractionalWeightsAreExact(t *testing.T) {
 
 		r.change(split("v1: 99.9", "v2: 0.1"))
 		r.waitForWeights(shares{"v1": 99.9, "v2": 0.1})
-		r.waitForHealthy()
+		r.waitForHandWeights()
 		e.eventually(func() error {
 			tally := r.send(e.skippers[0], sandbox.Load{Count: 500})
 			return unless(tally.ByVersion["v2"] > 0 && tally.Share("v2") < 2, "want 0.1%% for v2: %s", tally)
 		})
 
 		r.change(split("v1: 1", "v2: 1", "v3: 1"))
-		thirds := weightsOf(r.waitForHealthy())
+		thirds := weightsOf(r.waitForHandWeights())
 		for _, share := range thirds {
 			if len(thirds) != 3 || (share != 33.33 && share != 33.34) {
 				e.Errorf("three equal shares are %v", thirds)
@@ -98,7 +106,7 @@ func TestIdleRevisionGoesToZeroAndComesBackBeforeItsWeight(t *testing.T) {
 	r.waitForMessage("waiting for " + r.replicaSet("v2").Name)
 	r.waitForShares(sandbox.Load{}, shares{"v1": 50, "v3": 50})
 	held.Release()
-	r.waitForHealthy()
+	r.waitForHandWeights()
 	r.expectShares(shares{"v2": 50, "v3": 50})
 	r.expectNever("v3 above its share", func(s v1alpha1.RolloutStatus) bool { return weightsOf(s)["v3"] > 50 })
 }

@@ -19,13 +19,22 @@ type weights struct {
 	origin  v1alpha1.Origin
 }
 
-// originOf takes a weight that comes back after a failover for the failover's doing, not for that of whoever first asked for it.
+// originOf takes a return to the weights from before a failover for the failover's doing, not for that of whoever first asked for them.
 func originOf(o *observe.Observed, d *desired.Desired) v1alpha1.Origin {
-	history, origin := o.Stored.History, d.Origin
-	if len(history) > 0 && history[len(history)-1].By == v1alpha1.ByFailover &&
-		d.Revisions.Newest(func(r *observe.Revision) bool { return r.Asked() != d.Of(r).Weight }) == nil && origin == o.Stored.Origin {
+	var before []v1alpha1.WeightChange
+	for _, entry := range slices.Backward(o.Stored.History) {
+		if entry.By != v1alpha1.ByFailover {
+			break
+		}
+		before = entry.Weights
+	}
+	differs := func(was v1alpha1.WeightChange) bool {
+		return d.Of(d.Revisions.ByHash(was.PodTemplateHash)).Weight != traffic.FromPercent(was.Before)
+	}
+	if before != nil && !slices.ContainsFunc(before, differs) {
 		return v1alpha1.Origin{By: v1alpha1.ByFailover}
 	}
+	origin := d.Origin
 	origin.By = cmp.Or(origin.By, v1alpha1.ByStep)
 	return origin
 }
