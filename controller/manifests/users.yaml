@@ -20,7 +20,7 @@ rules:
 - apiGroups: [ballast.dev]
   resources: [rollouts, analysisruns, analysistemplates]
   verbs: [create, update, patch, delete, deletecollection]
-# Promote, abort and retry are written to the status.
+# Promote, abort, rollback and retry are written to the status.
 - apiGroups: [ballast.dev]
   resources: [rollouts/status, rollouts/scale]
   verbs: [update, patch]
