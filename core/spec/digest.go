@@ -19,12 +19,17 @@ func Digest(record string) string {
 }
 
 // ChangedSince lists the fields in which a spec differs from the one that a Digest was made of.
-func ChangedSince(digest string, spec *v1alpha1.RolloutSpec) (paths []string) {
-	var was map[string]string
-	if json.Unmarshal([]byte(digest), &was) != nil {
-		return nil
+func ChangedSince(digest string, spec *v1alpha1.RolloutSpec) []string {
+	paths, _ := ChangedBetween(digest, Digest(Record(spec)))
+	return paths
+}
+
+// ChangedBetween lists the fields in which two Digests differ. That is not known if one is missing or damaged.
+func ChangedBetween(earlier, later string) (paths []string, known bool) {
+	var was, is map[string]string
+	if json.Unmarshal([]byte(earlier), &was) != nil || json.Unmarshal([]byte(later), &is) != nil || was == nil || is == nil {
+		return nil, false
 	}
-	is := fieldHashes(Record(spec))
 	either := maps.Clone(is)
 	maps.Copy(either, was)
 	for _, path := range slices.Sorted(maps.Keys(either)) {
@@ -32,7 +37,7 @@ func ChangedSince(digest string, spec *v1alpha1.RolloutSpec) (paths []string) {
 			paths = append(paths, "spec."+path)
 		}
 	}
-	return paths
+	return paths, true
 }
 
 func fieldHashes(record string) map[string]string {
