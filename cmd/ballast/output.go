@@ -32,7 +32,12 @@ func (g *globals) onTerminal() bool {
 }
 
 func (g *globals) screen() screen.Screen {
-	return screen.Screen{Colour: g.onTerminal() && os.Getenv("NO_COLOR") == "", Now: now()}
+	s := screen.Screen{Now: now()}
+	if g.onTerminal() {
+		s.Colour = os.Getenv("NO_COLOR") == ""
+		s.Width, _, _ = term.GetSize(int(g.stdout.(*os.File).Fd())) // 0 if it is not known
+	}
+	return s
 }
 
 // print writes text that is fit for a terminal already.

@@ -36,7 +36,7 @@ func TestVerbs(t *testing.T) {
 
 	for name, test := range map[string]func(*stage){
 		"show": showVerbs, "release": releaseVerbs, "weights": weightVerbs, "template": templateVerbs, "workload": workloadVerbs, "race": promoteRaces,
-		"rollback": rollbackVerbs, "unanswered": unansweredVerbs,
+		"rollback": rollbackVerbs, "unanswered": unansweredVerbs, "history": historyVerbs,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

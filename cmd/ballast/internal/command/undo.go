@@ -1,7 +1,6 @@
 package command
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -11,7 +10,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/equality"
 
-	"github.com/ballast-rollouts/ballast/core/names"
 	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
@@ -64,9 +62,7 @@ func howSoon(r *v1alpha1.Rollout, target Revision) string {
 
 // notRestored names the rest of the spec, as far as it has changed since it last had a revision's template.
 func notRestored(r *v1alpha1.Rollout, target Revision) string {
-	annotations := target.ReplicaSet.Annotations
-	digest := cmp.Or(annotations[names.ServedWithAnnotation], spec.Digest(annotations[names.AcceptedSpecAnnotation]))
-	if changed := spec.ChangedSince(digest, &r.Spec); len(changed) > 0 {
+	if changed := spec.ChangedSince(target.specDigest(), &r.Spec); len(changed) > 0 {
 		return "; not restored, and changed since that revision: " + strings.Join(changed, ", ")
 	}
 	return ""

@@ -30,6 +30,9 @@ func (s Screen) List(rollouts []Listed, contexts, namespaces bool) string {
 	var rows [][]cell
 	for _, r := range rollouts {
 		phase, message := standing(r.Rollout)
+		if pending := view.PendingCommand(&r.Status); pending != "" {
+			message = view.Clauses("pending: "+pending, message)
+		}
 		rows = append(rows, shown([]cell{
 			text(r.Context), text(r.Namespace), text(r.Name), text(view.Strategy(r.Rollout)), mood(phase), orDash(stepOf(r.Rollout)),
 			orDash(weights(r.Rollout)), text(fmt.Sprintf("%d/%d", r.Status.ReadyReplicas, r.Status.Replicas)), s.age(r.CreationTimestamp), text(message),

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/ballast-rollouts/ballast/cmd/ballast/internal/view"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
@@ -25,7 +27,7 @@ func standing(r *v1alpha1.Rollout) (v1alpha1.Phase, string) {
 	case r.Status.ObservedGeneration != r.Generation:
 		return v1alpha1.Progressing, fmt.Sprintf("waiting for the controller to see generation %d", r.Generation)
 	}
-	return r.Status.Phase, r.Status.Message
+	return r.Status.Phase, view.Message(&r.Status)
 }
 
 func (s Screen) summary(r *v1alpha1.Rollout) string {
@@ -39,6 +41,12 @@ func (s Screen) summary(r *v1alpha1.Rollout) string {
 	add("Rollout", text(r.Namespace+"/"+r.Name))
 	add("Status", mood(phase))
 	add("Message", text(message))
+	add("Pending", cell{view.PendingCommand(&r.Status), yellow})
+	if r.Status.RolledBackFrom != "" {
+		add("Rollback", text(s.rollback(&r.Status, message)))
+	} else if r.Status.Abort {
+		add("Aborted", text(s.withdrawal(r.Status.AbortedAt, r.Status.Origin, message)))
+	}
 	add("Strategy", text(view.Strategy(r)))
 	if len(r.Spec.Traffic) > 0 {
 		add("Weights", cell{"set by hand; the steps wait", yellow})
@@ -57,6 +65,27 @@ func (s Screen) summary(r *v1alpha1.Rollout) string {
 	}
 	add("Pods", text(fmt.Sprintf("%d of %d ready, %d up to date", r.Status.ReadyReplicas, r.Status.Replicas, r.Status.UpdatedReplicas)))
 	return s.table(rows)
+}
+
+// withdrawal says when and by whom, and why unless the message above it does.
+func (s Screen) withdrawal(at *metav1.Time, origin v1alpha1.Origin, message string) string {
+	if strings.Contains(message, origin.Reason) {
+		origin.Reason = ""
+	}
+	if at == nil {
+		return view.By(origin)
+	}
+	return strings.TrimSpace(s.age(*at).text + " ago " + view.By(origin))
+}
+
+func (s Screen) rollback(status *v1alpha1.RolloutStatus, message string) string {
+	move := fmt.Sprintf("from %s to %s", status.RolledBackFrom, status.StableRS)
+	for _, release := range slices.Backward(status.Releases) {
+		if release.Outcome == v1alpha1.RolledBack {
+			return move + ", " + s.withdrawal(&release.StartedAt, release.Started, message)
+		}
+	}
+	return move
 }
 
 func (s Screen) steps(r *v1alpha1.Rollout) string {
@@ -121,6 +150,8 @@ func role(r *v1alpha1.Rollout, hash string) cell {
 	switch {
 	case hash == r.Status.StableRS:
 		return cell{"stable", green}
+	case hash == r.Status.RolledBackFrom:
+		return cell{"rolled back", red}
 	case hash == r.Status.CurrentPodHash && r.Status.Abort:
 		return cell{"aborted", red}
 	case hash == r.Status.CurrentPodHash:

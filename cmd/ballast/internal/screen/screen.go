@@ -18,6 +18,8 @@ import (
 type Screen struct {
 	Colour bool
 	Now    time.Time
+	// Width is the terminal's. With 0 no line is broken, so that grep finds whole entries.
+	Width int
 }
 
 // colour is an SGR code. All have two digits, so that coloured cells stay aligned.
@@ -40,6 +42,7 @@ var moods = map[string]colour{
 	"Paused": yellow, "Inconclusive": yellow, "NoData": yellow,
 	"Degraded": red, "Failed": red, "Error": red, "CrashLoopBackOff": red, "ImagePullBackOff": red, "ErrImagePull": red,
 	"Terminating": faint,
+	"Promoted":    green, "Aborted": red, "RolledBack": yellow,
 }
 
 type cell struct {
@@ -73,16 +76,22 @@ func headings(names ...string) []cell {
 	return row
 }
 
+func (s Screen) paint(c cell) string {
+	if !s.Colour {
+		return view.Line(c.text)
+	}
+	return "\x1b[" + string(c.colour) + "m" + view.Line(c.text) + "\x1b[0m"
+}
+
+const columnGap = 2
+
 func (s Screen) table(rows [][]cell) string {
 	var aligned strings.Builder
-	w := tabwriter.NewWriter(&aligned, 0, 0, 2, ' ', 0)
+	w := tabwriter.NewWriter(&aligned, 0, 0, columnGap, ' ', 0)
 	for _, row := range rows {
 		texts := make([]string, len(row))
 		for i, c := range row {
-			texts[i] = view.Line(c.text)
-			if s.Colour {
-				texts[i] = "\x1b[" + string(c.colour) + "m" + texts[i] + "\x1b[0m"
-			}
+			texts[i] = s.paint(c)
 		}
 		_, _ = w.Write([]byte(strings.Join(texts, "\t") + "\n")) // a Builder cannot fail
 	}
