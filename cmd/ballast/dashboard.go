@@ -75,7 +75,8 @@ func (g *globals) dashboardCluster(name string) (dashboard.Cluster, error) {
 		name = cmp.Or(kubeconfig.CurrentContext, "in-cluster")
 	}
 	commands, err := command.New(config)
-	return dashboard.Cluster{Name: name, Rollouts: ballast.Rollouts(g.namespace), Commands: commands}, err
+	because := func(reason string) dashboard.Commands { return commands.Because(reason) }
+	return dashboard.Cluster{Name: name, Rollouts: ballast.Rollouts(g.namespace), Because: because}, err
 }
 
 func withDashboardRemedy(err error) error {

@@ -19,6 +19,8 @@ func TestInChromium(t *testing.T) {
 		"a large fleet is searched by keyboard":      largeFleetIsSearchedByKeyboard,
 		"updates arrive and spare what is typed":     updatesSpareWhatIsTyped,
 		"commands change the Rollout":                commandsChangeTheRollout,
+		"a rollback names its target and a reason":   rollbackNamesItsTargetAndAReason,
+		"a pending command does not block Abort":     pendingCommandDoesNotBlockAbort,
 		"hostile text stays text":                    hostileTextStaysText,
 		"empty and disconnected states say so":       emptyAndDisconnectedSaySo,
 		"pages fit a phone and follow light or dark": pagesFitAndFollowTheScheme,
@@ -89,9 +91,11 @@ func commandsChangeTheRollout(t *testing.T, b tab) {
 	b.sees("#guard", "0.05%")
 	b.sees("#analysis", "shop-3-orders")
 
-	b.press(kb.Tab + kb.Tab + kb.Tab + kb.Enter)
+	b.press(kb.Tab + kb.Tab + kb.Tab + "tests pass" + kb.Enter + kb.Tab + kb.Enter)
 	b.sees("#toast", "rollout shop promoted")
 	b.counts("[value=promote]", 0)
+	b.sees("#command-log li", "tests pass")
+	b.counts("#command-log li", 1) // Enter in the reason has sent none
 
 	b.click("[value=abort]")
 	b.sees("dialog", "Abort the release of shop")
@@ -111,9 +115,57 @@ func commandsChangeTheRollout(t *testing.T, b tab) {
 		b.click("[value=" + command + "]")
 		b.click("dialog [value=yes]")
 		b.counts("[value="+command+"]", 0)
-		b.until("!sending")
+		b.until("!sending.size")
 	}
 	b.sees("#toast", "retried")
+}
+
+func rollbackNamesItsTargetAndAReason(t *testing.T, b tab) {
+	cluster := inMemory("prod", healthy("shop", withPast("slow")))
+	b.open(start(t, cluster).url + shopPath)
+	b.sees("#releases", "by oncall@example.org: slow")
+	b.sees("#command-log li", "Refused: the release is aborted")
+	b.sees("[value=rollback]", "Roll back to rev 1")
+	b.click("#reason")
+	b.press("totals")
+	b.click("[value=rollback]")
+	b.sees("dialog", "to rev 1 (shop:v1)")
+	b.picture("rollback")
+	b.click("dialog input")
+	b.press(kb.End + " are wrong" + kb.Enter)
+	b.sees("#toast", "rolled back")
+	b.sees("#command-log li", "totals are wrong")
+	b.counts("[value=rollback]", 0)
+	if stable := cluster.get("shop").Status.StableRS; stable != firstHash {
+		t.Errorf("it has returned to %s", stable)
+	}
+}
+
+func pendingCommandDoesNotBlockAbort(t *testing.T, b tab) {
+	cluster := inMemory("prod", shop())
+	cluster.unanswered = make(chan error)
+	defer close(cluster.unanswered)
+	b.open(start(t, cluster).url + shopPath)
+	b.until(`document.body.dataset.answerTimeout > %d`, commandTimeout.Milliseconds())
+	b.click("#reason")
+	b.press("tests pass")
+	b.click("[value=promote]")
+	b.sees("#toast", "Promote: sent")
+	b.sees("#pending", "promote by dev@example.org: tests pass")
+	b.counts(".commands :disabled", 2)
+	b.picture("pending")
+	b.click("[value=set-weight]")
+	b.sees("#toast", "Set was not sent")
+
+	b.click("[value=abort]")
+	b.click("dialog [value=yes]")
+	b.sees("#toast .done", "aborted")
+	b.counts("#pending", 0)
+	cluster.unanswered <- errors.New("an abort has taken its place")
+	b.sees("#toast .refused", "taken its place")
+	if r := cluster.get("shop"); !r.Status.Abort || r.Spec.Traffic != nil || r.Status.Commands[0].Reason != "" {
+		t.Errorf("want an abort without the promote's reason and no weights, got %+v and %+v", r.Spec.Traffic, r.Status)
+	}
 }
 
 func hostileTextStaysText(t *testing.T, b tab) {
@@ -122,7 +174,8 @@ func hostileTextStaysText(t *testing.T, b tab) {
 	cluster := inMemory(text)
 	s := start(t, cluster)
 	b.open(s.url)
-	cluster.add(healthy("shop", shifted(50, 0, shown), guarded, func(r *v1alpha1.Rollout) {
+	cluster.add(healthy("shop", shifted(50, 0, shown), caused(v1alpha1.ByPerson, shown, shown), withPast(shown), guarded, func(r *v1alpha1.Rollout) {
+		r.Status.Command = &v1alpha1.Command{Verb: shown, User: shown, Reason: shown}
 		r.Spec.Template.Spec.Containers[0].Image = shown
 		r.Status.Message, r.Status.Traffic[1].Version, r.Status.Guard.Message, r.Status.AnalysisRuns[0].Message = shown, shown, shown, shown
 	}))
@@ -134,7 +187,7 @@ func hostileTextStaysText(t *testing.T, b tab) {
 	b.counts("#planted", 0)
 
 	b.open(s.url + "/" + newRollout(text, shop()).Path())
-	for _, part := range []string{".crumbs", "#message", "#chart", "#revisions", "#switches", "#guard", "#analysis"} {
+	for _, part := range []string{".crumbs", "#message", "#chart", "#revisions", "#switches", "#guard", "#analysis", "#releases", "#command-log", "#pending"} {
 		b.sees(part, text)
 	}
 	b.counts("#planted", 0)
@@ -170,12 +223,15 @@ func pagesFitAndFollowTheScheme(t *testing.T, b tab) {
 		shifted(float64(i+1)*5, time.Duration(40-2*i)*time.Minute, "spec.traffic")(long)
 	}
 	staging := inMemory("staging", healthy("cart"))
-	s := start(t, inMemory("prod", shop(), long, healthy("search", shifted(10, time.Hour, "step 1/4"), aborted), healthy("cart"), healthy("login")), staging)
+	past := healthy("past", withPast("the totals in the cart are wrong"), shifted(10, time.Hour, "step 1/4"),
+		shifted(50, 20*time.Minute, "step 3/4"), caused(v1alpha1.ByPerson, "system:serviceaccount:delivery:pipeline", "tests pass"),
+		aborted, caused(v1alpha1.ByGuard, "", "revision 3 failed 6.1% of its requests, and stable 0.1%"))
+	s := start(t, inMemory("prod", shop(), long, past, healthy("search", shifted(10, time.Hour, "step 1/4"), aborted), healthy("cart"), healthy("login")), staging)
 	s.await("/", "staging / store")
 	staging.fail(errors.New("connection refused"))
 	s.await("/", "connection refused", ">shop<")
 
-	for name, path := range map[string]string{"fleet": "/", "rollout": shopPath, "long": "/rollouts/prod/store/" + long.Name} {
+	for name, path := range map[string]string{"fleet": "/", "rollout": shopPath, "past": "/rollouts/prod/store/past", "long": "/rollouts/prod/store/" + long.Name} {
 		b.open(s.url + path)
 		for _, screen := range []struct {
 			name, scheme  string

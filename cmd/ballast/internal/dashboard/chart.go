@@ -63,7 +63,7 @@ func newChart(switches []trafficSwitch, now time.Time) chart {
 
 	for _, p := range c.Periods {
 		for _, s := range p.Shares {
-			if !slices.ContainsFunc(c.Legend, func(listed revision) bool { return listed.Hash == s.Hash }) {
+			if !slices.ContainsFunc(c.Legend, func(listed revision) bool { return listed.Hash == s.Hash && listed.Name() == s.Name() }) {
 				c.Legend = append(c.Legend, s.revision)
 			}
 		}

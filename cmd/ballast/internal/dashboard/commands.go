@@ -8,14 +8,18 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/ballast-rollouts/ballast/cmd/ballast/internal/command"
 )
 
 const (
-	commandTimeout = 30 * time.Second
-	maxFormBytes   = 4 << 10
+	// commandTimeout leaves a command its own wait for the controller, and time for the requests before and after that.
+	commandTimeout = command.DefaultTimeout + 20*time.Second
+	// answerTimeout is how long a page waits. A command that is cut short takes some more seconds to withdraw itself.
+	answerTimeout = commandTimeout + 15*time.Second
+	maxFormBytes  = 4 << 10
 )
 
 // serveCommand answers with one plain sentence: what was done, or why not.
@@ -43,7 +47,7 @@ func (d *Dashboard) serveCommand(w http.ResponseWriter, request *http.Request) {
 	// A command can take two writes, and closing the tab must not stop it between them.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(request.Context()), commandTimeout)
 	defer cancel()
-	result, err := carryOut(ctx, cluster.Commands, r, request.PostForm)
+	result, err := carryOut(ctx, cluster.Because(strings.TrimSpace(request.PostForm.Get("reason"))), r, request.PostForm)
 	switch {
 	case errors.Is(err, errBadForm):
 		http.Error(w, err.Error(), http.StatusBadRequest)
@@ -70,6 +74,11 @@ func carryOut(ctx context.Context, commands Commands, r *rollout, form url.Value
 		return commands.Promote(ctx, r.Namespace, r.Name, seen)
 	case "abort":
 		return commands.Abort(ctx, r.Namespace, r.Name)
+	case "rollback":
+		if form.Get("to") == "" {
+			return "", fmt.Errorf("%w: a rollback must name the revision that it returns to", errBadForm)
+		}
+		return commands.Rollback(ctx, r.Namespace, r.Name, form.Get("to"))
 	case "retry":
 		return commands.Retry(ctx, r.Namespace, r.Name)
 	case "hand-back":

@@ -29,7 +29,8 @@ import (
 type Cluster struct {
 	Name     string
 	Rollouts Rollouts
-	Commands Commands
+	// Because returns commands that are recorded with a reason, which may be empty.
+	Because func(reason string) Commands
 }
 
 // Rollouts is the part of client.Rollouts that the pages need. A watch ends with its context.
@@ -43,6 +44,7 @@ type Commands interface {
 	Promote(ctx context.Context, namespace, name, seen string) (string, error)
 	PromoteFull(ctx context.Context, namespace, name, meant string) (string, error)
 	Abort(ctx context.Context, namespace, name string) (string, error)
+	Rollback(ctx context.Context, namespace, name, revision string) (string, error)
 	Retry(ctx context.Context, namespace, name string) (string, error)
 	SetWeight(ctx context.Context, namespace, name, revision string, percent float64) (string, error)
 	HandBack(ctx context.Context, namespace, name string) (string, error)

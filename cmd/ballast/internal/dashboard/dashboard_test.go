@@ -134,6 +134,7 @@ func TestARefusedCommandSaysWhyAndChangesNothing(t *testing.T) {
 		"the same in full":            {shopPath, url.Values{"command": {"promote-full"}, "position": {earlier}}, 409, "moved on"},
 		"what the cluster refuses":    {shopPath, url.Values{"command": {"retry"}}, 409, "nothing to retry"},
 		"a weight in words":           {shopPath, url.Values{"command": {"set-weight"}, "weight": {"half"}}, 400, "0 to 100"},
+		"a rollback to nowhere":       {shopPath, url.Values{"command": {"rollback"}}, 400, "must name the revision"},
 		"no such command":             {shopPath, url.Values{"command": {"delete"}}, 400, `no command "delete"`},
 		"too large a form":            {shopPath, url.Values{"command": {"abort"}, "x": {strings.Repeat("x", maxFormBytes)}}, 400, "too large"},
 		"another namespace":           {"/rollouts/prod/other/shop", abort, 404, "no rollout other/shop"},
@@ -202,6 +203,8 @@ func TestOddStatusesStillRender(t *testing.T) {
 		"empty parts": {func(r *v1alpha1.Rollout) {
 			r.Spec.Guard, r.Status.Guard = &v1alpha1.Guard{}, &v1alpha1.GuardStatus{}
 			r.Status.History, r.Status.Traffic = make([]v1alpha1.TrafficSwitch, 2), make([]v1alpha1.RevisionTraffic, 2)
+			r.Status.Releases, r.Status.Commands = make([]v1alpha1.Release, 2), make([]v1alpha1.Command, 2)
+			r.Status.PreviousStableRS, r.Status.Command = "forgotten", &v1alpha1.Command{}
 			r.Status.AnalysisRuns = make([]v1alpha1.RolloutAnalysisRunStatus, 1)
 		}, "Healthy"},
 	} {

@@ -2,6 +2,7 @@ package dashboard
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -38,6 +39,8 @@ type memory struct {
 	events *watch.RaceFreeFakeWatcher
 	outage error
 	hangs  bool
+	// unanswered, if set, keeps a promote pending until it gives the error.
+	unanswered chan error
 }
 
 func inMemory(name string, rollouts ...*v1alpha1.Rollout) *memory {
@@ -107,41 +110,63 @@ func (m *memory) edit(name string, change func(*v1alpha1.Rollout)) {
 	m.events.Modify(r.DeepCopy())
 }
 
-func (m *memory) command(name, result string, change func(*v1alpha1.Rollout)) (string, error) {
-	m.edit(name, change)
+// sender has the commands of a memory. It logs each with its result in place of the verb.
+type sender struct {
+	*memory
+	reason string
+}
+
+func (m *memory) because(reason string) Commands { return sender{m, reason} }
+
+func (m sender) command(name, result string, change func(*v1alpha1.Rollout)) (string, error) {
+	m.edit(name, func(r *v1alpha1.Rollout) {
+		change(r)
+		r.Status.Command = nil
+		r.Status.Commands = append(r.Status.Commands, v1alpha1.Command{ID: rand.Text(), Verb: v1alpha1.Verb(result), Reason: m.reason})
+	})
 	return "rollout " + name + " " + result, nil
 }
 
-func (m *memory) Promote(_ context.Context, _, name, _ string) (string, error) {
+func (m sender) Promote(_ context.Context, _, name, _ string) (string, error) {
+	if m.unanswered != nil {
+		m.edit(name, func(r *v1alpha1.Rollout) {
+			r.Status.Command = &v1alpha1.Command{Verb: v1alpha1.VerbPromote, User: "dev@example.org", Reason: m.reason}
+		})
+		return "", <-m.unanswered
+	}
 	return m.command(name, "promoted", func(r *v1alpha1.Rollout) { r.Status.PauseConditions = nil })
 }
 
-func (m *memory) PromoteFull(_ context.Context, _, name, meant string) (string, error) {
+func (m sender) PromoteFull(_ context.Context, _, name, meant string) (string, error) {
 	return m.command(name, "promoted in full", func(r *v1alpha1.Rollout) { r.Status.PromoteFull = meant == r.Status.CurrentPodHash })
 }
 
-func (m *memory) Abort(_ context.Context, _, name string) (string, error) {
+func (m sender) Abort(_ context.Context, _, name string) (string, error) {
 	return m.command(name, "aborted", func(r *v1alpha1.Rollout) { r.Status.Abort = true })
 }
 
-func (m *memory) Retry(_ context.Context, _, name string) (string, error) {
+func (m sender) Retry(_ context.Context, _, name string) (string, error) {
 	if !m.get(name).Status.Abort {
 		return "", errors.New("nothing to retry")
 	}
 	return m.command(name, "retried", func(r *v1alpha1.Rollout) { r.Status.Abort = false })
 }
 
-func (m *memory) SetWeight(_ context.Context, _, name, revision string, percent float64) (string, error) {
+func (m sender) SetWeight(_ context.Context, _, name, revision string, percent float64) (string, error) {
 	return m.command(name, "has new weights", func(r *v1alpha1.Rollout) {
 		r.Spec.Traffic = []v1alpha1.TrafficTarget{{Revision: intstr.FromString(revision), Weight: percent}}
 	})
 }
 
-func (m *memory) HandBack(_ context.Context, _, name string) (string, error) {
+func (m sender) HandBack(_ context.Context, _, name string) (string, error) {
 	return m.command(name, "follows its steps", func(r *v1alpha1.Rollout) { r.Spec.Traffic = nil })
 }
 
-const oldHash, newHash = "5f7c9d8b64", "7b64c5d9f8"
+func (m sender) Rollback(_ context.Context, _, name, revision string) (string, error) {
+	return m.command(name, "rolled back", func(r *v1alpha1.Rollout) { r.Status.RolledBackFrom, r.Status.StableRS = r.Status.StableRS, revision })
+}
+
+const firstHash, oldHash, newHash = "69d4f8c7b5", "5f7c9d8b64", "7b64c5d9f8"
 
 // healthy returns a Rollout whose revision 2 has had all requests for three days.
 func healthy(name string, changes ...func(*v1alpha1.Rollout)) *v1alpha1.Rollout {
@@ -161,7 +186,7 @@ func healthy(name string, changes ...func(*v1alpha1.Rollout)) *v1alpha1.Rollout 
 				{Revision: 2, PodTemplateHash: oldHash, Version: "v2", DesiredWeight: 100, Weight: 100, Replicas: 4, ReadyReplicas: 4},
 			},
 			History: []v1alpha1.TrafficSwitch{{Time: ago(72 * time.Hour), Cause: "promotion", Weights: []v1alpha1.WeightChange{
-				{Revision: 1, PodTemplateHash: "69d4f8c7b5", Before: 100}, {Revision: 2, PodTemplateHash: oldHash, After: 100},
+				{Revision: 1, PodTemplateHash: firstHash, Before: 100}, {Revision: 2, PodTemplateHash: oldHash, After: 100},
 			}}},
 		},
 	}
@@ -214,6 +239,31 @@ func guarded(r *v1alpha1.Rollout) {
 	r.Status.AnalysisRuns = []v1alpha1.RolloutAnalysisRunStatus{{Name: "shop-3-orders", Type: v1alpha1.BackgroundRun, Status: v1alpha1.AnalysisRunning}}
 }
 
+// caused gives the last switch an origin.
+func caused(by v1alpha1.Agent, user, reason string) func(*v1alpha1.Rollout) {
+	return func(r *v1alpha1.Rollout) {
+		r.Status.History[len(r.Status.History)-1].Origin = v1alpha1.Origin{By: by, User: user, Reason: reason}
+	}
+}
+
+// withPast adds the releases of revisions 1 and 2, and two commands, all with one text wherever a user writes one.
+func withPast(text string) func(*v1alpha1.Rollout) {
+	return func(r *v1alpha1.Rollout) {
+		at := func(since time.Duration) *metav1.Time { return &metav1.Time{Time: ago(since).Time} }
+		person := v1alpha1.Origin{By: v1alpha1.ByPerson, User: "oncall@example.org", Reason: text}
+		r.Status.PreviousStableRS = firstHash
+		r.Status.Releases = []v1alpha1.Release{
+			{Revision: 1, PodTemplateHash: firstHash, Images: []string{"shop:v1"}, StartedAt: *at(99 * time.Hour), Outcome: v1alpha1.Promoted, EndedAt: at(98 * time.Hour)},
+			{Revision: 2, PodTemplateHash: oldHash, Images: []string{"shop:v2"}, StartedAt: *at(75 * time.Hour), Outcome: v1alpha1.Aborted, EndedAt: at(74 * time.Hour), Ended: person},
+			{Revision: 2, PodTemplateHash: oldHash, Images: []string{"shop:v2"}, StartedAt: *at(73 * time.Hour), Outcome: v1alpha1.Promoted, EndedAt: at(72 * time.Hour), ChangeCause: text},
+		}
+		r.Status.Commands = []v1alpha1.Command{
+			{ID: "a", Verb: v1alpha1.VerbAbort, User: person.User, Reason: text, Time: new(ago(74 * time.Hour))},
+			{ID: "b", Verb: v1alpha1.VerbPromote, User: "pipeline", Refusal: "the release is aborted; retry it first", Time: new(ago(74 * time.Hour))},
+		}
+	}
+}
+
 // shop waits for a promote at 50%.
 func shop() *v1alpha1.Rollout {
 	return healthy("shop", shifted(10, 8*time.Minute, "step 1/4"), shifted(50, 3*time.Minute, "step 3/4"), pausedAt(3), guarded)
@@ -251,7 +301,7 @@ func start(t *testing.T, clusters ...*memory) site {
 func startOn(t *testing.T, listener net.Listener, options Options, clusters ...*memory) site {
 	options.Explain = func(err error) error { return err }
 	for _, m := range clusters {
-		options.Clusters = append(options.Clusters, Cluster{m.name, m, m})
+		options.Clusters = append(options.Clusters, Cluster{m.name, m, m.because})
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	ended := make(chan error)

@@ -106,10 +106,10 @@ func latestSwitches(rollouts []*rollout) []trafficSwitch {
 	return feed[:min(len(feed), feedLength)]
 }
 
-func newestFirst(switches []trafficSwitch) []trafficSwitch {
-	switches = slices.Clone(switches)
-	slices.Reverse(switches)
-	return switches
+func newestFirst[T any](entries []T) []T {
+	entries = slices.Clone(entries)
+	slices.Reverse(entries)
+	return entries
 }
 
 // AllLive reports whether an empty list can be taken at its word.

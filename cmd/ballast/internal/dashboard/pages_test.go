@@ -113,16 +113,32 @@ func TestOnlyCommandsThatCanActAreOffered(t *testing.T) {
 		rollout *v1alpha1.Rollout
 		want    offers
 	}{
-		"healthy":        {healthy("a"), offers{}},
-		"held by hand":   {healthy("a", func(r *v1alpha1.Rollout) { r.Spec.Paused = true }), offers{Promote: true}},
-		"moving":         {healthy("a", releasing), offers{PromoteFull: true, Abort: true, SetWeight: true}},
-		"at a pause":     {shop(), offers{Promote: true, PromoteFull: true, Abort: true, SetWeight: true}},
-		"aborted":        {healthy("a", releasing, aborted), offers{Retry: true, SetWeight: true}},
-		"manual weights": {healthy("a", releasing, pausedAt(1), byHand), offers{Abort: true, SetWeight: true, HandBack: true}},
-		"no router":      {healthy("a", releasing, func(r *v1alpha1.Rollout) { r.Spec.Ingress = nil }), offers{PromoteFull: true, Abort: true}},
+		"healthy":         {healthy("a"), offers{}},
+		"held by hand":    {healthy("a", func(r *v1alpha1.Rollout) { r.Spec.Paused = true }), offers{Promote: true}},
+		"moving":          {healthy("a", releasing), offers{PromoteFull: true, Abort: true, SetWeight: true}},
+		"at a pause":      {shop(), offers{Promote: true, PromoteFull: true, Abort: true, SetWeight: true}},
+		"aborted":         {healthy("a", releasing, aborted), offers{Retry: true, SetWeight: true}},
+		"manual weights":  {healthy("a", releasing, pausedAt(1), byHand), offers{Abort: true, SetWeight: true, HandBack: true}},
+		"after a release": {healthy("a", withPast("")), offers{Rollback: true}},
+		"in the next":     {healthy("a", withPast(""), releasing), offers{PromoteFull: true, Abort: true, SetWeight: true}},
+		"in an undo":      {healthy("a", releasing, func(r *v1alpha1.Rollout) { r.Status.PreviousStableRS = newHash }), offers{PromoteFull: true, Abort: true, Rollback: true, SetWeight: true}},
+		"no router":       {healthy("a", releasing, func(r *v1alpha1.Rollout) { r.Spec.Ingress = nil }), offers{PromoteFull: true, Abort: true}},
 	} {
 		if got := offersFor(newRollout("prod", test.rollout)); got != test.want {
 			t.Errorf("%s: offers %+v, want %+v", name, got, test.want)
 		}
+	}
+}
+
+func TestASwitchKeepsItsNumbersAndSaysWhoCausedIt(t *testing.T) {
+	r := healthy("shop", shifted(10, time.Hour, "step 1/4"), caused(v1alpha1.ByStep, "", ""),
+		aborted, caused(v1alpha1.ByGuard, "", "errors"), aborted, caused(v1alpha1.ByPerson, "oncall", ""))
+	r.Status.Traffic[0].Revision = 4 // as after an undo
+	var got []string
+	for _, s := range newRollout("prod", r).switches()[1:] {
+		got = append(got, s.Title()+": "+s.Moves[1].FullName())
+	}
+	if want := []string{"step 1/4: rev 2 · v2", "abort by the guard: rev 2 · v2", "abort by oncall: rev 2 · v2"}; !slices.Equal(got, want) {
+		t.Errorf("the switches are %q, want %q", got, want)
 	}
 }

@@ -25,14 +25,17 @@ var files embed.FS
 // templates are parsed on first use, since every other verb of the program would pay for them at its start.
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"percent":   view.Percent,
-		"tone":      tone,
-		"join":      strings.Join,
-		"lasted":    duration.HumanDuration,
-		"seconds":   func(seconds float64) time.Duration { return time.Duration(seconds * float64(time.Second)) },
-		"at":        func(percent float64) string { return strconv.FormatFloat(percent, 'f', 2, 64) + "%" },
-		"stamp":     func(t time.Time) string { return t.UTC().Format(time.RFC3339) },
-		"errorRate": errorRate,
+		"percent":      view.Percent,
+		"tone":         tone,
+		"join":         strings.Join,
+		"lasted":       duration.HumanDuration,
+		"seconds":      func(seconds float64) time.Duration { return time.Duration(seconds * float64(time.Second)) },
+		"at":           func(percent float64) string { return strconv.FormatFloat(percent, 'f', 2, 64) + "%" },
+		"stamp":        func(t time.Time) string { return t.UTC().Format(time.RFC3339) },
+		"errorRate":    errorRate,
+		"isCheck":      view.IsCheck,
+		"outcomeTone":  outcomeTone,
+		"reasonLength": func() int { return v1alpha1.MaxReasonLength },
 	}).ParseFS(files, "templates/*.html"))
 })
 
@@ -68,10 +71,11 @@ func (d *Dashboard) servePage(build func(*http.Request) page) http.HandlerFunc {
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")
 		w.WriteHeader(p.status)
 		_ = templates().ExecuteTemplate(w, "frame", struct { // fails only if the browser has gone
-			Title, Root string
-			ReadOnly    bool
-			Content     template.HTML
-		}{p.title, d.root(), d.readOnly, template.HTML(content)})
+			Title, Root   string
+			ReadOnly      bool
+			AnswerTimeout time.Duration
+			Content       template.HTML
+		}{p.title, d.root(), d.readOnly, answerTimeout, template.HTML(content)})
 	}
 }
 

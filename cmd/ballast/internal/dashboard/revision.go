@@ -23,8 +23,7 @@ type revision struct {
 	Hue string
 }
 
-// nameRevisions returns all that a status mentions, by hash. A rollback gives a revision a new number;
-// it goes by that one throughout.
+// nameRevisions returns all that a status mentions, by hash, with the latest number of each.
 func nameRevisions(status *v1alpha1.RolloutStatus) map[string]revision {
 	revisions := map[string]revision{}
 	var taken [hues]bool
@@ -56,7 +55,24 @@ func nameRevisions(status *v1alpha1.RolloutStatus) map[string]revision {
 			add(revision{Number: weight.Revision, Hash: weight.PodTemplateHash})
 		}
 	}
+	for _, release := range slices.Backward(status.Releases) {
+		add(revision{Number: release.Revision, Hash: release.PodTemplateHash})
+	}
 	return revisions
+}
+
+// numbered returns the revision as an old entry knows it. An undo gives it a new number, and the entry keeps the old one.
+func (r revision) numbered(number int64) revision {
+	r.Number = number
+	return r
+}
+
+// FullName always has the number, since the status forgets the version when the pods go.
+func (r revision) FullName() string {
+	if r.Number <= 0 || r.Version == "" || r.Experiment != "" {
+		return r.Name()
+	}
+	return "rev " + strconv.FormatInt(r.Number, 10) + " · " + r.Version
 }
 
 // Name is the version where the status still has it, and otherwise the number.

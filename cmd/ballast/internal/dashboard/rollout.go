@@ -44,7 +44,7 @@ func standing(r *v1alpha1.Rollout) (v1alpha1.Phase, string) {
 	case !slices.Contains(phases, status.Phase), status.Phase == v1alpha1.Healthy && status.ObservedGeneration != r.Generation:
 		return v1alpha1.Progressing, "waiting for the controller to see the spec"
 	default:
-		return status.Phase, status.Message
+		return status.Phase, view.Message(&status)
 	}
 }
 
@@ -72,6 +72,7 @@ type trafficSwitch struct {
 	Index int
 	Time  time.Time
 	Cause string
+	v1alpha1.Origin
 	Moves []move
 }
 
@@ -84,13 +85,21 @@ type move struct {
 func (r *rollout) switches() []trafficSwitch {
 	switches := make([]trafficSwitch, len(r.Status.History))
 	for i, past := range r.Status.History {
-		switches[i] = trafficSwitch{Rollout: r, Index: i + 1, Time: past.Time.Time, Cause: past.Cause}
+		switches[i] = trafficSwitch{Rollout: r, Index: i + 1, Time: past.Time.Time, Cause: past.Cause, Origin: past.Origin}
 		for _, weight := range past.Weights {
-			switches[i].Moves = append(switches[i].Moves, move{r.revisions[weight.PodTemplateHash], weight.Before, weight.After})
+			switches[i].Moves = append(switches[i].Moves, move{r.revisions[weight.PodTemplateHash].numbered(weight.Revision), weight.Before, weight.After})
 		}
 		slices.SortStableFunc(switches[i].Moves, func(a, b move) int { return cmp.Compare(b.Number, a.Number) })
 	}
 	return switches
+}
+
+// Title tells a check's abort from a person's: "abort by the guard". The steps and a failover are in the cause already.
+func (s trafficSwitch) Title() string {
+	if s.By == "" || s.By == v1alpha1.ByStep || string(s.By) == s.Cause {
+		return s.Cause
+	}
+	return s.Cause + " " + view.By(v1alpha1.Origin{By: s.By, User: s.User})
 }
 
 func (s trafficSwitch) shares(weight func(move) float64) []share {

@@ -17,6 +17,13 @@ type rolloutPage struct {
 	Revisions []liveRevision
 	Chart     chart
 	Switches  []trafficSwitch
+	// Commands and Releases have the newest first, as Switches has.
+	Commands []v1alpha1.Command
+	Releases []view.Release
+	// Pending describes the command that waits for the controller.
+	Pending string
+	// WayBack is where Roll back leads, if that is offered.
+	WayBack wayBack
 	// PauseEnds is zero unless the Rollout is in a pause that ends by itself.
 	PauseEnds time.Time
 	// Position goes back with each command, which is about the release as the user saw it.
@@ -31,7 +38,28 @@ type liveRevision struct {
 
 // offers says which commands make sense now.
 type offers struct {
-	Promote, PromoteFull, Abort, Retry, SetWeight, HandBack bool
+	Promote, PromoteFull, Abort, Rollback, Retry, SetWeight, HandBack bool
+}
+
+// Any reports whether there is a command to give a reason for.
+func (o offers) Any() bool { return o != offers{} }
+
+// wayBack is the previous stable revision.
+type wayBack struct {
+	revision
+	// Images are those of its last release, if the status still has that.
+	Images []string
+}
+
+func wayBackOf(r *rollout) wayBack {
+	back := wayBack{revision: r.revisions[r.Status.PreviousStableRS]}
+	back.Hash = r.Status.PreviousStableRS
+	for _, release := range r.Status.Releases {
+		if release.PodTemplateHash == back.Hash {
+			back.Images = release.Images
+		}
+	}
+	return back
 }
 
 // missingPage stands in for a Rollout that is not known, and turns into its page when it is.
@@ -49,6 +77,10 @@ func newRolloutPage(r *rollout, l link, readOnly bool, now time.Time) rolloutPag
 		Steps:    view.Steps(r.Rollout),
 		Chart:    newChart(switches, now),
 		Switches: newestFirst(switches),
+		Commands: newestFirst(r.Status.Commands),
+		Releases: newestFirst(view.Releases(&r.Status, now)),
+		Pending:  view.PendingCommand(&r.Status),
+		WayBack:  wayBackOf(r),
 		Position: r.Status.Position(),
 	}
 	for _, live := range slices.Backward(r.Status.Traffic) {
@@ -67,7 +99,10 @@ func offersFor(r *rollout) offers {
 	byHand := len(r.Spec.Traffic) > 0
 	underWay := r.Status.CurrentPodHash != r.Status.StableRS && !r.Status.Abort
 	routed := r.Spec.Ingress != nil || r.Spec.RouteGroup != nil || r.Spec.ExternalIngress != nil
+	// During any other release, a plain rollback returns to stable, as Abort does.
+	goesBack := r.Status.CurrentPodHash == r.Status.StableRS || underWay && r.Status.CurrentPodHash == r.Status.PreviousStableRS
 	return offers{
+		Rollback:    goesBack && r.Status.PreviousStableRS != "" && r.Status.RolledBackFrom == "",
 		Promote:     !r.Status.Abort && (r.Spec.Paused || len(r.Status.PauseConditions) > 0 && !byHand),
 		PromoteFull: underWay && !byHand,
 		Abort:       underWay && r.Status.StableRS != "",
@@ -88,4 +123,10 @@ func tone(verdict string) string {
 		return "waiting"
 	}
 	return "current"
+}
+
+func outcomeTone(outcome v1alpha1.Outcome) string {
+	return map[v1alpha1.Outcome]string{
+		"": "current", v1alpha1.Promoted: "done", v1alpha1.Aborted: "failed", v1alpha1.RolledBack: "waiting", v1alpha1.Replaced: "pending",
+	}[outcome]
 }

@@ -3,13 +3,14 @@
 
 const main = document.querySelector("main");
 const dialog = document.querySelector("dialog");
+const dialogReason = dialog.querySelector("input");
 const toast = document.querySelector("#toast");
 // All addresses are relative to this one, which holds the token.
 const root = new URL(document.baseURI).pathname;
 
 // The server speaks at least every 5 seconds, so this much silence means a connection that hangs.
 const silenceLimit = 20000;
-let stream, watchdog, toastTimer;
+let stream, watchdog;
 
 function connect() {
   disconnect();
@@ -112,39 +113,62 @@ function localize(root) {
   }
 }
 
-function say(text, ok) {
-  toast.textContent = text;
-  toast.className = ok ? "done" : "refused";
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => toast.replaceChildren(), ok ? 5000 : 20000);
+// Each command has a line of its own, so that a late answer to one does not cover that to another.
+function say(text, tone, line = document.createElement("p")) {
+  line.textContent = text;
+  line.className = tone;
+  if (!line.isConnected) toast.append(line);
+  if (tone !== "waiting") setTimeout(() => line.remove(), tone === "done" ? 5000 : 20000);
+  return line;
 }
 
-function confirmed(button) {
-  if (!button.dataset.confirm) return true;
+// askReason returns null if the user cancels.
+function askReason(button) {
+  const typed = main.querySelector("#reason").value;
+  if (!button.dataset.confirm) return typed;
   dialog.querySelector("p").textContent = button.dataset.confirm;
   dialog.querySelector("[value=yes]").textContent = button.textContent;
+  dialogReason.value = typed;
   dialog.returnValue = "";
   dialog.showModal();
-  return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue === "yes")));
+  return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue === "yes" ? dialogReason.value : null)));
 }
 
-let sending = false;
+// The commands that have no answer yet.
+const sending = new Set();
 
 async function send(form, button) {
   // Read the form first: the command is about the page as it was at the click.
   const body = new URLSearchParams(new FormData(form, button));
-  if (sending || !(await confirmed(button))) return;
-  sending = true;
+  const { value: command, textContent: label } = button;
+  if (sending.has(command)) return;
+  if (sending.size && !("urgent" in button.dataset)) return say(`${label} was not sent: another command is still waiting.`, "refused");
+  const reason = await askReason(button);
+  if (reason === null) return;
+  body.set("reason", reason);
+  sending.add(command);
+  // The reason is this command's alone, even if it is still waiting when the next is sent.
+  const field = main.querySelector("#reason") ?? {};
+  field.value = "";
+  toast.querySelectorAll(":not(.waiting)").forEach((answered) => answered.remove());
+  const line = say(`${label}: sent, and waiting for the controller…`, "waiting");
   try {
-    const response = await fetch(location.pathname, { method: "POST", body });
-    say(await response.text(), response.ok);
+    const signal = AbortSignal.timeout(Number(document.body.dataset.answerTimeout));
+    const response = await fetch(location.pathname, { method: "POST", body, signal });
+    say(await response.text(), response.ok ? "done" : "refused", line);
     if (response.ok) form.reset();
   } catch {
-    say("The dashboard did not answer, so the command may not have been sent. Check that it is running.", false);
+    say(`${label}: the dashboard did not answer, so the command may not have been sent. Check that it is running.`, "refused", line);
   } finally {
-    sending = false;
+    sending.delete(command);
   }
 }
+
+dialogReason.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || event.isComposing) return;
+  event.preventDefault();
+  dialog.close("yes");
+});
 
 function search(form) {
   const query = new URLSearchParams([...new FormData(form)].filter(([, value]) => value));
