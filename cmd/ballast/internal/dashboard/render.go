@@ -25,17 +25,18 @@ var files embed.FS
 // templates are parsed on first use, since every other verb of the program would pay for them at its start.
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"percent":      view.Percent,
-		"tone":         tone,
-		"join":         strings.Join,
-		"lasted":       duration.HumanDuration,
-		"seconds":      func(seconds float64) time.Duration { return time.Duration(seconds * float64(time.Second)) },
-		"at":           func(percent float64) string { return strconv.FormatFloat(percent, 'f', 2, 64) + "%" },
-		"stamp":        func(t time.Time) string { return t.UTC().Format(time.RFC3339) },
-		"errorRate":    errorRate,
-		"isCheck":      view.IsCheck,
-		"outcomeTone":  outcomeTone,
-		"reasonLength": func() int { return v1alpha1.MaxReasonLength },
+		"percent":       view.Percent,
+		"tone":          tone,
+		"join":          strings.Join,
+		"lasted":        duration.HumanDuration,
+		"seconds":       func(seconds float64) time.Duration { return time.Duration(seconds * float64(time.Second)) },
+		"at":            func(percent float64) string { return strconv.FormatFloat(percent, 'f', 2, 64) + "%" },
+		"stamp":         func(t time.Time) string { return t.UTC().Format(time.RFC3339) },
+		"errorRate":     errorRate,
+		"weightsByHand": view.WeightsByHand,
+		"isCheck":       view.IsCheck,
+		"outcomeTone":   outcomeTone,
+		"reasonLength":  func() int { return v1alpha1.MaxReasonLength },
 	}).ParseFS(files, "templates/*.html"))
 })
 

@@ -42,9 +42,10 @@ func TestHistoryFitsATerminalAndKeepsEachEntryOnOneLineElsewhere(t *testing.T) {
 func TestARollbackIsShownAfterTheMessageHasMovedOn(t *testing.T) {
 	r, _ := sample(t, "history", strings.NewReplacer(`!"`, `"`))
 	r.Status.Phase, r.Status.Message, r.Status.Abort, r.Status.RolledBackFrom = v1alpha1.Healthy, "", false, "bbbbbbbbbb"
+	r.Spec.Traffic = make([]v1alpha1.TrafficTarget, 1)
 	const want = "Rollback:  from bbbbbbbbbb to aaaaaaaaaa, 120m ago by oncall@example.org: totals are wrong\n"
-	if got := drawAll(Screen{}, r, nil); !strings.Contains(got, want) {
-		t.Errorf("want %s in:\n%s", want, got)
+	if got := drawAll(Screen{}, r, nil); !strings.Contains(got, want) || strings.Contains(got, "set by hand") {
+		t.Errorf("want %s and no weights by hand in:\n%s", want, got)
 	}
 }
 

@@ -48,7 +48,7 @@ func (s Screen) summary(r *v1alpha1.Rollout) string {
 		add("Aborted", text(s.withdrawal(r.Status.AbortedAt, r.Status.Origin, message)))
 	}
 	add("Strategy", text(view.Strategy(r)))
-	if len(r.Spec.Traffic) > 0 {
+	if view.WeightsByHand(r) {
 		add("Weights", cell{"set by hand; the steps wait", yellow})
 	}
 	var hosts []string

@@ -17,6 +17,11 @@ func Strategy(r *v1alpha1.Rollout) string {
 	return "canary"
 }
 
+// WeightsByHand reports whether spec.traffic is there, and no rollback has set it aside.
+func WeightsByHand(r *v1alpha1.Rollout) bool {
+	return len(r.Spec.Traffic) > 0 && r.Status.RolledBackFrom == ""
+}
+
 // Images lists those of a template's containers. A Rollout with a workloadRef has no template, and so none.
 func Images(template *corev1.PodTemplateSpec) []string {
 	if template == nil {

@@ -76,7 +76,7 @@ func (e Event) What() string {
 		return verb + " (refused)"
 	case e.Time.IsZero():
 		return verb + " (pending)"
-	case e.Switch == nil || strings.Contains(e.Switch.Cause, verb):
+	case e.Switch == nil || e.Switch.Cause == "promotion" && strings.HasPrefix(verb, "promote") || strings.Contains(e.Switch.Cause, verb):
 		return verb
 	}
 	return verb + " → " + e.Switch.Cause
