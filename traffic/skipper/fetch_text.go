@@ -19,7 +19,7 @@ const (
 // EachLine reads a support listener's text. It cuts lines that are too long, since their length is up to any route's author.
 // A line lasts only until use returns.
 func EachLine(text io.Reader, use func(line []byte) error) error {
-	reader := bufio.NewReaderSize(text, 64<<10)
+	reader := bufio.NewReader(text)
 	var line []byte
 	for {
 		part, err := reader.ReadSlice('\n')

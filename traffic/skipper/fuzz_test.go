@@ -20,10 +20,11 @@ func FuzzRoutesConfirmOnlyWhatTheyShow(f *testing.F) {
 		}},
 	}}}
 	f.Fuzz(func(t *testing.T, listing []byte) {
-		routes, err := decodeRoutes(bytes.NewReader(listing), 100)
-		if err != nil {
+		w := window{span: span{0, bytes.Count(listing, []byte("\n")) + 1}}
+		if w.decode(bytes.NewReader(listing), []string{""}) != nil {
 			return
 		}
+		routes := w.routes[0]
 		table := newTable(routes)
 		table.Services("ns", "shop")
 		drawn := slices.ContainsFunc(routes, func(r route) bool { return len(r.draws) > 0 })
