@@ -43,9 +43,8 @@ type Config struct {
 	// LeaseNamespace turns leader election on, with the Lease in that namespace.
 	LeaseNamespace string
 
-	// SkipperURLs and the pods of SkipperService are support listeners that confirm routes.
-	SkipperURLs    []string
-	SkipperService types.NamespacedName
+	// Skippers confirm routes, and have the guard's metrics.
+	Skippers []SkipperSource
 	// Plugins maps the names of traffic-router plugins to their programs.
 	Plugins map[string]plugin.Program
 	// AllowLinkLocal lets hooks and analyses call link-local addresses, and AllowLoopback the controller's own.

@@ -14,9 +14,12 @@ import (
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
+// SkipperSource names the support listeners of one Skipper, or of a Service's pods.
+type SkipperSource = fleet.Source
+
 // setUpFleet connects the Skippers' readers to the caches and the queue.
 func (c *controller) setUpFleet() {
-	c.skippers = fleet.New(fleet.Config{URLs: c.SkipperURLs, Service: c.SkipperService, EndpointSlices: c.endpointSlices, GetService: c.service, Log: c.Log})
+	c.skippers = fleet.New(fleet.Config{Sources: c.Skippers, EndpointSlices: c.endpointSlices, GetService: c.service, Log: c.Log})
 	c.confirmer = fleet.NewConfirmer(c.skippers, c.queue.Add)
 	// The guard's news may be an abort.
 	c.guard = fleet.NewGuard(c.skippers, func(key types.NamespacedName) { c.queue.add(key, urgent) })

@@ -14,7 +14,6 @@ import (
 	"github.com/ballast-rollouts/ballast/core/hook"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
-	"github.com/ballast-rollouts/ballast/traffic/skipper"
 )
 
 // tracked is what the controller keeps about a Rollout between passes. Losing it only repeats work.
@@ -81,11 +80,11 @@ func (t *tracked) KnowsSkippers() bool        { return !t.c.skippers.Empty() }
 func (t *tracked) SkippersSay() fleet.Verdict { return t.c.confirmer.Verdict(t.key) }
 func (t *tracked) ForgetSkippers()            { t.c.confirmer.Forget(t.key) }
 
-func (t *tracked) AskSkippers(plan *traffic.Plan, notBefore time.Time, check fleet.Check) {
-	t.c.confirmer.Await(t.key, plan, notBefore, check)
+func (t *tracked) AskSkippers(plan *traffic.Plan, notBefore time.Time, checks []fleet.Check) {
+	t.c.confirmer.Await(t.key, plan, notBefore, checks...)
 }
 
-func (t *tracked) TrySkippers(trials []skipper.Trial)      { t.c.confirmer.Try(t.key, trials) }
+func (t *tracked) TrySkippers(trials []fleet.Trial)        { t.c.confirmer.Try(t.key, trials) }
 func (t *tracked) TrialVerdicts() map[string]fleet.Verdict { return t.c.confirmer.TrialVerdicts(t.key) }
 
 func (t *tracked) Serves(hosts []string) {
@@ -101,9 +100,12 @@ func (t *tracked) Neighbours(hosts []string) (neighbours []*v1alpha1.Rollout) {
 	return neighbours
 }
 
-func (t *tracked) HookResult() *hook.Result        { return t.hook.result() }
-func (t *tracked) WatchGuard(watch *compare.Watch) { t.c.guard.Watch(t.key, t.uid, watch) }
-func (t *tracked) GuardReport() *compare.Report    { return t.c.guard.Report(t.key, t.uid) }
+func (t *tracked) HookResult() *hook.Result     { return t.hook.result() }
+func (t *tracked) GuardReport() *compare.Report { return t.c.guard.Report(t.key, t.uid) }
+
+func (t *tracked) WatchGuard(watch *compare.Watch, classes ...string) {
+	t.c.guard.Watch(t.key, t.uid, watch, classes...)
+}
 
 func (t *tracked) Measure(run *v1alpha1.AnalysisRun) {
 	t.c.analyses.Changed(cache.MetaObjectToName(run))

@@ -5,13 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"net/url"
 	"os"
 	"runtime/debug"
 	"strings"
 
 	"github.com/alecthomas/kingpin/v2"
-	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/client-go/util/flowcontrol"
 	"k8s.io/klog/v2"
@@ -24,12 +22,12 @@ import (
 
 type controllerFlags struct {
 	controller.Config
-	leaderElect    bool
-	skipperService string
-	pluginPaths    map[string]string
-	pluginArgs     []string
-	qps            float32
-	burst          int
+	leaderElect                  bool
+	skipperURLs, skipperServices []string
+	pluginPaths                  map[string]string
+	pluginArgs                   []string
+	qps                          float32
+	burst                        int
 }
 
 func registerController(app *kingpin.Application, g *globals) {
@@ -45,8 +43,8 @@ func registerController(app *kingpin.Application, g *globals) {
 	cmd.Flag("skipper-trial-domain", "Domain for the hosts of the routes that only ask the Skippers a question.").Default(spec.DefaultTrialDomain).StringVar(&f.TrialDomain)
 	cmd.Flag("cluster-domain", "Domain under which each revision gets a host. Repeatable.").PlaceHolder("DOMAIN").StringsVar(&f.ClusterDomains)
 	cmd.Flag("sync-ingress-annotation", "Annotation to copy from a Rollout to its Ingress or RouteGroup. Repeatable.").PlaceHolder("KEY").StringsVar(&f.SyncAnnotations)
-	cmd.Flag("skipper-url", "A Skipper's support listener, which confirms routes. Repeatable.").PlaceHolder("URL").StringsVar(&f.SkipperURLs)
-	cmd.Flag("skipper-service", "Service whose pods are Skippers, at its port named support or else 9911.").PlaceHolder("NAMESPACE/NAME").StringVar(&f.skipperService)
+	cmd.Flag("skipper-url", "A Skipper's support listener, which confirms routes: those of one ingress class, if CLASS is given. Repeatable.").PlaceHolder("[CLASS=]URL").StringsVar(&f.skipperURLs)
+	cmd.Flag("skipper-service", "Service whose pods are Skippers, at its port named support or else 9911. Repeatable.").PlaceHolder("[CLASS=]NAMESPACE/NAME").StringsVar(&f.skipperServices)
 	cmd.Flag("traffic-router-plugin", "An Argo Rollouts traffic-router plugin. Repeatable.").PlaceHolder("NAME=PATH").StringMapVar(&f.pluginPaths)
 	cmd.Flag("traffic-router-plugin-arg", "One argument for the plugin of that name. Repeatable.").PlaceHolder("NAME=ARG").StringsVar(&f.pluginArgs)
 	cmd.Flag("enable-configmap-support", "Allow configMap and configMapRef in configurationResources.").BoolVar(&f.ConfigMaps)
@@ -100,18 +98,7 @@ func (f *controllerFlags) check() error {
 	for _, domain := range f.ClusterDomains {
 		refuse("cluster-domain", domain, validation.IsDNS1123Subdomain(domain)...)
 	}
-	for _, address := range f.SkipperURLs {
-		if parsed, err := url.Parse(address); err != nil || parsed.Host == "" || !strings.HasPrefix(parsed.Scheme, "http") {
-			refuse("skipper-url", address, "use the form http://HOST:9911")
-		} else if parsed.User != nil {
-			refuse("skipper-url", parsed.Redacted(), "leave the credentials out: a Rollout's status shows this address")
-		}
-	}
-	namespace, name, _ := strings.Cut(f.skipperService, "/")
-	if f.SkipperService = (types.NamespacedName{Namespace: namespace, Name: name}); f.skipperService != "" && (namespace == "" || name == "") {
-		refuse("skipper-service", f.skipperService, "use the form NAMESPACE/NAME")
-	}
-	return errors.Join(append(errs, f.readPlugins())...)
+	return errors.Join(append(errs, f.readSkippers(), f.readPlugins())...)
 }
 
 func (f *controllerFlags) readPlugins() error {

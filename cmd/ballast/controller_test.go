@@ -14,7 +14,7 @@ func TestASkipperURLIsCheckedWithoutShowingItsPassword(t *testing.T) {
 		"skipper:9911":                  "use the form http://HOST:9911",
 		"http://me:secret@skipper:9911": "leave the credentials out",
 	} {
-		flags := controllerFlags{burst: 1, Config: controller.Config{Interval: time.Minute, Workers: 1, SkipperURLs: []string{address}}}
+		flags := controllerFlags{burst: 1, skipperURLs: []string{address}, Config: controller.Config{Interval: time.Minute, Workers: 1}}
 		flags.BackendWeightsKey, flags.TrialDomain = "weights", "invalid"
 		got := ""
 		if err := flags.check(); err != nil {

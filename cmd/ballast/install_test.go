@@ -11,6 +11,7 @@ func TestInstallPassesOnOnlyFlagsThatTheControllerHas(t *testing.T) {
 		text string
 	}{
 		"--skipper-service kube-system/skipper --no-leader-elect": {0, "- kube-system/skipper\n"},
+		"--skipper-service=a=ns/one --skipper-service=b=ns/two":   {0, "- --skipper-service=b=ns/two\n"},
 		"--skiper-service=kube-system/skipper":                    {1, "--skiper-service"},
 		"--interval=1m now":                                       {1, "now"},
 		"version":                                                 {1, "version"},

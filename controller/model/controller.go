@@ -18,7 +18,6 @@ import (
 	"github.com/ballast-rollouts/ballast/core/kinds"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
-	"github.com/ballast-rollouts/ballast/traffic/skipper"
 )
 
 const hookRetry = 5 * time.Second
@@ -34,7 +33,7 @@ type controller struct {
 	awaited   *traffic.Plan
 	notBefore time.Time
 	verdict   fleet.Verdict
-	trials    []skipper.Trial
+	trials    []fleet.Trial
 	tried     map[string]fleet.Verdict
 
 	call     *hook.Call
@@ -90,7 +89,7 @@ func (p *controller) Neighbours([]string) []*v1alpha1.Rollout { return nil }
 func (p *controller) KnowsSkippers() bool { return p.c.Verifies }
 func (p *controller) ForgetSkippers()     { p.awaited, p.verdict = nil, fleet.Verdict{} }
 
-func (p *controller) AskSkippers(plan *traffic.Plan, notBefore time.Time, _ fleet.Check) {
+func (p *controller) AskSkippers(plan *traffic.Plan, notBefore time.Time, _ []fleet.Check) {
 	if !reflect.DeepEqual(p.awaited, plan) {
 		p.awaited, p.verdict = plan, fleet.Verdict{}
 	}
@@ -121,7 +120,7 @@ func (c *Cluster) answerHook() {
 	c.serial++
 }
 
-func (p *controller) WatchGuard(watch *compare.Watch) {
+func (p *controller) WatchGuard(watch *compare.Watch, _ ...string) {
 	if watch != nil && (p.watch == nil || p.watch.Attempt != watch.Attempt) {
 		p.evidence, p.scrapedAt = compare.Resume(watch.Recorded), p.c.Now
 		p.c.serial++

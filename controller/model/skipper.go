@@ -116,17 +116,17 @@ func (c *Cluster) judge(trial skipper.Trial) fleet.Verdict {
 
 func (p *controller) TrialVerdicts() map[string]fleet.Verdict { return p.tried }
 
-func (p *controller) TrySkippers(trials []skipper.Trial) {
+func (p *controller) TrySkippers(trials []fleet.Trial) {
 	p.trials, p.tried = trials, maps.Clone(p.tried)
 	maps.DeleteFunc(p.tried, func(name string, _ fleet.Verdict) bool {
-		return !slices.ContainsFunc(trials, func(trial skipper.Trial) bool { return trial.Name() == name })
+		return !slices.ContainsFunc(trials, func(trial fleet.Trial) bool { return trial.Name() == name })
 	})
 }
 
 // answerTrials does not ask again about one that has passed.
 func (p *controller) answerTrials() {
 	for _, trial := range p.trials {
-		if was, is := p.tried[trial.Name()], p.c.judge(trial); !was.Passed && is != was {
+		if was, is := p.tried[trial.Name()], p.c.judge(trial.Trial); !was.Passed && is != was {
 			p.tried[trial.Name()] = is
 			p.c.serial++
 		}

@@ -150,7 +150,7 @@ func (e *Evidence) Observe(interval Interval, limits Limits) {
 	}
 	e.errors.settle(canary.Totals, stable.Totals, limits)
 	e.headerErrors.settle(joined.ByHeader, stable.Totals, limits)
-	if e.WarmedUp(limits.WarmupSeconds) {
+	if e.WarmedUp(limits.WarmupSeconds) && !joined.Untimed {
 		e.betOnLatency(canary, stable, limits)
 	}
 	e.count(joined)

@@ -92,6 +92,8 @@ type Interval struct {
 	ByHeader       Totals
 	// HeaderOnly says that the canary had no weight.
 	HeaderOnly bool
+	// Untimed says that the router has counted the answers without their durations.
+	Untimed bool
 	// Seconds is the part of the period that no earlier interval, of any router, has covered.
 	Seconds float64
 }
@@ -100,6 +102,6 @@ type Interval struct {
 func (i Interval) then(later Interval) Interval {
 	return Interval{
 		Canary: i.Canary.Plus(later.Canary), Stable: i.Stable.Plus(later.Stable), ByHeader: i.ByHeader.plus(later.ByHeader),
-		HeaderOnly: later.HeaderOnly, Seconds: i.Seconds + later.Seconds,
+		HeaderOnly: later.HeaderOnly, Untimed: i.Untimed || later.Untimed, Seconds: i.Seconds + later.Seconds,
 	}
 }

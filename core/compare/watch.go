@@ -26,6 +26,8 @@ type Report struct {
 	Seeing bool
 	// Problem says why some Skipper cannot be.
 	Problem string
+	// ErrorsOnly says that none of those that can be has the durations of the answers.
+	ErrorsOnly bool
 }
 
 // Standing is what a report comes to. Only when it changes is a decision needed at once.

@@ -17,24 +17,27 @@ const (
 	supportPortName = "support"
 )
 
-// addresses lists the URLs of the support listeners, in a fixed order. Finding none is an error.
-func (f *Fleet) addresses(ctx context.Context) ([]string, error) {
+// addresses lists the URLs of one fleet's support listeners. A Service without any is an error.
+func (f *Fleet) addresses(ctx context.Context, class string) (addresses []string, err error) {
 	if f.Empty() {
 		return nil, errors.New("the controller knows no Skipper: start it with --skipper-url or --skipper-service")
 	}
-	service := f.config.Service
-	if service.Name == "" {
-		return f.config.URLs, nil
+	for _, source := range f.sources[class] {
+		if source.URL != "" {
+			addresses = append(addresses, source.URL)
+			continue
+		}
+		endpointSlices, err := f.config.EndpointSlices(ctx, source.Service)
+		if err != nil {
+			return nil, fmt.Errorf("cannot find the pods of --skipper-service %s: %w", source.Service, err)
+		}
+		pods := supportListeners(endpointSlices)
+		if len(pods) == 0 {
+			return nil, fmt.Errorf("--skipper-service %s has no ready pod", source.Service)
+		}
+		addresses = append(addresses, pods...)
 	}
-	endpointSlices, err := f.config.EndpointSlices(ctx, service)
-	if err != nil {
-		return nil, fmt.Errorf("cannot find the pods of --skipper-service %s: %w", service, err)
-	}
-	pods := supportListeners(endpointSlices)
-	if len(pods) == 0 {
-		return nil, fmt.Errorf("--skipper-service %s has no ready pod", service)
-	}
-	return append(pods, f.config.URLs...), nil
+	return addresses, nil
 }
 
 // supportListeners lists the pods that serve, terminating ones included.

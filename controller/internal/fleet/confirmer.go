@@ -2,8 +2,6 @@ package fleet
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"maps"
 	"reflect"
 	"slices"
@@ -11,118 +9,52 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/util/flowcontrol"
 
-	"github.com/ballast-rollouts/ballast/controller/internal/outbound"
 	"github.com/ballast-rollouts/ballast/traffic"
-	"github.com/ballast-rollouts/ballast/traffic/skipper"
 )
 
-const (
-	pollInterval    = 250 * time.Millisecond
-	maxPollInterval = 2 * time.Second
-	readTimeout     = 10 * time.Second
-	// dropPatience is a few of Skipper's polls. A route that is missing for longer has been dropped.
-	dropPatience = 10 * time.Second
-	// refusalRecheck is how often a refused trial is read again, in case the Skippers have been given another flag.
-	refusalRecheck = 15 * time.Second
-)
+const pollInterval = 250 * time.Millisecond
 
-// Confirmer confirms plans and trials. One read of each Skipper serves all Rollouts, and none is made while none waits.
+// Confirmer confirms plans and trials. It reads each Skipper by itself, for all the Rollouts that still lack its answer,
+// and none while nothing waits.
 type Confirmer struct {
 	fleet *Fleet
 	wake  func(types.NamespacedName)
 	asked chan struct{}
+	// backoff spaces out the reads of a Skipper that fails.
+	backoff *flowcontrol.Backoff
 
 	mu      sync.Mutex
 	waiting map[types.NamespacedName]*awaited
 	// trials are by Rollout and name.
 	trials map[types.NamespacedName]map[string]*awaited
-}
-
-// Check returns what one Skipper's routes lack of a plan, or nil if they serve it.
-type Check func(*skipper.Table) error
-
-// Verdict is what the Skippers last showed of a plan or a trial. It is zero until they have been read.
-type Verdict struct {
-	// Passed says that every Skipper shows it. Confirmed is then the plan, if it is about one.
-	Passed    bool
-	Confirmed *traffic.Plan
-	// Pending says what is still awaited, and Dropped which route of a plan a Skipper must have refused.
-	Pending, Dropped string
-	// Refused is the field for which a Skipper has refused a trial.
-	Refused string
-	// ReadAt is when the read began, so all that it saw is at least as new.
-	ReadAt time.Time
-}
-
-// awaited is one Rollout's request for a confirmation.
-type awaited struct {
-	rollout   types.NamespacedName
-	plan      *traffic.Plan
-	check     Check
-	notBefore time.Time
-	// since is when dropPatience began to run.
-	since    time.Time
-	lastRead Verdict
-}
-
-// fresh is the last read, unless that is a confirmation which is too old to count.
-func (a *awaited) fresh() Verdict {
-	if a.lastRead.Passed && a.lastRead.ReadAt.Before(a.notBefore) {
-		return Verdict{}
-	}
-	return a.lastRead
-}
-
-// record stores the result of a read, and reports whether the verdict now says something else.
-func (a *awaited) record(problem error, readAt time.Time) (changed bool) {
-	before := a.fresh()
-	if a.lastRead.Passed {
-		a.since = readAt // a Skipper that has joined since gets its few polls too
-	}
-	a.lastRead = a.judge(problem, readAt)
-	a.lastRead.ReadAt = readAt
-	after := a.fresh()
-	after.ReadAt = before.ReadAt
-	return after != before
-}
-
-func (a *awaited) judge(problem error, readAt time.Time) Verdict {
-	switch refusal, refused := errors.AsType[*skipper.RefusedError](problem); {
-	case problem == nil:
-		return Verdict{Passed: true, Confirmed: a.plan}
-	case refused:
-		return Verdict{Pending: problem.Error(), Refused: refusal.Field.String()}
-	case !errors.Is(problem, skipper.ErrMissing):
-		return Verdict{Pending: problem.Error()}
-	case readAt.Sub(a.since) < dropPatience:
-		return Verdict{Pending: problem.Error() + " yet"}
-	}
-	return Verdict{Dropped: fmt.Sprintf("%s after %s, so requests may be failing: check the filters, predicates and class, and Skipper's log", problem, dropPatience)}
+	// readers are by address.
+	readers map[string]*reader
 }
 
 // NewConfirmer returns a Confirmer that calls wake when a Rollout's verdict changes in more than its time.
 func NewConfirmer(fleet *Fleet, wake func(types.NamespacedName)) *Confirmer {
 	return &Confirmer{
-		fleet: fleet, wake: wake, asked: make(chan struct{}, 1),
-		waiting: map[types.NamespacedName]*awaited{}, trials: map[types.NamespacedName]map[string]*awaited{},
+		fleet: fleet, wake: wake, asked: make(chan struct{}, 1), backoff: flowcontrol.NewBackOff(2*pollInterval, maxBackoff),
+		waiting: map[types.NamespacedName]*awaited{}, trials: map[types.NamespacedName]map[string]*awaited{}, readers: map[string]*reader{},
 	}
 }
 
-// Await asks for a plan, which has been written, to be confirmed by a read that begins after the first
+// Await asks for a plan, which has been written, to be confirmed by reads that begin after the first
 // call for that plan, and not before notBefore.
 //
 // A plan that was confirmed by a read at 12:00:00 and is awaited with 12:00:30 is read again, at that
 // time or at once if it has passed. Until the answer is there, its verdict is the old one.
-func (c *Confirmer) Await(rollout types.NamespacedName, plan *traffic.Plan, notBefore time.Time, check Check) {
+func (c *Confirmer) Await(rollout types.NamespacedName, plan *traffic.Plan, notBefore time.Time, checks ...Check) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	a := c.waiting[rollout]
 	if a == nil || !reflect.DeepEqual(a.plan, plan) {
-		a = &awaited{rollout: rollout, plan: plan, since: time.Now()}
+		a = newAwaited(rollout, plan)
 		c.waiting[rollout] = a
 	}
-	a.check, a.notBefore = check, notBefore
+	a.checks, a.notBefore = checks, notBefore
 	if !a.fresh().Passed {
 		c.ask()
 	}
@@ -147,22 +79,24 @@ func (c *Confirmer) Verdict(rollout types.NamespacedName) Verdict {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if a := c.waiting[rollout]; a != nil {
-		return a.lastRead
+		return a.verdict
 	}
 	return Verdict{}
 }
 
-// Run polls the Skippers while any plan is unconfirmed, until ctx ends.
+// Run polls the Skippers while anything is unconfirmed, until ctx ends.
 func (c *Confirmer) Run(ctx context.Context) {
+	var reads sync.WaitGroup
+	defer reads.Wait()
 	for {
 		var again <-chan time.Time
-		asked, began := c.asked, time.Now()
-		if due, next := c.due(began); len(due) > 0 {
-			c.confirm(ctx, due)
-			// Large tables are read less often, so that reading takes at most half the time.
-			again, asked = time.After(min(max(pollInterval, time.Since(began)), maxPollInterval)), nil
+		asked := c.asked
+		due, next := c.due(ctx, time.Now())
+		c.dispatch(ctx, due, &reads)
+		if len(due) > 0 {
+			again, asked = time.After(pollInterval), nil
 		} else if !next.IsZero() {
-			again = time.After(next.Sub(began))
+			again = time.After(time.Until(next))
 		}
 		select {
 		case <-ctx.Done():
@@ -173,77 +107,65 @@ func (c *Confirmer) Run(ctx context.Context) {
 	}
 }
 
-// due returns the requests that need a read now, and the time at which the next of the others will.
-func (c *Confirmer) due(now time.Time) (due []*awaited, next time.Time) {
+// open returns the requests that are not confirmed, with the fleets that each is about.
+func (c *Confirmer) open() map[*awaited][]string {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	all := slices.Collect(maps.Values(c.waiting))
 	for _, trials := range c.trials {
 		all = slices.AppendSeq(all, maps.Values(trials))
 	}
+	open := map[*awaited][]string{}
 	for _, a := range all {
-		var at time.Time
-		if a.lastRead.Passed {
-			at = a.notBefore
-		} else if a.lastRead.Refused != "" {
-			at = a.lastRead.ReadAt.Add(refusalRecheck)
+		if !a.fresh().Passed {
+			var classes []string
+			for _, check := range a.checks {
+				classes = append(classes, check.Class)
+			}
+			open[a] = c.fleet.serving(classes...)
 		}
-		switch {
-		case a.fresh().Passed:
-		case !now.Before(at):
-			due = append(due, a)
-		case next.IsZero() || at.Before(next):
+	}
+	return open
+}
+
+// due returns by address the requests that need a read now, and the time at which the next of the others will.
+func (c *Confirmer) due(ctx context.Context, now time.Time) (due map[string][]*awaited, next time.Time) {
+	open, census := c.open(), c.fleet.newCensus(ctx)
+	asked := make(map[*awaited]members, len(open))
+	for a, fleets := range open {
+		asked[a] = census.of(fleets...)
+	}
+	dueBy := func(at time.Time) {
+		if next.IsZero() || at.Before(next) {
 			next = at
+		}
+	}
+
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	due = map[string][]*awaited{}
+	for a, members := range asked {
+		if a.verdict.Passed && now.Before(a.notBefore) {
+			dueBy(a.notBefore)
+			continue
+		}
+		a.ask(members)
+		if c.conclude(a); members.err != nil {
+			dueBy(now.Add(pollInterval))
+		}
+		for _, address := range members.addresses {
+			if at, needed := a.dueAt(address); needed && now.Before(at) {
+				dueBy(at)
+			} else if needed {
+				due[address] = append(due[address], a)
+			}
 		}
 	}
 	return due, next
 }
 
-// confirm reads every Skipper once, and gives each request its verdict.
-func (c *Confirmer) confirm(ctx context.Context, due []*awaited) {
-	readAt := time.Now()
-	addresses, tables, err := c.readAll(ctx)
-	for _, a := range due {
-		c.mu.Lock()
-		check := a.check
-		c.mu.Unlock()
-		problem := err
-		for i := 0; problem == nil && i < len(tables); i++ {
-			if problem = c.fleet.recovering(func() error { return check(tables[i]) }); problem != nil {
-				problem = fmt.Errorf("Skipper %s %w", addresses[i], problem) //nolint:staticcheck // a name
-			}
-		}
-		c.mu.Lock()
-		changed := a.record(problem, readAt)
-		c.mu.Unlock()
-		if changed {
-			c.wake(a.rollout)
-		}
+func (c *Confirmer) conclude(a *awaited) {
+	if a.conclude() {
+		c.wake(a.rollout)
 	}
-}
-
-func (c *Confirmer) readAll(ctx context.Context) ([]string, []*skipper.Table, error) {
-	addresses, err := c.fleet.addresses(ctx)
-	if err != nil {
-		return nil, nil, err
-	}
-	ctx, cancel := context.WithTimeout(ctx, readTimeout)
-	defer cancel()
-	tables, errs := make([]*skipper.Table, len(addresses)), make([]error, len(addresses))
-	var reads sync.WaitGroup
-	for i, address := range addresses {
-		reads.Go(func() {
-			errs[i] = c.fleet.recovering(func() (err error) {
-				tables[i], err = skipper.Fetch(ctx, c.fleet.client, address)
-				return err
-			})
-		})
-	}
-	reads.Wait()
-	for i, err := range errs {
-		if err != nil {
-			return nil, nil, fmt.Errorf("cannot read the routes of Skipper %s: %w", addresses[i], outbound.Cause(err))
-		}
-	}
-	return addresses, tables, nil
 }

@@ -16,21 +16,33 @@ import (
 	"github.com/ballast-rollouts/ballast/traffic/skipper"
 )
 
-func TestOnlyARouteThatStaysMissingCountsAsDropped(t *testing.T) {
-	a, missing := &awaited{since: time.Now()}, fmt.Errorf("%w the route", skipper.ErrMissing)
-	late := a.since.Add(dropPatience)
-	if got := a.judge(missing, late.Add(-time.Second)); got != (Verdict{Pending: "does not show the route yet"}) {
-		t.Errorf("during Skipper's poll: got %+v", got)
-	}
-	if got := a.judge(errors.New("shows old weights"), late); got != (Verdict{Pending: "shows old weights"}) {
-		t.Errorf("with a Skipper that lags: got %+v", got)
-	}
-	if got := a.judge(missing, late); got.Pending != "" || !strings.Contains(got.Dropped, "requests may be failing") {
-		t.Errorf("after several polls: got %+v", got)
+// ofOneSkipper returns a request, and a function that gives it its Skipper's answer and reports whether that wakes the Rollout.
+func ofOneSkipper() (*awaited, func(problem error, readAt time.Time) bool) {
+	a := newAwaited(shop, &traffic.Plan{})
+	a.ask(members{addresses: []string{"one"}, fleets: map[string][]string{"one": {""}}})
+	return a, func(problem error, readAt time.Time) bool {
+		a.record("one", skipper.Head{}, problem, readAt)
+		return a.conclude()
 	}
 }
 
-func served(*skipper.Table) error { return nil }
+func TestOnlyARouteThatStaysMissingCountsAsDropped(t *testing.T) {
+	a, record := ofOneSkipper()
+	now, missing := time.Now(), fmt.Errorf("%w the route", skipper.ErrMissing)
+	late := now.Add(dropPatience)
+	record(missing, now)
+	if record(missing, late.Add(-time.Second)); a.verdict.Pending != "does not show the route yet" || a.verdict.Dropped != "" {
+		t.Errorf("during Skipper's poll: got %+v", a.verdict)
+	}
+	if record(missing, late); a.verdict.Pending != "" || !strings.Contains(a.verdict.Dropped, "requests may be failing") {
+		t.Errorf("after several polls: got %+v", a.verdict)
+	}
+	if record(errors.New("shows old weights"), late); a.verdict != (Verdict{Pending: "shows old weights", ReadAt: late}) {
+		t.Errorf("with a Skipper that lags: got %+v", a.verdict)
+	}
+}
+
+var served = Check{Verify: func(*skipper.Table) error { return nil }}
 
 // confirming runs a Confirmer on one Skipper. nextVerdict waits until a Rollout is woken, and returns its verdict.
 func confirming(t *testing.T) (c *Confirmer, f *fakeSkipper, nextVerdict func() Verdict) {
@@ -70,21 +82,24 @@ func TestAConfirmationFromBeforeNotBeforeIsReadAgain(t *testing.T) {
 
 func TestAReadUnderWayDoesNotMeetALaterNotBefore(t *testing.T) {
 	now := time.Now()
-	a := &awaited{plan: &traffic.Plan{}, since: now.Add(-time.Hour), notBefore: now}
-	if a.record(nil, now.Add(-time.Millisecond)) || a.fresh() != (Verdict{}) {
+	a, record := ofOneSkipper()
+	a.notBefore = now
+	record(skipper.ErrMissing, now.Add(-time.Hour))
+	record(nil, now.Add(-time.Minute))
+	if record(nil, now.Add(-time.Millisecond)) || a.fresh() != (Verdict{}) {
 		t.Errorf("got %+v, want no verdict and no wake", a.fresh())
 	}
-	if !a.record(skipper.ErrMissing, now) || a.fresh().Pending == "" {
+	if !record(skipper.ErrMissing, now) || a.fresh().Pending == "" {
 		t.Errorf("a route that is missing after a confirmation should get new patience, got %+v", a.fresh())
 	}
-	if later := now.Add(time.Second); a.record(skipper.ErrMissing, later) || !a.fresh().ReadAt.Equal(later) {
+	if later := now.Add(time.Second); record(skipper.ErrMissing, later) || !a.fresh().ReadAt.Equal(later) {
 		t.Errorf("the same answer should move ReadAt and wake nobody, got %+v", a.fresh())
 	}
 }
 
 func TestAPanicCostsOneCheckAndShowsAsItsError(t *testing.T) {
 	c, _, nextVerdict := confirming(t)
-	c.Await(shop, &traffic.Plan{}, time.Time{}, func(*skipper.Table) error { panic("boom") })
+	c.Await(shop, &traffic.Plan{}, time.Time{}, Check{Verify: func(*skipper.Table) error { panic("boom") }})
 	if got := nextVerdict(); got.Confirmed != nil || !strings.Contains(got.Pending, "panic: boom") {
 		t.Errorf("got %+v, want the panic", got)
 	}
@@ -97,9 +112,9 @@ func TestAPanicCostsOneCheckAndShowsAsItsError(t *testing.T) {
 func TestATrialKeepsItsVerdictUntilItIsDropped(t *testing.T) {
 	c, f, _ := confirming(t)
 	trial := skipper.Trial{Kind: &k8s.Kind{Name: "Ingress"}, Objects: []k8s.Object{&networkingv1.Ingress{}}}
-	c.Try(shop, []skipper.Trial{trial})
+	c.Try(shop, []Trial{{Trial: trial}})
 	eventually(t, "the trial passes", func() bool { return c.TrialVerdicts(shop)[trial.Name()].Passed })
-	if c.Try(shop, []skipper.Trial{trial}); !c.TrialVerdicts(shop)[trial.Name()].Passed || f.routeReads.Load() != 1 {
+	if c.Try(shop, []Trial{{Trial: trial}}); !c.TrialVerdicts(shop)[trial.Name()].Passed || f.routeReads.Load() != 1 {
 		t.Errorf("asked again, got %+v after %d reads", c.TrialVerdicts(shop), f.routeReads.Load())
 	}
 	if c.Try(shop, nil); len(c.TrialVerdicts(shop)) > 0 {
@@ -108,10 +123,11 @@ func TestATrialKeepsItsVerdictUntilItIsDropped(t *testing.T) {
 }
 
 func TestARefusedTrialIsReadAgainOnlyNowAndThen(t *testing.T) {
-	c, a, now := NewConfirmer(nil, nil), &awaited{}, time.Now()
+	c, now := NewConfirmer(newFleet("one"), func(types.NamespacedName) {}), time.Now()
+	a, record := ofOneSkipper()
 	c.trials[shop] = map[string]*awaited{"twin": a}
-	a.record(&skipper.RefusedError{TrialRoute: skipper.TrialRoute{Field: field.NewPath("spec")}}, now)
-	if due, next := c.due(now.Add(time.Second)); a.lastRead.Refused != "spec" || len(due) > 0 || !next.Equal(now.Add(refusalRecheck)) {
-		t.Errorf("got %+v, with %d due and the next at %v", a.lastRead, len(due), next)
+	record(&skipper.RefusedError{TrialRoute: skipper.TrialRoute{Field: field.NewPath("spec")}}, now)
+	if due, next := c.due(t.Context(), now.Add(time.Second)); a.verdict.Refused != "spec" || len(due) > 0 || !next.Equal(now.Add(refusalRecheck)) {
+		t.Errorf("got %+v, with %d due and the next at %v", a.verdict, len(due), next)
 	}
 }

@@ -21,8 +21,18 @@ import (
 const maxMetricsBytes = 1 << 30
 
 var (
-	errNoMetric = errors.New("it lacks the metric skipper_serve_route_duration_seconds: start it with -metrics-flavour=prometheus -serve-route-metrics")
-	errNoCode   = errors.New("its metrics lack the status code: start it with -serve-status-code-metric")
+	errNoMetric = errors.New("it lacks the metric skipper_serve_route_duration_seconds: start it with -metrics-flavour=prometheus -serve-route-metrics, or for errors alone -serve-route-counter")
+	errNoCode   = errors.New("its metrics lack the status code: start it with -serve-status-code-metric, or for errors alone -serve-route-counter")
+)
+
+// detail is how much a Skipper's metrics say of its routes' answers.
+type detail int
+
+const (
+	// Before its first request a Skipper shows no such series, whatever its flags.
+	unknownDetail detail = iota
+	errorsOnly
+	errorsAndLatency
 )
 
 // counters are what one Skipper has counted since it started.
@@ -30,6 +40,7 @@ type counters struct {
 	// started tells one life of the Skipper from the next. It is empty without its runtime metrics.
 	started string
 	routes  map[string]*compare.Sample
+	detail  detail
 }
 
 // fetchCounters reads a Skipper's counters for some route ids.
@@ -58,11 +69,12 @@ func fetchCounters(ctx context.Context, client *http.Client, skipperURL string, 
 // parseCounters streams Prometheus' text format. Its own parser would build every series of every route.
 // Names are matched by their end, as -metrics-prefix changes their start.
 func parseCounters(text io.Reader, ids []string) (counters, error) {
-	read := counters{routes: make(map[string]*compare.Sample, len(ids))}
+	timed, untimed := make(map[string]*compare.Sample, len(ids)), make(map[string]*compare.Sample, len(ids))
 	for _, id := range ids {
-		read.routes[id] = &compare.Sample{}
+		timed[id], untimed[id] = &compare.Sample{}, &compare.Sample{}
 	}
-	var hasServed, hasMetric bool
+	var started string
+	var hasServed, hasHistogram, hasCodes, hasCounter bool
 	err := skipper.EachLine(text, func(line []byte) error {
 		end := bytes.IndexAny(line, "{ ")
 		if end <= 0 || line[0] == '#' {
@@ -70,25 +82,37 @@ func parseCounters(text io.Reader, ids []string) (counters, error) {
 		}
 		name, value := line[:end], line[bytes.LastIndexByte(line, ' ')+1:]
 		if _, part, ok := bytes.Cut(name, []byte("_serve_route_duration_seconds_")); ok {
-			hasMetric = true
-			if route := read.routes[string(label(line, "route"))]; route != nil {
+			if !hasHistogram { // its series all have the same labels
+				hasHistogram, hasCodes = true, len(label(line, "code")) > 0
+			}
+			if route := timed[string(label(line, "route"))]; route != nil && hasCodes {
 				return addSeries(route, string(part), line, string(value))
+			}
+		} else if bytes.HasSuffix(name, []byte("_serve_route_count")) {
+			hasCounter = true
+			if route := untimed[string(label(line, "route"))]; route != nil {
+				return addSeries(route, "count", line, string(value))
 			}
 		} else if bytes.HasSuffix(name, []byte("_route_lookup_duration_seconds_count")) {
 			hasServed = hasServed || string(value) != "0"
 		} else if string(name) == "process_start_time_seconds" {
-			read.started = string(value)
+			started = string(value)
 		}
 		return nil
 	})
-	if err != nil {
+	switch {
+	case err != nil:
 		return counters{}, err
-	}
-	// Before its first request a Skipper shows no such series, whatever its flags.
-	if hasServed && !hasMetric {
+	case hasCodes:
+		return counters{started, timed, errorsAndLatency}, nil
+	case hasCounter:
+		return counters{started, untimed, errorsOnly}, nil
+	case hasHistogram:
+		return counters{}, errNoCode
+	case hasServed:
 		return counters{}, errNoMetric
 	}
-	return read, nil
+	return counters{started, timed, unknownDetail}, nil
 }
 
 // label returns a label's value. None that is asked for can hold a quote.

@@ -18,7 +18,11 @@ import (
 var skipperService = types.NamespacedName{Namespace: "kube-system", Name: "skipper"}
 
 func newFleet(urls ...string) *Fleet {
-	return New(Config{URLs: urls, Log: slog.New(slog.DiscardHandler)})
+	var sources []Source
+	for _, url := range urls {
+		sources = append(sources, Source{URL: url})
+	}
+	return New(Config{Sources: sources, Log: slog.New(slog.DiscardHandler)})
 }
 
 // endpointSlicesOf makes a slice for each URL, since each has a port of its own.
@@ -50,16 +54,16 @@ func eventually(t *testing.T, what string, holds func() bool) {
 
 func TestAddressesAreTheServicesPodsAndThenTheURLs(t *testing.T) {
 	fleet := New(Config{
-		URLs: []string{"http://127.0.0.1:1"}, Service: skipperService,
+		Sources: []Source{{Service: skipperService}, {URL: "http://127.0.0.1:1"}},
 		EndpointSlices: func(context.Context, types.NamespacedName) ([]*discoveryv1.EndpointSlice, error) {
 			return endpointSlicesOf([]string{"http://127.0.0.1:3", "http://127.0.0.1:2", "http://127.0.0.1:3"}), nil
 		},
 	})
-	got, err := fleet.addresses(t.Context())
+	got, err := fleet.addresses(t.Context(), "")
 	if want := []string{"http://127.0.0.1:2", "http://127.0.0.1:3", "http://127.0.0.1:1"}; err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %v, %v, want %v", got, err, want)
 	}
-	if _, err := newFleet().addresses(t.Context()); err == nil || !strings.Contains(err.Error(), "--skipper-url") {
+	if _, err := newFleet().addresses(t.Context(), ""); err == nil || !strings.Contains(err.Error(), "--skipper-url") {
 		t.Errorf("an empty fleet should name the flags, got %v", err)
 	}
 }

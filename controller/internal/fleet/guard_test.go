@@ -88,7 +88,9 @@ func (f *fakeSkipper) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		promhttp.HandlerFor(f.registry, promhttp.HandlerOpts{}).ServeHTTP(w, r)
 		return
 	}
-	f.routeReads.Add(1)
+	if r.Method == http.MethodGet {
+		f.routeReads.Add(1)
+	}
 	var routes []string
 	for _, rollout := range []types.NamespacedName{shop, cart} {
 		for i := range f.services {
@@ -206,7 +208,7 @@ func TestTheGuardFollowsSkippersOnlyWhileSomethingIsWatched(t *testing.T) {
 	first, second := newFakeSkipper(t), newFakeSkipper(t)
 	var urls atomic.Value
 	urls.Store([]string{})
-	g := NewGuard(New(Config{Service: skipperService, EndpointSlices: func(context.Context, types.NamespacedName) ([]*discoveryv1.EndpointSlice, error) {
+	g := NewGuard(New(Config{Sources: []Source{{Service: skipperService}}, EndpointSlices: func(context.Context, types.NamespacedName) ([]*discoveryv1.EndpointSlice, error) {
 		return endpointSlicesOf(urls.Load().([]string)), nil
 	}}), func(types.NamespacedName) {})
 	g.interval = time.Millisecond

@@ -13,6 +13,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/ballast-rollouts/ballast/controller/internal/outbound"
 )
@@ -23,29 +24,43 @@ func (f *Fleet) ListenersOn(ctx context.Context, port uint16) (found outbound.Li
 	if port == supportPort {
 		return outbound.Listeners{Anywhere: true}, nil
 	}
-	if name := f.config.Service; name.Name != "" {
-		service, serviceErr := f.config.GetService(ctx, name)
-		endpointSlices, slicesErr := f.config.EndpointSlices(ctx, name)
-		if err := cmp.Or(serviceErr, slicesErr); err != nil {
-			return found, fmt.Errorf("--skipper-service %s: %w", name, err)
+	for _, source := range f.config.Sources {
+		var more outbound.Listeners
+		if source.URL != "" {
+			more, err = listenersAt(ctx, source.URL, port)
+		} else {
+			more, err = f.listenersOf(ctx, source.Service, port)
 		}
-		found = listenersBehind(service, endpointSlices, int32(port))
-	}
-	for _, text := range f.config.URLs {
-		address, err := url.Parse(text)
 		if err != nil {
 			return found, err
 		}
-		if own, _ := strconv.Atoi(cmp.Or(address.Port(), defaultPorts[address.Scheme])); own != int(port) {
-			continue
-		}
-		ips, err := net.DefaultResolver.LookupNetIP(ctx, "ip", address.Hostname())
-		if lookup, failed := errors.AsType[*net.DNSError](err); err != nil && (!failed || !lookup.IsNotFound) {
-			return found, err
-		}
-		found.Addresses = append(found.Addresses, ips...)
+		found.Anywhere, found.Addresses = found.Anywhere || more.Anywhere, append(found.Addresses, more.Addresses...)
 	}
 	return found, nil
+}
+
+func (f *Fleet) listenersOf(ctx context.Context, name types.NamespacedName, port uint16) (outbound.Listeners, error) {
+	service, serviceErr := f.config.GetService(ctx, name)
+	endpointSlices, slicesErr := f.config.EndpointSlices(ctx, name)
+	if err := cmp.Or(serviceErr, slicesErr); err != nil {
+		return outbound.Listeners{}, fmt.Errorf("--skipper-service %s: %w", name, err)
+	}
+	return listenersBehind(service, endpointSlices, int32(port)), nil
+}
+
+func listenersAt(ctx context.Context, text string, port uint16) (found outbound.Listeners, err error) {
+	address, err := url.Parse(text)
+	if err != nil {
+		return found, err
+	}
+	if own, _ := strconv.Atoi(cmp.Or(address.Port(), defaultPorts[address.Scheme])); own != int(port) {
+		return found, nil
+	}
+	found.Addresses, err = net.DefaultResolver.LookupNetIP(ctx, "ip", address.Hostname())
+	if lookup, failed := errors.AsType[*net.DNSError](err); failed && lookup.IsNotFound {
+		err = nil
+	}
+	return found, err
 }
 
 var defaultPorts = map[string]string{"http": "80", "https": "443"}

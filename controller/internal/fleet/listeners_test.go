@@ -42,7 +42,7 @@ slices:
 	}
 	var unreadable error
 	fleet := New(Config{
-		URLs: []string{"http://192.0.2.7:7001", "https://[2001:db8::7]/"}, Service: skipperService,
+		Sources: []Source{{Class: "public", Service: skipperService}, {URL: "http://192.0.2.7:7001"}, {Class: "internal", URL: "https://[2001:db8::7]/"}},
 		GetService: func(context.Context, types.NamespacedName) (*corev1.Service, error) {
 			return cluster.Service, unreadable
 		},

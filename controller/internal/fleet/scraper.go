@@ -4,8 +4,10 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"sync/atomic"
 	"time"
 
+	"golang.org/x/time/rate"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/ballast-rollouts/ballast/controller/internal/outbound"
@@ -23,7 +25,7 @@ const (
 //
 // Counters are kept by route id, and a RouteGroup's ids get another meaning when its backends change.
 // So it reads routes, counters, routes, counters, routes, and believes the difference between two
-// counters only if a Rollout's routes were the same all three times. That also keeps the weights
+// counters only if a Rollout's routes were the same every time. That also keeps the weights
 // constant within an interval.
 type scraper struct {
 	guard *Guard
@@ -33,6 +35,8 @@ type scraper struct {
 	routes    map[types.NamespacedName]routes
 	counters  counters
 	countedAt time.Time
+	// idleScrapes counts the latest scrapes in a row that found no request for any watched Rollout.
+	idleScrapes atomic.Int32
 }
 
 // routes are one Rollout's, at one reading.
@@ -42,8 +46,8 @@ type routes struct {
 	split, byHeader map[string][]string
 	// retried are the ids whose every answer stands for an error.
 	retried []string
-	// steady is true if they were the same at the reading before.
-	steady bool
+	// counted is true if they have been the same since before the last counters were read.
+	counted bool
 }
 
 func routesOf(table *skipper.Table, rollout types.NamespacedName) routes {
@@ -74,65 +78,116 @@ func (r routes) answered(before, after counters, canary, stable string) (compare
 	// Until Skipper has routes to both sides, what one of them answers has nothing to be compared with.
 	routed := len(r.split[canary])+len(r.byHeader[canary]) > 0 && len(r.split[stable]) > 0
 	interval := compare.Interval{Canary: ofCanary, Stable: ofStable, ByHeader: byHeader.Totals, HeaderOnly: len(r.split[canary]) == 0}
+	interval.Untimed = after.detail == errorsOnly
 	return interval, canaryOK && headerOK && stableOK && routed
 }
 
-func (s *scraper) run(ctx context.Context) {
+// run scrapes until that fails or ctx ends.
+func (s *scraper) run(ctx context.Context, pace *rate.Limiter) {
 	for {
-		start := time.Now()
-		err := s.guard.fleet.recovering(func() error { return s.scrape(ctx) })
-		if err != nil {
-			s.routes = nil
-		}
-		s.guard.noteHealth(ctx, s.url, outbound.Cause(err))
-
-		took := time.Since(start)
-		rest := s.guard.interval - took
-		if err == nil {
-			rest = max(rest, restFactor*took)
-		}
-		select {
-		case <-ctx.Done():
+		var took time.Duration
+		err := s.guard.fleet.recovering(func() error {
+			if err := s.awaitTurn(ctx, pace); err != nil {
+				return err
+			}
+			start := time.Now()
+			defer func() { took = time.Since(start) }()
+			return s.scrape(ctx)
+		})
+		s.guard.noteHealth(ctx, s.url, health{outbound.Cause(err), s.counters.detail})
+		if err != nil || sleep(ctx, max(s.guard.interval-took, restFactor*took)) != nil {
 			return
-		case <-time.After(rest):
 		}
 	}
+}
+
+// awaitTurn reads the routes one interval ahead of a turn that is far off, so that new weights cost no whole round of the panel.
+func (s *scraper) awaitTurn(ctx context.Context, pace *rate.Limiter) (err error) {
+	turn := pace.Reserve()
+	defer func() {
+		if err != nil {
+			turn.Cancel()
+		}
+	}()
+	if early := turn.Delay() - s.guard.interval; early > 0 {
+		if err := sleep(ctx, early); err != nil {
+			return err
+		}
+		if _, err := s.readRoutes(ctx); err != nil {
+			return err
+		}
+	}
+	return sleep(ctx, turn.Delay())
+}
+
+func sleep(ctx context.Context, duration time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(duration):
+		return nil
+	}
+}
+
+// readRoutes brings the routes of the watched Rollouts up to date, and returns those watches.
+func (s *scraper) readRoutes(ctx context.Context) (map[types.NamespacedName]*watch, error) {
+	ctx, cancel := context.WithTimeout(ctx, readTimeout)
+	defer cancel()
+	finder, watches := s.guard.fleet.finder, s.guard.watched()
+	head, err := finder.Head(ctx, s.url)
+	if err != nil {
+		return nil, err
+	}
+	table, err := finder.Find(ctx, s.url, head, slices.Collect(maps.Keys(watches)))
+	if err != nil {
+		return nil, err
+	}
+	current := make(map[types.NamespacedName]routes, len(watches))
+	for rollout := range watches {
+		before, now := s.routes[rollout], routesOf(table, rollout)
+		now.counted = before.counted && now.version == before.version
+		current[rollout] = now
+	}
+	s.routes = current
+	return watches, nil
 }
 
 func (s *scraper) scrape(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, scrapeTimeout)
 	defer cancel()
-
 	var ids []string
-	for _, r := range s.routes {
+	before := s.routes
+	for _, r := range before {
 		ids = append(ids, r.ids()...)
 	}
 	counted, err := fetchCounters(ctx, s.guard.fleet.client, s.url, ids)
 	if err != nil {
 		return err
 	}
-	for _, r := range s.routes {
+	for _, r := range before {
 		counted.asErrors(r.retried)
 	}
 	countedAt := time.Now()
-	table, err := skipper.Fetch(ctx, s.guard.fleet.client, s.url)
+	watches, err := s.readRoutes(ctx)
 	if err != nil {
 		return err
 	}
 
-	current := map[types.NamespacedName]routes{}
-	for rollout, w := range s.guard.watched() {
-		before, known := s.routes[rollout]
-		now := routesOf(table, rollout)
-		now.steady = known && now.version == before.version
-		current[rollout] = now
-
-		if before.steady && now.steady {
-			s.guard.observe(rollout, w, s.countedAt, countedAt, func(canary, stable string) (compare.Interval, bool) {
-				return now.answered(s.counters, counted, canary, stable)
-			})
+	idle := true
+	for rollout, w := range watches {
+		now := s.routes[rollout]
+		if now.counted && s.guard.observe(rollout, w, s.countedAt, countedAt, func(canary, stable string) (compare.Interval, bool) {
+			return now.answered(s.counters, counted, canary, stable)
+		}) {
+			idle = false
 		}
+		earlier, known := before[rollout]
+		now.counted = known && now.version == earlier.version
+		s.routes[rollout] = now
 	}
-	s.routes, s.counters, s.countedAt = current, counted, countedAt
+	if s.idleScrapes.Add(1); !idle {
+		s.idleScrapes.Store(0)
+	}
+	s.counters, s.countedAt = counted, countedAt
 	return nil
 }

@@ -3,7 +3,10 @@ package fleet
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
+
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/ballast-rollouts/ballast/controller/internal/outbound"
 )
@@ -20,11 +23,13 @@ const (
 func (g *Guard) checkSight(ctx context.Context) {
 	for delay := time.Duration(firstSightCheck); ; {
 		rest := g.interval
-		if g.onlyResting() {
-			if problem := g.sightProblem(ctx); ctx.Err() == nil {
-				g.mu.Lock()
-				g.noteBlindness(problem)
-				g.mu.Unlock()
+		if fleets := g.restingFleets(); len(fleets) > 0 {
+			for name := range fleets {
+				if problem := g.sightProblem(ctx, name); ctx.Err() == nil {
+					g.mu.Lock()
+					g.noteBlindness(name, problem)
+					g.mu.Unlock()
+				}
 			}
 			rest, delay = delay*g.interval, min(2*delay, lastSightCheck)
 		}
@@ -36,15 +41,20 @@ func (g *Guard) checkSight(ctx context.Context) {
 	}
 }
 
-func (g *Guard) onlyResting() bool {
+// restingFleets have guarded Rollouts, and none that is being watched.
+func (g *Guard) restingFleets() sets.Set[string] {
+	watched, resting := g.watchedFleets(), sets.New[string]()
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	return len(g.resting) > 0 && len(g.watches) == 0
+	for _, fleets := range g.resting {
+		resting.Insert(fleets...)
+	}
+	return resting.Delete(watched...)
 }
 
-// sightProblem is "" as soon as one Skipper can be read.
-func (g *Guard) sightProblem(ctx context.Context) (problem string) {
-	urls, err := g.fleet.addresses(ctx)
+// sightProblem is "" as soon as one Skipper of a fleet can be read.
+func (g *Guard) sightProblem(ctx context.Context, name string) (problem string) {
+	urls, err := g.fleet.addresses(ctx, name)
 	if err != nil {
 		return err.Error()
 	}
@@ -63,13 +73,23 @@ func (g *Guard) sightProblem(ctx context.Context) (problem string) {
 	return problem
 }
 
-// noteBlindness tells the Rollouts at rest why no Skipper can be read, or with "" that one can.
-func (g *Guard) noteBlindness(problem string) {
-	if problem == g.blindness {
+// noteBlindness tells the Rollouts at rest why no Skipper of a fleet can be read, or with "" that one can.
+func (g *Guard) noteBlindness(name, problem string) {
+	if problem == g.blindness[name] {
 		return
 	}
-	g.blindness = problem
-	for rollout := range g.resting {
-		g.wake(rollout)
+	g.blindness[name] = problem
+	for rollout, fleets := range g.resting {
+		if slices.Contains(fleets, name) {
+			g.wake(rollout)
+		}
 	}
+}
+
+// blindnessOf is "" unless none of some fleets can be read.
+func (g *Guard) blindnessOf(fleets []string) string {
+	if slices.ContainsFunc(fleets, func(name string) bool { return g.blindness[name] == "" }) {
+		return ""
+	}
+	return g.blindness[fleets[0]]
 }

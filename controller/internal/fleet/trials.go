@@ -6,8 +6,14 @@ import (
 	"github.com/ballast-rollouts/ballast/traffic/skipper"
 )
 
+// Trial is one for the Skippers that serve a class.
+type Trial struct {
+	skipper.Trial
+	Class string
+}
+
 // Try replaces a Rollout's trials. One that it had already keeps its verdict.
-func (c *Confirmer) Try(rollout types.NamespacedName, trials []skipper.Trial) {
+func (c *Confirmer) Try(rollout types.NamespacedName, trials []Trial) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	before := c.trials[rollout]
@@ -16,8 +22,9 @@ func (c *Confirmer) Try(rollout types.NamespacedName, trials []skipper.Trial) {
 	}
 	for _, trial := range trials {
 		a := before[trial.Name()]
-		if a == nil {
-			a = &awaited{rollout: rollout, check: func(table *skipper.Table) error { return table.CheckTrial(trial) }}
+		if a == nil || a.checks[0].Class != trial.Class {
+			a = newAwaited(rollout, nil)
+			a.checks = []Check{{trial.Class, func(table *skipper.Table) error { return table.CheckTrial(trial.Trial) }}}
 			c.ask()
 		}
 		c.trials[rollout][trial.Name()] = a
@@ -30,7 +37,7 @@ func (c *Confirmer) TrialVerdicts(rollout types.NamespacedName) map[string]Verdi
 	defer c.mu.Unlock()
 	verdicts := map[string]Verdict{}
 	for name, a := range c.trials[rollout] {
-		verdicts[name] = a.lastRead
+		verdicts[name] = a.verdict
 	}
 	return verdicts
 }

@@ -18,7 +18,6 @@ import (
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 	"github.com/ballast-rollouts/ballast/traffic/rank"
-	"github.com/ballast-rollouts/ballast/traffic/skipper"
 )
 
 // Cluster is one Rollout's view of the API server, for one pass. Reads come from caches that are never older than
@@ -64,11 +63,11 @@ type Background interface {
 	// KnowsSkippers reports whether there are Skippers to ask.
 	KnowsSkippers() bool
 	// AskSkippers has a written plan confirmed, by reads that begin no earlier than a time, until ForgetSkippers.
-	AskSkippers(plan *traffic.Plan, notBefore time.Time, check fleet.Check)
+	AskSkippers(plan *traffic.Plan, notBefore time.Time, checks []fleet.Check)
 	SkippersSay() fleet.Verdict
 	ForgetSkippers()
 	// TrySkippers replaces the trials that the last pass asked about. TrialVerdicts goes by their names.
-	TrySkippers([]skipper.Trial)
+	TrySkippers([]fleet.Trial)
 	TrialVerdicts() map[string]fleet.Verdict
 	// Serves tells which hosts the Rollout has, or its revisions may get. Neighbours returns the others that have told of one of
 	// some hosts, or name it, or have it among their spec.Options.ShortHosts.
@@ -78,7 +77,7 @@ type Background interface {
 	// CallHook and WatchGuard replace what the last pass asked for. nil ends it.
 	CallHook(*hook.Call)
 	HookResult() *hook.Result
-	WatchGuard(*compare.Watch)
+	WatchGuard(watch *compare.Watch, classes ...string)
 	GuardReport() *compare.Report
 	// Measure makes sure that an unfinished run is being worked on.
 	Measure(*v1alpha1.AnalysisRun)

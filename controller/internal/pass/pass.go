@@ -58,7 +58,7 @@ func (p Pass) Run(ctx context.Context) (again bool, err error) {
 	p.awaitRouters(seen, &decision, last.routes)
 	p.askAboutTrials(seen, &decision)
 	p.Background.CallHook(decision.Hook)
-	p.Background.WatchGuard(decision.Guard)
+	p.Background.WatchGuard(decision.Guard, seen.routers.classes()...)
 	if !decision.WakeAt.IsZero() {
 		p.Background.WakeAt(decision.WakeAt)
 	}

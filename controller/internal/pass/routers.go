@@ -31,17 +31,20 @@ type routers struct {
 type routeKind struct {
 	kind *k8s.Kind
 	path *field.Path
+	name string // the Rollout's
 	// blank has no settings. wanted is nil if the spec lacks this kind, and live if the Rollout has no such object.
 	blank, wanted, live skipper.Router
 	// changed says that wanted may replace live only after a trial.
 	changed bool
+	// objects are the Rollout's, trials included. They are collected only where there are Skippers to ask.
+	objects []k8s.Object
 }
 
 // skipperKinds returns a Rollout's, without what is live.
 func (p Pass) skipperKinds(rollout *v1alpha1.Rollout) []routeKind {
 	groupOptions, ingressOptions := p.Options.RouteGroup(rollout), p.Options.Ingress(rollout)
-	groups := routeKind{kind: routegroup.Kind, path: field.NewPath("spec", "routegroup"), blank: routegroup.New(nil, groupOptions)}
-	ingresses := routeKind{kind: ingress.Kind, path: field.NewPath("spec", "ingress"), blank: ingress.New(nil, ingressOptions)}
+	groups := routeKind{kind: routegroup.Kind, name: rollout.Name, path: field.NewPath("spec", "routegroup"), blank: routegroup.New(nil, groupOptions)}
+	ingresses := routeKind{kind: ingress.Kind, name: rollout.Name, path: field.NewPath("spec", "ingress"), blank: ingress.New(nil, ingressOptions)}
 	if settings := rollout.Spec.RouteGroup; settings != nil {
 		groups.wanted = routegroup.New(settings, groupOptions)
 	}

@@ -64,6 +64,11 @@ func (p Pass) collectRoutes(s *snapshot.Snapshot, given written) (*view, error) 
 		s.Route.Split = given.plan.Split() // a router that cannot be read back has at least accepted it
 	}
 	s.Route.AsksSkippers = p.Background.KnowsSkippers() && spec.UsesSkipper(&s.Rollout.Spec)
+	if s.Route.AsksSkippers {
+		if err := r.collectObjects(optionalKinds{store}); err != nil {
+			return nil, err
+		}
+	}
 	p.collectConfirmation(s, r, given)
 
 	in, err := p.collectNeighbours(s, r)
@@ -150,21 +155,22 @@ func (p Pass) awaitRouters(seen *view, decision *core.Decision, given written) {
 	case !wanted || given.plan == nil || !reflect.DeepEqual(given.plan, decision.Moves.Plan()):
 		p.Background.ForgetSkippers()
 	case skippers:
-		p.Background.AskSkippers(given.plan, decision.ConfirmAfter, skipperCheck(seen, seen.routers.skippers(decision.Moves.KeepsRoute()), *given.plan))
+		p.Background.AskSkippers(given.plan, decision.ConfirmAfter, skipperChecks(seen, seen.routers.skippers(decision.Moves.KeepsRoute()), *given.plan))
 	case !given.verified || given.at.Before(decision.ConfirmAfter):
 		p.Background.WakeAt(p.Background.Now().Add(time.Second))
 	}
 }
 
-func skipperCheck(seen *view, routers []skipper.Router, plan traffic.Plan) fleet.Check {
+func skipperChecks(seen *view, routers []skipper.Router, plan traffic.Plan) (checks []fleet.Check) {
 	// Skipper cannot show pods that there are not, as in a Rollout that is scaled to zero.
 	podless := slices.ContainsFunc(plan.Backends, func(b traffic.Backend) bool { return len(seen.Endpoints(b.Service)) == 0 })
-	return func(table *skipper.Table) error {
-		for _, router := range routers {
-			if err := router.Verify(table, plan); err != nil && (!podless || !errors.Is(err, skipper.ErrNoEndpoints)) {
+	for _, router := range routers {
+		checks = append(checks, fleet.Check{Class: seen.routers.classOf(router), Verify: func(table *skipper.Table) error {
+			if err := router.Verify(table, plan); !podless || !errors.Is(err, skipper.ErrNoEndpoints) {
 				return err
 			}
-		}
-		return nil
+			return nil
+		}})
 	}
+	return checks
 }

@@ -138,5 +138,9 @@ func (p Pass) writeTrials(ctx context.Context, store *store, seen *view, decisio
 
 func (p Pass) askAboutTrials(seen *view, decision *core.Decision) {
 	_, asked := p.trials(seen, decision)
-	p.Background.TrySkippers(asked)
+	var trials []fleet.Trial
+	for _, trial := range asked {
+		trials = append(trials, fleet.Trial{Trial: trial, Class: seen.routers.classOfTrial(trial)})
+	}
+	p.Background.TrySkippers(trials)
 }

@@ -94,7 +94,7 @@ func Judge(c Case) Judgement {
 		if standing == compare.Suspect && (before == compare.WarmingUp || before == compare.ShortOfRequests) {
 			next.Stage.WaitingSince = nil
 		}
-		j.Result, j.Followup = c.judgeStage(next, standing, report.Problem)
+		j.Result, j.Followup = c.judgeStage(next, standing, report)
 		if j.Result != check.Inconclusive && c.Clock.StoppedAt != nil {
 			next.Verdict, next.Message, j.Result = v1alpha1.GuardWatching, "waiting for the new revision to have its weight", check.Running
 		}
@@ -165,7 +165,7 @@ func (c Case) patience() time.Duration {
 
 // judgeStage puts the verdict into next. It holds the release while the guard cannot tell, and applies
 // onNoData when that has lasted too long.
-func (c Case) judgeStage(next *v1alpha1.GuardStatus, standing compare.Standing, problem string) (check.Result, wait.Followup) {
+func (c Case) judgeStage(next *v1alpha1.GuardStatus, standing compare.Standing, report compare.Report) (check.Result, wait.Followup) {
 	stage := &next.Stage
 	reason := map[compare.Standing]string{
 		compare.Blind:           "waiting for Skipper's metrics",
@@ -174,8 +174,11 @@ func (c Case) judgeStage(next *v1alpha1.GuardStatus, standing compare.Standing, 
 		compare.Suspect:         "the new revision may be worse than stable",
 		compare.NoWorse:         "no sign that the new revision is worse than stable",
 	}[standing]
-	if problem != "" {
-		reason += " (" + problem + ")"
+	if report.ErrorsOnly {
+		reason += " (errors only: Skipper's metrics have no latency by route and status code)"
+	}
+	if report.Problem != "" {
+		reason += " (" + report.Problem + ")"
 	}
 	if standing == compare.NoWorse {
 		next.Verdict, next.Message, stage.WaitingSince = v1alpha1.GuardPassing, reason, nil

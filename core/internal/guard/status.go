@@ -57,7 +57,9 @@ func (c Case) finding(evidence compare.Summary) string {
 	}
 	side := func(name string, t compare.Totals) string {
 		latency := "no successes to time"
-		if t.Successes() > 0 {
+		if t.Successes() > 0 && t.Seconds == 0 {
+			latency = "latency not measured"
+		} else if t.Successes() > 0 {
 			latency = fmt.Sprintf("mean latency %.1f ms", 1000*t.MeanSeconds())
 		}
 		return fmt.Sprintf("%s had %d requests, %d errors (%.1f%%), %s", name, t.Requests, t.Errors, 100*float64(t.Errors)/float64(max(t.Requests, 1)), latency)
