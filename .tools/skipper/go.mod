@@ -142,4 +142,7 @@ require (
 	sigs.k8s.io/yaml v1.6.0 // indirect
 )
 
-tool github.com/zalando/skipper/cmd/skipper
+tool (
+	github.com/zalando/skipper/cmd/routesrv
+	github.com/zalando/skipper/cmd/skipper
+)

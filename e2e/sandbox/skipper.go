@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"net/netip"
+	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -27,6 +28,10 @@ type SkipperOptions struct {
 	Algorithm TrafficAlgorithm
 	// PollInterval is 3 s by default.
 	PollInterval time.Duration
+	// Routesrv puts a real routesrv between the Skipper and the cluster. It polls as often, gets Flags too, and ends with the context of StartSkipper.
+	Routesrv bool
+	// OtherRoutes is how many routes of others it has beside the cluster's. OtherRoute says how to reach them.
+	OtherRoutes int
 	// Flags come last, so they can override the sandbox's.
 	Flags []string
 }
@@ -50,34 +55,56 @@ func (s *Sandbox) StartSkipper(ctx context.Context, options SkipperOptions) (*Sk
 	if err != nil {
 		return nil, err
 	}
-	address, err := s.FreeAddress()
-	if err != nil {
-		return nil, err
-	}
-	support, err := s.FreeAddress()
-	if err != nil {
-		return nil, err
-	}
-	process, err := s.runProgram("skipper", append([]string{
-		"-address=" + address,
-		"-support-listener=" + support,
+	poll := fmt.Sprint("-source-poll-timeout=", cmp.Or(options.PollInterval, 3*time.Second).Milliseconds())
+	source := []string{
 		"-kubernetes",
 		"-kubernetes-url=" + api.URL,
 		"-enable-kubernetes-endpointslices",
 		"-kubernetes-https-redirect=false",
 		"-kubernetes-backend-traffic-algorithm=" + string(cmp.Or(options.Algorithm, TrafficPredicate)),
-		fmt.Sprint("-source-poll-timeout=", cmp.Or(options.PollInterval, 3*time.Second).Milliseconds()),
+	}
+	if options.Routesrv {
+		routesrv, address, _, err := s.runRouter("routesrv", slices.Concat(source, []string{poll}, options.Flags))
+		if err != nil {
+			return nil, err
+		}
+		if err := routesrv.WaitHTTP(ctx, "http://"+address+"/routes"); err != nil {
+			return nil, err
+		}
+		source = []string{"-routes-urls=http://" + address + "/routes"}
+		context.AfterFunc(ctx, routesrv.Kill)
+	}
+	if options.OtherRoutes > 0 {
+		file, err := s.writeOtherRoutes(options.OtherRoutes)
+		if err != nil {
+			return nil, err
+		}
+		source = append(source, "-routes-file="+file)
+	}
+	process, address, support, err := s.runRouter("skipper", slices.Concat(source, []string{
+		poll,
 		"-wait-first-route-load",
-		"-wait-for-healthcheck-interval=0s",
 		"-metrics-flavour=prometheus",
 		"-serve-route-metrics",
 		"-access-log-disabled",
-	}, options.Flags...)...)
+	}, options.Flags))
 	if err != nil {
 		return nil, err
 	}
 	skipper := &Skipper{URL: "http://" + address, SupportURL: "http://" + support, API: api, process: process, supportAddress: support}
 	return skipper, skipper.waitUntilServing(ctx)
+}
+
+// runRouter starts Skipper or routesrv, and returns the addresses of its two listeners.
+func (s *Sandbox) runRouter(program string, flags []string) (process *Process, address, support string, err error) {
+	if address, err = s.FreeAddress(); err != nil {
+		return nil, "", "", err
+	}
+	if support, err = s.FreeAddress(); err != nil {
+		return nil, "", "", err
+	}
+	process, err = s.runProgram(program, append([]string{"-address=" + address, "-support-listener=" + support, "-wait-for-healthcheck-interval=0s"}, flags...)...)
+	return process, address, support, err
 }
 
 // Stop kills the Skipper.
