@@ -84,7 +84,9 @@ func (p *promises) checkPassed(index int, step spec.Step, promoted bool, status 
 	case spec.AnalysisStep:
 		suffix := map[v1alpha1.RunType]string{v1alpha1.StepRun: fmt.Sprint("step-", index), v1alpha1.PrePromotionRun: "pre", v1alpha1.PostPromotionRun: "post"}
 		run := get[*v1alpha1.AnalysisRun](p.c, kinds.AnalysisRun, fmt.Sprintf("shop-%s-%d-%s", status.CurrentPodHash, status.Attempt, suffix[step.Analysis.Kind]))
-		require(run != nil && !run.Spec.Terminate && (run.Status.Phase == v1alpha1.AnalysisSuccessful || (run.Status.Phase == v1alpha1.AnalysisInconclusive && promoted)),
+		// A step that is taken again after spec.traffic keeps the promote that has waived its run.
+		waived := run != nil && (promoted || slices.ContainsFunc(p.seen.Rollout.Status.AnalysisRuns, func(r v1alpha1.RolloutAnalysisRunStatus) bool { return r.Name == run.Name && r.Waived }))
+		require(run != nil && !run.Spec.Terminate && (run.Status.Phase == v1alpha1.AnalysisSuccessful || (run.Status.Phase == v1alpha1.AnalysisInconclusive && waived)),
 			"P6: step %d is passed without a successful run", index)
 	case spec.HookStep:
 		result := p.seen.Hook
