@@ -14,9 +14,9 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/record"
 
 	"github.com/ballast-rollouts/ballast/controller/internal/analysis"
+	"github.com/ballast-rollouts/ballast/controller/internal/events"
 	"github.com/ballast-rollouts/ballast/controller/internal/fleet"
 	"github.com/ballast-rollouts/ballast/controller/internal/kube"
 	"github.com/ballast-rollouts/ballast/controller/internal/outbound"
@@ -67,7 +67,7 @@ type controller struct {
 	plugins    *plugin.Host
 	analyses   *analysis.Runner
 	outbound   *http.Client
-	events     record.EventRecorder
+	events     *events.Sender
 	metrics    *metrics
 	// following is true while another replica leads.
 	following atomic.Bool
@@ -109,9 +109,7 @@ func (c *controller) lead(ctx, allowed context.Context, restConfig *rest.Config)
 	if c.cluster, err = kube.NewCluster(allowed, restConfig, c.Namespace); err != nil {
 		return err
 	}
-	if c.events, err = newRecorder(allowed, restConfig); err != nil {
-		return err
-	}
+	c.events = events.NewSender(c.cluster.CreateEvent, c.Workers, c.Log)
 	c.plugins = plugin.NewHost(c.Plugins, c.Log)
 	defer c.plugins.Close()
 	c.Plugin = func(rollout *v1alpha1.Rollout, name string) traffic.Router {
@@ -123,9 +121,10 @@ func (c *controller) lead(ctx, allowed context.Context, restConfig *rest.Config)
 	if c.analyses, err = c.newAnalyses(ctx, restConfig); err != nil || ctx.Err() != nil {
 		return err
 	}
-	c.metrics.watch(c.ownRollouts)
+	c.metrics.watch(c.ownRollouts, c.events.Lost)
 
-	var running sync.WaitGroup
+	var running, sending sync.WaitGroup
+	sending.Go(func() { c.events.Run(allowed) })
 	c.setUpFleet()
 	running.Go(func() { c.analyses.Run(ctx) })
 	running.Go(func() { c.confirmer.Run(ctx) })
@@ -137,15 +136,13 @@ func (c *controller) lead(ctx, allowed context.Context, restConfig *rest.Config)
 		})
 	}
 	c.Log.Info("Leading", "namespace", cmp.Or(c.Namespace, "all"), "rollouts", len(c.ownRollouts()))
-	wait.UntilWithContext(ctx, func(context.Context) {
-		for _, rollout := range c.ownRollouts() {
-			c.queue.add(kube.KeyOf(rollout), routine)
-		}
-	}, c.Interval)
+	c.revisit(ctx)
 
 	c.queue.ShutDown()
 	defer time.AfterFunc(shutdownGrace, stop).Stop()
 	running.Wait()
+	c.events.Close()
+	sending.Wait()
 	return nil
 }
 

@@ -6,53 +6,49 @@ import (
 	"os"
 	"strings"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	coordinationv1 "k8s.io/api/coordination/v1"
 	"k8s.io/apimachinery/pkg/util/uuid"
-	coordinationv1 "k8s.io/client-go/kubernetes/typed/coordination/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/leaderelection"
-	"k8s.io/client-go/tools/leaderelection/resourcelock"
+
+	"github.com/ballast-rollouts/ballast/controller/typed"
+	"github.com/ballast-rollouts/ballast/core/kinds"
 )
 
 // leadWhenElected gives the lease up only after the last pass has ended, so a successor starts at once and alone.
 func (c *controller) leadWhenElected(ctx context.Context, restConfig *rest.Config) error {
 	leaseConfig := rest.CopyConfig(restConfig)
 	leaseConfig.RateLimiter, leaseConfig.Timeout = nil, renewDeadline/2 // renewals must not queue behind other requests
-	client, err := coordinationv1.NewForConfig(leaseConfig)
+	client, err := typed.New[coordinationv1.Lease, coordinationv1.LeaseList](leaseConfig, kinds.Lease)
 	if err != nil {
 		return err
 	}
 	host, _ := os.Hostname()
-	identity := host + "_" + string(uuid.NewUUID())
-	lock := &lease{Interface: &resourcelock.LeaseLock{
-		LeaseMeta:  metav1.ObjectMeta{Namespace: c.LeaseNamespace, Name: strings.TrimSuffix("ballast-"+c.ControllerID, "-")},
-		Client:     client,
-		LockConfig: resourcelock.ResourceLockConfig{Identity: identity},
-	}}
+	lock := &lease{client: client(c.LeaseNamespace), name: strings.TrimSuffix("ballast-"+c.ControllerID, "-"), identity: host + "_" + string(uuid.NewUUID())}
 
-	elected := make(chan context.Context, 1)
-	elector, err := leaderelection.NewLeaderElector(leaderelection.LeaderElectionConfig{
-		Lock: lock, LeaseDuration: leaseDuration, RenewDeadline: renewDeadline, RetryPeriod: retryPeriod,
-		Callbacks: leaderelection.LeaderCallbacks{
-			OnStartedLeading: func(leading context.Context) { elected <- leading },
-			OnStoppedLeading: func() {},
-			OnNewLeader:      func(leader string) { c.following.Store(leader != identity) },
-		},
-	})
-	if err != nil {
-		return err
-	}
+	elected, stopped := make(chan struct{}, 1), make(chan struct{})
 	electing, stopElecting := context.WithCancel(context.WithoutCancel(ctx))
-	stopped := make(chan struct{})
 	go func() {
 		defer close(stopped)
-		elector.Run(electing)
+		wait.JitterUntilWithContext(electing, func(ctx context.Context) {
+			holder, err := lock.claim(ctx)
+			switch {
+			case err != nil && ctx.Err() == nil:
+				c.Log.Warn("Cannot claim the lease", "error", err)
+			case err != nil:
+			case holder != lock.identity:
+				c.following.Store(true)
+			case len(elected) == 0:
+				c.following.Store(false)
+				elected <- struct{}{}
+			}
+		}, retryPeriod, 0.2, true)
 	}()
 
 	select {
 	case <-ctx.Done():
-	case leading := <-elected:
-		leading = lock.whileHeld(leading)
+	case <-elected:
+		leading := lock.whileHeld(electing)
 		fenced := rest.CopyConfig(restConfig)
 		fenced.Wrap(func(next http.RoundTripper) http.RoundTripper { return fence{lock, next} })
 		if err = c.lead(ctx, leading, fenced); leading.Err() != nil {

@@ -7,8 +7,12 @@ import (
 	"sync/atomic"
 	"time"
 
+	coordinationv1 "k8s.io/api/coordination/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
-	"k8s.io/client-go/tools/leaderelection/resourcelock"
+	"k8s.io/client-go/gentype"
+	"k8s.io/utils/ptr"
 )
 
 // A leader stops renewDeadline after its last renewal began, five seconds before another may begin.
@@ -23,36 +27,55 @@ var errLeaseLost = errors.New("the lease was lost")
 // lease is a lock that knows whether it is still held. client-go's elector does not: it counts
 // renewDeadline from its first failed try, so a leader that was stalled would go on beside its successor.
 type lease struct {
-	resourcelock.Interface
+	client         *gentype.ClientWithList[*coordinationv1.Lease, *coordinationv1.LeaseList]
+	name, identity string
+
+	// seen is the version that was last read, and seenAt is since when. Only this clock says when it has expired, never the holder's.
+	seen    string
+	seenAt  time.Time
 	renewed atomic.Pointer[time.Time]
+	// lost is for good: caches that have missed another leader's writes must not be acted on again.
+	lost atomic.Bool
 }
 
-func (l *lease) Get(ctx context.Context) (*resourcelock.LeaderElectionRecord, []byte, error) {
-	record, raw, err := l.Interface.Get(ctx)
-	if err == nil && record.HolderIdentity != l.Identity() {
-		l.renewed.Store(nil)
+// claim takes the lease or renews it, unless another holds it, and returns the holder. Of two that try at once, one meets a conflict.
+func (l *lease) claim(ctx context.Context) (holder string, err error) {
+	began := metav1.NowMicro()
+	stored, err := l.client.Get(ctx, l.name, metav1.GetOptions{})
+	if apierrors.IsNotFound(err) {
+		stored, err = l.client.Create(ctx, &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Name: l.name}}, metav1.CreateOptions{})
 	}
-	return record, raw, err
-}
-
-func (l *lease) Create(ctx context.Context, record resourcelock.LeaderElectionRecord) error {
-	return l.note(record, l.Interface.Create(ctx, record))
-}
-
-func (l *lease) Update(ctx context.Context, record resourcelock.LeaderElectionRecord) error {
-	return l.note(record, l.Interface.Update(ctx, record))
-}
-
-func (l *lease) note(written resourcelock.LeaderElectionRecord, err error) error {
-	if err == nil {
-		l.renewed.Store(&written.RenewTime.Time)
+	if err != nil {
+		return "", err
 	}
-	return err
+	if stored.ResourceVersion != l.seen {
+		l.seen, l.seenAt = stored.ResourceVersion, time.Now()
+	}
+	spec := &stored.Spec
+	if holder = ptr.Deref(spec.HolderIdentity, ""); holder != l.identity {
+		if holder != "" && l.renewed.Load() != nil {
+			l.lost.Store(true)
+		}
+		if l.lost.Load() || (holder != "" && time.Since(l.seenAt) < time.Duration(ptr.Deref(spec.LeaseDurationSeconds, 0))*time.Second) {
+			return holder, nil
+		}
+		spec.AcquireTime, spec.LeaseTransitions = &began, new(ptr.Deref(spec.LeaseTransitions, -1)+1)
+	}
+	spec.HolderIdentity, spec.RenewTime, spec.LeaseDurationSeconds = &l.identity, &began, new(int32(leaseDuration.Seconds()))
+	if _, err := l.client.Update(ctx, stored, metav1.UpdateOptions{}); err != nil {
+		return "", err
+	}
+	l.renewed.Store(&began.Time)
+	return l.identity, nil
 }
 
 func (l *lease) held() bool {
-	renewed := l.renewed.Load()
-	return renewed != nil && time.Since(*renewed) < renewDeadline
+	if renewed := l.renewed.Load(); renewed == nil {
+		return false
+	} else if time.Since(*renewed) >= renewDeadline {
+		l.lost.Store(true)
+	}
+	return !l.lost.Load()
 }
 
 // whileHeld returns a context that ends soon after the lease is lost.
@@ -65,16 +88,17 @@ func (l *lease) whileHeld(ctx context.Context) context.Context {
 	return ctx
 }
 
-// release lets a successor start at once. client-go's own would also run when the lease is lost, and delay the stop.
+// release lets a successor start at once.
 func (l *lease) release(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, retryPeriod)
 	defer cancel()
-	record, _, err := l.Interface.Get(ctx)
-	if err != nil || record.HolderIdentity != l.Identity() {
+	stored, err := l.client.Get(ctx, l.name, metav1.GetOptions{})
+	if err != nil || ptr.Deref(stored.Spec.HolderIdentity, "") != l.identity {
 		return err
 	}
-	record.HolderIdentity = ""
-	return l.Interface.Update(ctx, *record)
+	stored.Spec.HolderIdentity = new("")
+	_, err = l.client.Update(ctx, stored, metav1.UpdateOptions{})
+	return err
 }
 
 // fence lets no request out without the lease: after a stall, a pass can wake before whileHeld does.

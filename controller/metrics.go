@@ -44,7 +44,9 @@ func newMetrics(queueDepth func() int) *metrics {
 	return m
 }
 
-func (m *metrics) watch(rollouts func() []*v1alpha1.Rollout) {
+func (m *metrics) watch(rollouts func() []*v1alpha1.Rollout, lostEvents func() int64) {
+	promauto.With(m.registry).NewCounterFunc(prometheus.CounterOpts{Name: "ballast_events_lost_total", Help: "Events that could not be sent."},
+		func() float64 { return float64(lostEvents()) })
 	m.rollouts.Store(&rollouts)
 }
 

@@ -3,7 +3,10 @@ package kinds
 
 import (
 	appsv1 "k8s.io/api/apps/v1"
+	authenticationv1 "k8s.io/api/authentication/v1"
 	autoscalingv2 "k8s.io/api/autoscaling/v2"
+	batchv1 "k8s.io/api/batch/v1"
+	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
 	policyv1 "k8s.io/api/policy/v1"
@@ -35,6 +38,14 @@ var (
 	Autoscaler       = kind("HorizontalPodAutoscaler", "horizontalpodautoscalers", autoscalingv2.SchemeGroupVersion, autoscalingv2.AddToScheme)
 	DisruptionBudget = kind("PodDisruptionBudget", "poddisruptionbudgets", policyv1.SchemeGroupVersion, policyv1.AddToScheme)
 	CredentialSet    = kind("PlatformCredentialsSet", "platformcredentialssets", schema.GroupVersion{Group: "zalando.org", Version: "v1"}, nil)
+)
+
+// The kinds that no decision reads.
+var (
+	Event             = kind("Event", "events", corev1.SchemeGroupVersion, corev1.AddToScheme)
+	Job               = kind("Job", "jobs", batchv1.SchemeGroupVersion, batchv1.AddToScheme)
+	Lease             = kind("Lease", "leases", coordinationv1.SchemeGroupVersion, coordinationv1.AddToScheme)
+	SelfSubjectReview = kind("SelfSubjectReview", "selfsubjectreviews", authenticationv1.SchemeGroupVersion, authenticationv1.AddToScheme)
 )
 
 func kind(name, resource string, version schema.GroupVersion, addToScheme func(*runtime.Scheme) error) *k8s.Kind {

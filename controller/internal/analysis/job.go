@@ -34,7 +34,7 @@ var jobPoll = wait.Backoff{Duration: 200 * time.Millisecond, Factor: 1.5, Cap: 5
 
 // runJob creates a turn's Job, or finds the one from before a restart, and waits for its end.
 func (p *providers) runJob(ctx context.Context, run *v1alpha1.AnalysisRun, task rules.Task) (verdict rules.Verdict, err error) {
-	jobs := p.batch.Jobs(run.Namespace)
+	jobs := p.jobs(run.Namespace)
 	if err := p.createJob(ctx, run, task); err != nil && !apierrors.IsAlreadyExists(err) {
 		return verdict, fmt.Errorf("creating the Job: %w", err)
 	}
@@ -75,7 +75,7 @@ func (p *providers) createJob(ctx context.Context, run *v1alpha1.AnalysisRun, ta
 		return err
 	}
 	defer leave()
-	_, err = p.batch.Jobs(run.Namespace).Create(ctx, newJob(run, task), metav1.CreateOptions{})
+	_, err = p.jobs(run.Namespace).Create(ctx, newJob(run, task), metav1.CreateOptions{})
 	return err
 }
 
@@ -130,7 +130,7 @@ func (p *providers) whyStuck(ctx context.Context, job *batchv1.Job) string {
 		return ""
 	}
 	pods := pager.ListPager{PageSize: podsPerPage, PageFn: func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
-		return p.core.Pods(job.Namespace).List(ctx, options)
+		return p.pods(job.Namespace).List(ctx, options)
 	}}
 	started := job.Status.Succeeded+job.Status.Failed > 0
 	var reason string
@@ -156,7 +156,7 @@ func (p *providers) whyStuck(ctx context.Context, job *batchv1.Job) string {
 
 // deleteJob leaves alone a Job that is not the run's: the name comes from status, which others can write.
 func (p *providers) deleteJob(ctx context.Context, run *v1alpha1.AnalysisRun, name string) error {
-	jobs := p.batch.Jobs(run.Namespace)
+	jobs := p.jobs(run.Namespace)
 	job, err := jobs.Get(ctx, name, metav1.GetOptions{})
 	if err == nil && metav1.IsControlledBy(job, run) {
 		err = jobs.Delete(ctx, name, metav1.DeleteOptions{PropagationPolicy: new(metav1.DeletePropagationBackground)})

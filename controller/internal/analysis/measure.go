@@ -12,31 +12,35 @@ import (
 
 	"golang.org/x/oauth2"
 	"golang.org/x/oauth2/clientcredentials"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	typedbatchv1 "k8s.io/client-go/kubernetes/typed/batch/v1"
-	typedcorev1 "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/rest"
 
 	"github.com/ballast-rollouts/ballast/controller/internal/outbound"
+	"github.com/ballast-rollouts/ballast/controller/typed"
 	rules "github.com/ballast-rollouts/ballast/core/analysis"
+	"github.com/ballast-rollouts/ballast/core/kinds"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
 
 // providers take measurements.
 type providers struct {
-	core               typedcorev1.CoreV1Interface
-	batch              typedbatchv1.BatchV1Interface
+	pods               typed.Client[*corev1.Pod, *corev1.PodList]
+	secretsIn          typed.Client[*corev1.Secret, *corev1.SecretList]
+	jobs               typed.Client[*batchv1.Job, *batchv1.JobList]
 	verified, insecure *http.Client
 	requests, work     *gate
 }
 
 func newProviders(cluster *rest.Config, options outbound.Options) (*providers, error) {
-	core, coreErr := typedcorev1.NewForConfig(cluster)
-	batch, batchErr := typedbatchv1.NewForConfig(cluster)
-	p := &providers{core: core, batch: batch, verified: outbound.New(options), requests: newGate(requestLimits), work: newGate(workLimits)}
+	pods, podsErr := typed.New[corev1.Pod, corev1.PodList](cluster, kinds.Pod)
+	secrets, secretsErr := typed.New[corev1.Secret, corev1.SecretList](cluster, kinds.Secret)
+	jobs, jobsErr := typed.New[batchv1.Job, batchv1.JobList](cluster, kinds.Job)
+	p := &providers{pods: pods, secretsIn: secrets, jobs: jobs, verified: outbound.New(options), requests: newGate(requestLimits), work: newGate(workLimits)}
 	options.SkipTLSVerify = true
 	p.insecure = outbound.New(options)
-	return p, errors.Join(coreErr, batchErr)
+	return p, errors.Join(podsErr, secretsErr, jobsErr)
 }
 
 // measure blocks until it has a measurement. Whatever goes wrong is in that, and nowhere else, because
@@ -121,7 +125,7 @@ func (q *query) ask(ctx context.Context, namespace string, fetch fetcher, limit 
 func (q *query) reveal(ctx context.Context, namespace string) (v1alpha1.MetricProvider, error) {
 	values := map[string]string{}
 	for name, ref := range q.metric.Secrets {
-		secret, err := q.core.Secrets(namespace).Get(ctx, ref.Name, metav1.GetOptions{})
+		secret, err := q.secretsIn(namespace).Get(ctx, ref.Name, metav1.GetOptions{})
 		if err != nil {
 			return v1alpha1.MetricProvider{}, fmt.Errorf("argument %q: %w", name, err)
 		}

@@ -1,6 +1,7 @@
 package kube
 
 import (
+	"bufio"
 	"context"
 	"encoding/json"
 	"io"
@@ -23,7 +24,7 @@ type selfDecoding interface {
 }
 
 // openWatch decodes the events of Ballast's own kinds directly. They only come as JSON, which
-// client-go, to learn the types that are known here, would scan three times as often.
+// client-go, to learn the types that are known here, would scan several times as often.
 // BenchmarkWatch compares the two. Every status write comes back as such an event.
 func openWatch(ctx context.Context, request *rest.Request, kind *k8s.Kind) (apiwatch.Interface, error) {
 	if kind.Resource.GroupVersion() != v1alpha1.GroupVersion {
@@ -41,23 +42,33 @@ func openWatch(ctx context.Context, request *rest.Request, kind *k8s.Kind) (apiw
 	if err != nil {
 		return nil, err
 	}
-	return apiwatch.NewStreamWatcher(&eventDecoder{body, json.NewDecoder(body), empty, newStrategies()},
+	return apiwatch.NewStreamWatcher(&eventDecoder{body, bufio.NewReader(body), empty, newStrategies()},
 		apierrors.NewClientErrorReporter(http.StatusInternalServerError, http.MethodGet, "ClientWatchDecoding")), nil
 }
 
 type eventDecoder struct {
 	body       io.Closer
-	events     *json.Decoder
+	// events has one on each line.
+	events     *bufio.Reader
 	empty      runtime.Object
 	strategies strategies
 }
 
 func (d *eventDecoder) Decode() (apiwatch.EventType, runtime.Object, error) {
+	line, err := d.events.ReadBytes('\n')
+	if err != nil {
+		return "", nil, err
+	}
+	if _, isRollout := d.empty.(*v1alpha1.Rollout); isRollout {
+		if kind, rollout := d.strategies.decodeEvent(line); rollout != nil {
+			return kind, rollout, nil
+		}
+	}
 	var event struct {
 		Type   apiwatch.EventType `json:"type"`
 		Object json.RawMessage    `json:"object"`
 	}
-	if err := d.events.Decode(&event); err != nil {
+	if err := json.Unmarshal(line, &event); err != nil {
 		return "", nil, err
 	}
 	if event.Type == apiwatch.Error {
@@ -65,9 +76,6 @@ func (d *eventDecoder) Decode() (apiwatch.EventType, runtime.Object, error) {
 		return event.Type, status, json.Unmarshal(event.Object, status)
 	}
 	object := d.empty.DeepCopyObject().(selfDecoding)
-	if rollout, ok := object.(*v1alpha1.Rollout); ok {
-		return event.Type, object, d.strategies.decodeRollout(event.Object, rollout)
-	}
 	return event.Type, object, object.UnmarshalJSON(event.Object)
 }
 

@@ -5,13 +5,10 @@ import (
 	"strings"
 	"sync"
 
-	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
 
-	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
@@ -225,20 +222,3 @@ func (s *store) Replace(items []any, version string) error {
 
 func (s *store) Resync() error { return nil }
 
-// Slim drops what no decision reads. That is safe because updates are patches.
-func Slim(object k8s.Object) {
-	object.SetManagedFields(nil)
-	switch object := object.(type) {
-	case *metav1.PartialObjectMetadata:
-		object.Annotations = nil // kubectl keeps a copy of a Secret's data there
-	case *corev1.Pod:
-		conditions := slices.DeleteFunc(object.Status.Conditions, func(c corev1.PodCondition) bool { return c.Type != corev1.PodReady })
-		object.Spec, object.Status = corev1.PodSpec{}, corev1.PodStatus{Phase: object.Status.Phase, Conditions: slices.Clone(conditions)}
-	case *v1alpha1.AnalysisRun:
-		if object.Status.Phase.Completed() {
-			object.Spec.Metrics, object.Spec.Args, object.Status.MetricResults = nil, nil, nil
-		}
-	case *discoveryv1.EndpointSlice:
-		object.Annotations = nil
-	}
-}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	kjson "k8s.io/apimachinery/pkg/util/json"
+	apiwatch "k8s.io/apimachinery/pkg/watch"
 	"k8s.io/utils/lru"
 
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
@@ -21,22 +22,26 @@ const (
 
 func newStrategies() strategies { return strategies{lru.New(maxStrategies)} }
 
-// decodeRollout gives what Rollout.UnmarshalJSON does.
-func (s strategies) decodeRollout(data []byte, into *v1alpha1.Rollout) error {
+// decodeEvent gives what Rollout.UnmarshalJSON does, in one go with the event around it. It returns nil for anything but a sound Rollout.
+func (s strategies) decodeEvent(line []byte) (apiwatch.EventType, *v1alpha1.Rollout) {
 	type fields v1alpha1.Rollout
-	var rollout struct {
-		fields
-		Spec struct {
-			v1alpha1.RolloutSpec
-			Strategy json.RawMessage `json:"strategy"`
-		} `json:"spec"`
+	var event struct {
+		Type   apiwatch.EventType `json:"type"`
+		Object struct {
+			fields
+			Spec struct {
+				v1alpha1.RolloutSpec
+				Strategy json.RawMessage `json:"strategy"`
+			} `json:"spec"`
+		} `json:"object"`
 	}
-	if kjson.Unmarshal(data, &rollout) != nil || !s.decode(rollout.Spec.Strategy, &rollout.Spec.RolloutSpec.Strategy) {
-		return into.UnmarshalJSON(data) // which says what is wrong with it
+	spec := &event.Object.Spec
+	if kjson.Unmarshal(line, &event) != nil || event.Type == apiwatch.Error || !s.decode(spec.Strategy, &spec.RolloutSpec.Strategy) {
+		return "", nil
 	}
-	*into = v1alpha1.Rollout(rollout.fields)
-	into.Spec = rollout.Spec.RolloutSpec
-	return nil
+	rollout := v1alpha1.Rollout(event.Object.fields)
+	rollout.Spec = spec.RolloutSpec
+	return event.Type, &rollout
 }
 
 func (s strategies) decode(text []byte, into *v1alpha1.Strategy) (ok bool) {

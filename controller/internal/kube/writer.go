@@ -206,3 +206,12 @@ func (v *View) WriteStatus(ctx context.Context, updated *v1alpha1.Rollout) (chan
 	v.learn(kind, updated)
 	return updated.ResourceVersion != read, nil
 }
+
+// CreateEvent does not decode the reply.
+func (c *Cluster) CreateEvent(ctx context.Context, event *corev1.Event) error {
+	request, err := c.request(http.MethodPost, kinds.Event, event.Namespace, false)
+	if err != nil {
+		return err
+	}
+	return request.Body(event).MaxRetries(0).Timeout(requestTimeout).Do(ctx).Error()
+}

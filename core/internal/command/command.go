@@ -28,18 +28,21 @@ func Answer(o *observe.Observed, r report.Report) report.Report {
 		r = logged(r, edit)
 		r.Events = append(r.Events, event.Normal("RolloutSteered", "Saw the command %s (%s)", edit.Verb, edit.Origin()))
 	}
+	if r.Status.Command == nil {
+		return r
+	}
 	return answer(r, o.Now.Micro(), func(status *v1alpha1.RolloutStatus, c *v1alpha1.Command) error { return take(o, status, c) })
 }
 
 // Refuse returns the report on a Rollout that is being deleted, with its command refused.
 func Refuse(d *observe.Deletion, r report.Report) report.Report {
+	if r.Status.Command == nil {
+		return r
+	}
 	return answer(r, d.Now.Micro(), func(*v1alpha1.RolloutStatus, *v1alpha1.Command) error { return errors.New("it is being deleted") })
 }
 
 func answer(r report.Report, now metav1.MicroTime, take func(*v1alpha1.RolloutStatus, *v1alpha1.Command) error) report.Report {
-	if r.Status.Command == nil {
-		return r
-	}
 	c := *r.Status.Command
 	if r.Status.Command = nil; c.Time != nil { // this decision has acted on it
 		return logged(r, c)

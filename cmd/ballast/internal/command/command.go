@@ -5,31 +5,34 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
 
+	appsv1 "k8s.io/api/apps/v1"
+	authenticationv1 "k8s.io/api/authentication/v1"
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/dynamic"
-	typedappsv1 "k8s.io/client-go/kubernetes/typed/apps/v1"
-	typedauthenticationv1 "k8s.io/client-go/kubernetes/typed/authentication/v1"
-	typedcorev1 "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/util/retry"
 
 	"github.com/ballast-rollouts/ballast/controller/client"
+	"github.com/ballast-rollouts/ballast/controller/typed"
+	"github.com/ballast-rollouts/ballast/core/kinds"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
 
 // Cluster acts on the Rollouts of one cluster.
 type Cluster struct {
-	ballast *client.Client
-	apps    *typedappsv1.AppsV1Client
-	core    *typedcorev1.CoreV1Client
-	dynamic dynamic.Interface
-	reviews typedauthenticationv1.SelfSubjectReviewInterface
+	ballast     *client.Client
+	replicaSets typed.Client[*appsv1.ReplicaSet, *appsv1.ReplicaSetList]
+	pods        typed.Client[*corev1.Pod, *corev1.PodList]
+	dynamic     dynamic.Interface
+	reviews     typed.Client[*authenticationv1.SelfSubjectReview, *metav1.List]
 	// These are given to Only, Because and Within.
 	revision, reason string
 	timeout          time.Duration
@@ -40,23 +43,13 @@ func New(config *rest.Config) (*Cluster, error) {
 	config = rest.CopyConfig(config)
 	config.QPS, config.Burst = 50, 100
 	c := &Cluster{}
-	var err error
-	if c.ballast, err = client.New(config); err != nil {
-		return nil, err
-	}
-	if c.apps, err = typedappsv1.NewForConfig(config); err != nil {
-		return nil, err
-	}
-	if c.core, err = typedcorev1.NewForConfig(config); err != nil {
-		return nil, err
-	}
-	authentication, err := typedauthenticationv1.NewForConfig(config)
-	if err != nil {
-		return nil, err
-	}
-	c.reviews = authentication.SelfSubjectReviews()
-	c.dynamic, err = dynamic.NewForConfig(config)
-	return c, err
+	var errs [5]error
+	c.ballast, errs[0] = client.New(config)
+	c.replicaSets, errs[1] = typed.New[appsv1.ReplicaSet, appsv1.ReplicaSetList](config, kinds.ReplicaSet)
+	c.pods, errs[2] = typed.New[corev1.Pod, corev1.PodList](config, kinds.Pod)
+	c.reviews, errs[3] = typed.New[authenticationv1.SelfSubjectReview, metav1.List](config, kinds.SelfSubjectReview)
+	c.dynamic, errs[4] = dynamic.NewForConfig(config)
+	return c, cmp.Or(errs[:]...)
 }
 
 // Get reads a Rollout.

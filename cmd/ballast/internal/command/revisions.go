@@ -23,7 +23,7 @@ type Revision struct {
 
 // Revisions lists the revisions that a Rollout still has, newest first. Those of experiments are left out.
 func (c *Cluster) Revisions(ctx context.Context, r *v1alpha1.Rollout) ([]Revision, error) {
-	sets, err := c.apps.ReplicaSets(r.Namespace).List(ctx, childrenOf(r))
+	sets, err := c.replicaSets(r.Namespace).List(ctx, childrenOf(r))
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +43,7 @@ func (c *Cluster) Revisions(ctx context.Context, r *v1alpha1.Rollout) ([]Revisio
 
 // Pods lists the pods of a Rollout's revisions, experiments included.
 func (c *Cluster) Pods(ctx context.Context, r *v1alpha1.Rollout) ([]corev1.Pod, error) {
-	pods, err := c.core.Pods(r.Namespace).List(ctx, childrenOf(r))
+	pods, err := c.pods(r.Namespace).List(ctx, childrenOf(r))
 	if err != nil {
 		return nil, err
 	}

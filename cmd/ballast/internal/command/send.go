@@ -47,7 +47,7 @@ func (c *Cluster) newCommand(ctx context.Context, verb v1alpha1.Verb) (command v
 		return command, now, fmt.Errorf("nothing was done: the reason has %d characters; shorten it to %d", length, v1alpha1.MaxReasonLength)
 	}
 	command = v1alpha1.Command{ID: rand.Text()[:12], Verb: verb, Reason: c.reason}
-	if review, err := c.reviews.Create(ctx, &authenticationv1.SelfSubjectReview{}, metav1.CreateOptions{}); err == nil {
+	if review, err := c.reviews("").Create(ctx, &authenticationv1.SelfSubjectReview{}, metav1.CreateOptions{}); err == nil {
 		command.User, now = fmt.Sprintf("%.*s", v1alpha1.MaxReasonLength, review.Status.UserInfo.Username), review.CreationTimestamp.Time
 	}
 	return command, now, nil
