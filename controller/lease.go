@@ -53,7 +53,7 @@ func (l *lease) claim(ctx context.Context) (holder string, err error) {
 	}
 	spec := &stored.Spec
 	if holder = ptr.Deref(spec.HolderIdentity, ""); holder != l.identity {
-		if holder != "" && l.renewed.Load() != nil {
+		if l.renewed.Load() != nil {
 			l.lost.Store(true)
 		}
 		if l.lost.Load() || (holder != "" && time.Since(l.seenAt) < time.Duration(ptr.Deref(spec.LeaseDurationSeconds, 0))*time.Second) {

@@ -42,7 +42,7 @@ func withArena(ctx context.Context, c contender, use func(*arena) error) (err er
 	if err != nil {
 		return err
 	}
-	box, err := sandbox.Start(ctx, sandbox.Options{CRDs: crds, NoListeners: true})
+	box, err := sandbox.Start(ctx, sandbox.Options{CRDs: crds, NoListeners: true, ManyServices: true})
 	if err != nil {
 		return err
 	}

@@ -31,7 +31,7 @@ func main() {
 	fleet := kingpin.Command("fleet", "Bring a fleet to Healthy, then promote and abort.").Default()
 	fleet.Flag("size", "How many Rollouts.").Default("1000").IntVar(&s.size)
 	fleet.Flag("namespace-size", "How many Rollouts share a namespace.").Default("1000").IntVar(&s.namespaceSize)
-	fleet.Flag("idle", "How long to count idle requests.").Default("20s").DurationVar(&s.idle)
+	fleet.Flag("idle", "How long to measure at rest. Go collects garbage at least every two minutes.").Default("2m").DurationVar(&s.idle)
 	fleet.Flag("backlog", "Also abort while the whole fleet releases.").Default("true").BoolVar(&s.backlog)
 	soak := kingpin.Command("soak", "Watch Ballast's memory and series through unrelated objects and many releases.")
 	soak.Flag("releases", "How many releases, in all.").Default("2000").IntVar(&s.releases)

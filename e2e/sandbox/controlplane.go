@@ -42,7 +42,7 @@ func (s *Sandbox) startEtcd(ctx context.Context) (url string, err error) {
 	return url, etcd.WaitHTTP(ctx, url+"/version")
 }
 
-func (s *Sandbox) startAPIServer(ctx context.Context, realNode bool) (err error) {
+func (s *Sandbox) startAPIServer(ctx context.Context, options Options) (err error) {
 	if s.identity, err = createIdentity(s.Dir); err != nil {
 		return err
 	}
@@ -56,7 +56,7 @@ func (s *Sandbox) startAPIServer(ctx context.Context, realNode bool) (err error)
 	}
 	// No controller makes the default ServiceAccounts that this plugin would demand.
 	services, disabledPlugin := "127.1.0.0/16", "ServiceAccount"
-	if realNode {
+	if options.RealNode {
 		// No controller lifts the taint that this plugin would put on a new node.
 		address, services, disabledPlugin = InClusterIP+":443", InClusterIP+"/16", "TaintNodesByCondition"
 	}
@@ -67,7 +67,12 @@ func (s *Sandbox) startAPIServer(ctx context.Context, realNode bool) (err error)
 	if err != nil {
 		return err
 	}
-	s.apiServer, err = s.runProgram("kube-apiserver",
+	// Streaming lists need progress notifications, which this etcd cannot send on request.
+	features := []string{"--feature-gates=WatchList=false"}
+	if options.ManyServices {
+		features = append(features, "--emulated-version=1.33", "--feature-gates=MultiCIDRServiceAllocator=false")
+	}
+	s.apiServer, err = s.runProgram("kube-apiserver", append(features,
 		"--etcd-servers="+etcdURL,
 		"--bind-address="+host,
 		"--secure-port="+port,
@@ -85,9 +90,7 @@ func (s *Sandbox) startAPIServer(ctx context.Context, realNode bool) (err error)
 		"--enable-admission-plugins=OwnerReferencesPermissionEnforcement",
 		"--disable-admission-plugins="+disabledPlugin,
 		"--enable-priority-and-fairness=false",
-		// Streaming lists need progress notifications, which this etcd cannot send on request.
-		"--feature-gates=WatchList=false",
-	)
+	)...)
 	if err != nil {
 		return err
 	}

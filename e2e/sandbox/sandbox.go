@@ -32,6 +32,8 @@ type Options struct {
 	NoRouteGroups bool
 	// NoListeners makes pods ready without opening their ports, for large fleets.
 	NoListeners bool
+	// ManyServices allocates cluster IPs as Kubernetes 1.32 did. The later way lists them all for each new Service.
+	ManyServices bool
 	// Endpoints runs the controller for the older kind too, which a Skipper with default flags reads.
 	Endpoints bool
 	// EndpointDelay is how long a change to a pod takes to reach the EndpointSlices.
@@ -103,7 +105,7 @@ func (s *Sandbox) start(ctx context.Context, options Options) (err error) {
 	s.Dir = dir
 	s.onClose(remove)
 
-	if err := s.startAPIServer(ctx, options.RealNode); err != nil {
+	if err := s.startAPIServer(ctx, options); err != nil {
 		return err
 	}
 	crds := options.CRDs

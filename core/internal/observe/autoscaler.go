@@ -46,7 +46,7 @@ func (r *Revision) AutoscalerMinimum() int32 {
 func (o *Observed) estimateDemand() Demand {
 	d := Demand{Pods: ptr.Deref(o.Spec.Replicas, 1), Most: spec.MaxReplicas, minReadyPercent: ptr.Deref(o.Spec.MinReadyPercent, 100)}
 	if o.Spec.Autoscaler == nil {
-		d.Pods = cmp.Or(o.KeptReplicas(), d.Pods)
+		d.Pods = cmp.Or(o.KeptReplicas, d.Pods)
 		return d
 	}
 	d.Most = o.Spec.Autoscaler.MaxReplicas
@@ -83,9 +83,9 @@ func (o *Observed) estimateDemand() Demand {
 	return d
 }
 
-// KeptReplicas is the size that the autoscalers had chosen when they were removed, or 0. The API server gives a
+// keptReplicas is the size that the autoscalers had chosen when they were removed, or 0. The API server gives a
 // manifest without replicas a 1, and that is no order to shrink, so the size stays until replicas is anything else.
-func (o *Observed) KeptReplicas() int32 {
+func (o *Observed) keptReplicas() int32 {
 	if o.Spec.Autoscaler != nil || ptr.Deref(o.Applied().Spec.Replicas, 1) != 1 {
 		return 0
 	}

@@ -55,9 +55,11 @@ type Observed struct {
 	// Unrecorded says that the route has weights which status does not show yet.
 	Unrecorded bool
 
-	Demand   Demand
-	Steps    []spec.Step
-	Workload *Workload
+	Demand Demand
+	// KeptReplicas is the size that a removed autoscaler has left, or 0.
+	KeptReplicas int32
+	Steps        []spec.Step
+	Workload     *Workload
 
 	Events   []event.Event
 	Followup wait.Followup
@@ -131,6 +133,7 @@ func (o Observed) with(hasProblems bool) *Observed {
 	o.readWeights()
 	o.takeServingAsStable()
 	o.resolveTraffic()
+	o.KeptReplicas = o.keptReplicas()
 	o.Demand = o.estimateDemand()
 	o.Routing.settle()
 	o.countFailovers()

@@ -69,7 +69,7 @@ func (o *Observed) Settings(r *Revision) *Settings {
 		return r.settings
 	}
 	stored := r.storedSettings()
-	settings := Settings{Targets: stored.Targets, KeptReplicas: o.KeptReplicas(), Seen: Seen{Template: o.appliedTemplate}}
+	settings := Settings{Targets: stored.Targets, KeptReplicas: o.KeptReplicas, Seen: Seen{Template: o.appliedTemplate}}
 	if o.Spec.Autoscaler != nil {
 		settings.Seen.Bounds = o.AskedBounds()
 		settings.Bounds, settings.Edit = o.keepBounds(r, stored)

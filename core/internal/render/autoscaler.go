@@ -38,7 +38,7 @@ func autoscaler(o *observe.Observed, m safety.Move) *autoscalingv2.HorizontalPod
 	bounds := o.Settings(r).Bounds
 	least := max(bounds.Min, m.Prescaling.Replicas)
 	existing := cmp.Or(r.Autoscaler, &autoscalingv2.HorizontalPodAutoscaler{})
-	content := keepDefaults(&meta, existing, existing.Spec, autoscalingv2.HorizontalPodAutoscalerSpec{
+	content := keepDefaults(&meta, existing, &existing.Spec, &autoscalingv2.HorizontalPodAutoscalerSpec{
 		ScaleTargetRef: autoscalingv2.CrossVersionObjectReference{APIVersion: "apps/v1", Kind: kinds.ReplicaSet.Name, Name: r.Name},
 		MinReplicas:    &least,
 		MaxReplicas:    max(least, bounds.Max),

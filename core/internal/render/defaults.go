@@ -14,13 +14,13 @@ import (
 
 // keepDefaults returns have, the stored form of a value, while it is still what want was stored as.
 // Otherwise the API server's defaults would look like drift on every pass. It records want's hash in meta.
-func keepDefaults[T any](meta *metav1.ObjectMeta, existing metav1.Object, have, want T) T {
+func keepDefaults[T any](meta *metav1.ObjectMeta, existing metav1.Object, have, want *T) T {
 	rendered := names.Hash(k8s.JSON(want))
 	metav1.SetMetaDataAnnotation(meta, names.RenderedAnnotation, rendered)
-	if existing.GetAnnotations()[names.RenderedAnnotation] == rendered && covers(reflect.ValueOf(have), reflect.ValueOf(want)) {
-		return have
+	if existing.GetAnnotations()[names.RenderedAnnotation] == rendered && covers(reflect.ValueOf(have).Elem(), reflect.ValueOf(want).Elem()) {
+		return *have
 	}
-	return want
+	return *want
 }
 
 // covers reports whether have equals want wherever want is set.

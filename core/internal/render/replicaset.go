@@ -63,7 +63,7 @@ func replicaSet(o *observe.Observed, m safety.Move, role *traffic.Metadata, verd
 		meta.Annotations[names.RolesAnnotation] = "true"
 	}
 	addRecords(&meta, o, r, verdict)
-	template := keepDefaults(&meta, existing, existing.Spec.Template, podTemplate(o, r, role))
+	template := keepDefaults(&meta, existing, &existing.Spec.Template, new(podTemplate(o, r, role)))
 	return &appsv1.ReplicaSet{ObjectMeta: meta, Spec: appsv1.ReplicaSetSpec{
 		Replicas:        ptr.To(m.Replicas),
 		MinReadySeconds: o.Spec.MinReadySeconds,

@@ -28,7 +28,7 @@ func cautions(o *observe.Observed) string {
 	if o.RolledBack() && !o.Releasing() && o.Spec.Traffic != nil {
 		texts = append(texts, "spec.traffic: the rollback has set it aside until you edit it")
 	}
-	if kept := o.KeptReplicas(); kept > 0 {
+	if kept := o.KeptReplicas; kept > 0 {
 		texts = append(texts, fmt.Sprintf("spec.replicas: the %d pods that the removed autoscaler had chosen stay until you set another number than the default of 1", kept))
 	}
 	if problem := o.GuardProblem(); problem != "" && (!o.Releasing() || o.Spec.Traffic != nil) {
