@@ -31,18 +31,21 @@ type arena struct {
 	process    *sandbox.Process
 	metricsURL string
 	rollouts   *observer
+	// flags are added to the controller's.
+	flags []string
 }
 
 // app is one Rollout. Names are unique across namespaces.
 type app struct{ namespace, name string }
 
-func withArena(ctx context.Context, c contender, use func(*arena) error) (err error) {
+// withArena calls prepare, if there is one, before the controller starts. Only then do the pods answer requests.
+func withArena(ctx context.Context, c contender, prepare, use func(*arena) error) (err error) {
 	log.Printf("%s: starting a sandbox", c.name())
 	crds, err := c.crds(ctx)
 	if err != nil {
 		return err
 	}
-	box, err := sandbox.Start(ctx, sandbox.Options{CRDs: crds, NoListeners: true, ManyServices: true})
+	box, err := sandbox.Start(ctx, sandbox.Options{CRDs: crds, NoListeners: prepare == nil, ManyServices: true})
 	if err != nil {
 		return err
 	}
@@ -55,6 +58,11 @@ func withArena(ctx context.Context, c contender, use func(*arena) error) (err er
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	a := &arena{contender: c, box: box, api: box.Client.CoreV1().RESTClient()}
+	if prepare != nil {
+		if err := prepare(a); err != nil {
+			return err
+		}
+	}
 	if err := a.startController(ctx); err != nil {
 		return err
 	}
@@ -80,7 +88,9 @@ func (a *arena) startController(ctx context.Context) (err error) {
 		return err
 	}
 	a.metricsURL = "http://" + metrics + "/metrics"
-	if a.process, err = a.box.Run(a.command(a.proxy.Kubeconfig, metrics, spare)); err != nil {
+	command := a.command(a.proxy.Kubeconfig, metrics, spare)
+	command.Args = append(command.Args, a.flags...)
+	if a.process, err = a.box.Run(command); err != nil {
 		return err
 	}
 	return sandbox.Eventually(ctx, time.Minute, func(context.Context) error {

@@ -16,10 +16,11 @@ import (
 )
 
 type settings struct {
-	size, namespaceSize int
-	idle                time.Duration
-	backlog             bool
-	releases, unrelated int
+	size, namespaceSize            int
+	idle                           time.Duration
+	backlog                        bool
+	releases, unrelated            int
+	skippers, routes, activeRoutes int
 }
 
 func main() {
@@ -36,6 +37,10 @@ func main() {
 	soak := kingpin.Command("soak", "Watch Ballast's memory and series through unrelated objects and many releases.")
 	soak.Flag("releases", "How many releases, in all.").Default("2000").IntVar(&s.releases)
 	soak.Flag("unrelated", "How many ReplicaSets, and how many pods, that are not Ballast's.").Default("20000").IntVar(&s.unrelated)
+	skippers := kingpin.Command("skippers", "Take steps, and let the guard abort, behind many Skippers with large tables.")
+	skippers.Flag("count", "How many addresses one real Skipper stands behind.").Default("100").IntVar(&s.skippers)
+	skippers.Flag("routes", "How many routes of others it has.").Default("20000").IntVar(&s.routes)
+	skippers.Flag("active", "How many of those have metrics.").Default("2000").IntVar(&s.activeRoutes)
 	command := kingpin.Parse()
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
@@ -50,7 +55,11 @@ func main() {
 	}
 	switch {
 	case command == soak.FullCommand():
-		kingpin.FatalIfError(withArena(ctx, contenders[0], func(a *arena) error { return a.soak(ctx, s) }), "")
+		kingpin.FatalIfError(withArena(ctx, contenders[0], nil, func(a *arena) error { return a.soak(ctx, s) }), "")
+	case command == skippers.FullCommand() && (s.skippers < 1 || s.skippers > guardedRate || s.activeRoutes > s.routes):
+		kingpin.Fatalf("--count is between 1 and %d, and --active at most --routes", guardedRate)
+	case command == skippers.FullCommand():
+		kingpin.FatalIfError(behindSkippers(ctx, ballast{*program}, s), "")
 	case (*peer == "") != (*peerCRDs == ""):
 		kingpin.Fatalf("give both --peer and --peer-crds, or neither")
 	case s.size < 2*probes || s.namespaceSize < 1:
@@ -64,7 +73,7 @@ func compare(ctx context.Context, contenders []contender, s settings) error {
 	var results []result
 	for _, c := range contenders {
 		r := result{name: c.name()}
-		if err := withArena(ctx, c, func(a *arena) error { return a.measure(ctx, s, &r) }); err != nil {
+		if err := withArena(ctx, c, nil, func(a *arena) error { return a.measure(ctx, s, &r) }); err != nil {
 			return errors.Join(fmt.Errorf("%s: %w", c.name(), err), printTable(os.Stdout, s, results))
 		}
 		results = append(results, r)

@@ -26,6 +26,7 @@ type sighting struct {
 	}
 	Status struct {
 		Phase string
+		Abort bool
 		// Argo Rollouts has it as a string, which a Number also takes.
 		ObservedGeneration json.Number
 		CurrentStepIndex   int
