@@ -216,7 +216,11 @@ func (s Screen) guard(guard *v1alpha1.GuardStatus) string {
 		return ""
 	}
 	side := func(name string, side v1alpha1.GuardSide) []cell {
-		return []cell{text(name), text(fmt.Sprint(side.Requests)), text(fmt.Sprint(side.Errors)), text(fmt.Sprintf("%.1fms", side.MeanLatencyMillis))}
+		latency := "-" // nothing has succeeded, or Skipper does not time it
+		if side.MeanLatencyMillis > 0 {
+			latency = fmt.Sprintf("%.1fms", side.MeanLatencyMillis)
+		}
+		return []cell{text(name), text(fmt.Sprint(side.Requests)), text(fmt.Sprint(side.Errors)), text(latency)}
 	}
 	return s.table([][]cell{{{"Guard:", bold}, mood(guard.Verdict), text(guard.Message)}}) +
 		s.table([][]cell{headings("SIDE", "REQUESTS", "ERRORS", "LATENCY"), side("latest", guard.Canary), side("stable", guard.Stable)})
