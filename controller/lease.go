@@ -31,8 +31,10 @@ type lease struct {
 	name, identity string
 
 	// seen is the version that was last read, and seenAt is since when. Only this clock says when it has expired, never the holder's.
-	seen    string
-	seenAt  time.Time
+	seen   string
+	seenAt time.Time
+	// last is the spec that was last read. A Lease that someone deletes is made again with it, so that its holder stays the only one.
+	last    coordinationv1.LeaseSpec
 	renewed atomic.Pointer[time.Time]
 	// lost is for good: caches that have missed another leader's writes must not be acted on again.
 	lost atomic.Bool
@@ -43,7 +45,7 @@ func (l *lease) claim(ctx context.Context) (holder string, err error) {
 	began := metav1.NowMicro()
 	stored, err := l.client.Get(ctx, l.name, metav1.GetOptions{})
 	if apierrors.IsNotFound(err) {
-		stored, err = l.client.Create(ctx, &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Name: l.name}}, metav1.CreateOptions{})
+		stored, err = l.client.Create(ctx, &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Name: l.name}, Spec: l.last}, metav1.CreateOptions{})
 	}
 	if err != nil {
 		return "", err
@@ -52,6 +54,7 @@ func (l *lease) claim(ctx context.Context) (holder string, err error) {
 		l.seen, l.seenAt = stored.ResourceVersion, time.Now()
 	}
 	spec := &stored.Spec
+	l.last = *spec
 	if holder = ptr.Deref(spec.HolderIdentity, ""); holder != l.identity {
 		if l.renewed.Load() != nil {
 			l.lost.Store(true)
@@ -65,6 +68,7 @@ func (l *lease) claim(ctx context.Context) (holder string, err error) {
 	if _, err := l.client.Update(ctx, stored, metav1.UpdateOptions{}); err != nil {
 		return "", err
 	}
+	l.last = *spec
 	l.renewed.Store(&began.Time)
 	return l.identity, nil
 }

@@ -214,3 +214,23 @@ func TestAnAnnotationThatIsNoVerbsOwnNamesNobody(t *testing.T) {
 		}
 	}
 }
+
+func TestATemplateThatWaitsBehindAPauseKeepsItsAuthorAndBarsAPromote(t *testing.T) {
+	c := running(t, withIngress, steps(twoPauses))
+	c.edit(func(r *v1alpha1.Rollout) { r.Annotations = map[string]string{v1alpha1.ChangeCauseAnnotation: "for v2"} })
+	c.release("v2")
+	c.Run(time.Minute)
+	c.apply("paused: true")
+	c.editBy(v1alpha1.VerbSetImage, func(r *v1alpha1.Rollout) { r.Spec.Template.Spec.Containers[0].Image = "v3" })
+	if refusal := c.send(v1alpha1.Command{Verb: v1alpha1.VerbPromoteFull}); !strings.Contains(refusal, "holds another template back") {
+		t.Errorf("got %q", refusal)
+	}
+	c.apply("paused: false")
+	c.Run(time.Minute)
+	c.release("v4")
+	c.Run(time.Minute)
+	c.release("v3")
+	if list := c.Rollout().Status.Releases; list[2].Started.User != "dev" || list[2].ChangeCause != "" || list[3].Started.User+list[4].Started.User != "" {
+		t.Errorf("got %+v", list[2:])
+	}
+}

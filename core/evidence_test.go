@@ -351,7 +351,11 @@ func TestAFailedRevisionDoesNotComeBackUnchecked(t *testing.T) {
 			c.Run(time.Hour)
 			c.release(next)
 			c.Run(time.Hour)
-			c.expectPhase(v1alpha1.Degraded, "this revision was aborted or rolled back")
+			if next == "v1" {
+				c.expectPhase(v1alpha1.Healthy, "has set it aside")
+			} else {
+				c.expectPhase(v1alpha1.Degraded, "this revision was aborted or rolled back")
+			}
 			c.expect("v1 10 at 100.0%")
 		})
 	}

@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/ballast-rollouts/ballast/core/kinds"
+	"github.com/ballast-rollouts/ballast/core/names"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
 
@@ -150,7 +151,7 @@ func TestSpecTrafficDoesNotBringBackWhatWasWithdrawn(t *testing.T) {
 	c.rollBack("v1")
 	c.release("v1")
 	c.Run(time.Hour)
-	c.expectPhase(v1alpha1.Healthy, "the rollback has set it aside")
+	c.expectPhase(v1alpha1.Healthy, "has set it aside")
 	c.release("v3")
 	c.Run(time.Hour)
 	c.expectPhase(v1alpha1.Degraded, "was aborted or rolled back")
@@ -193,5 +194,71 @@ func (c cluster) expectSelected(service, image string) {
 	c.t.Helper()
 	if got := c.Get(kinds.Service, service).(*corev1.Service).Spec.Selector[v1alpha1.HashLabel]; got != c.hash(image) {
 		c.t.Errorf("the Service %s selects %s, not %s", service, got, image)
+	}
+}
+
+func TestAWaitingAbortComesBeforeAPauseThatHasRunOut(t *testing.T) {
+	for name, pieces := range map[string][]string{
+		"blue-green":      {"strategy: {blueGreen: {autoPromotionSeconds: 60}}"},
+		"a canary of one": {"replicas: 1", steps("{setWeight: 10}, {pause: {duration: 60}}")},
+	} {
+		for _, verb := range []v1alpha1.Verb{v1alpha1.VerbAbort, v1alpha1.VerbRollback} {
+			c := running(t, append(pieces, withIngress)...)
+			c.release("v2")
+			c.Now = c.Now.Add(time.Hour) // the controller is away
+			if refusal := c.send(v1alpha1.Command{Verb: verb, To: c.hash("v1")}); refusal != "" || c.mostWeight("v2") > 10 {
+				t.Errorf("%s, %s: v2 has had %v%%, and the refusal is %q", name, verb, c.mostWeight("v2"), refusal)
+			}
+		}
+	}
+}
+
+func TestStablesTemplateTakesAWeightSetByHandAway(t *testing.T) {
+	for name, before := range map[string]func(cluster){
+		"as it is":                  func(cluster) {},
+		"paused":                    func(c cluster) { c.apply("paused: true") },
+		"in the middle of an abort": func(c cluster) { c.holdPods(); c.abort() },
+	} {
+		for _, revision := range []string{"2", "latest"} {
+			t.Run(name+", as "+revision, func(t *testing.T) {
+				c := running(t, withIngress, "replicas: 10", steps(twoPauses, "dynamicStableScale: true"))
+				c.release("v2")
+				c.apply("traffic: [{revision: stable, weight: 20}, {revision: " + revision + ", weight: 80}]")
+				c.Run(time.Hour)
+				before(c)
+				c.release("v1")
+				c.setReady("v1", 10)
+				c.Run(time.Hour)
+				c.expect("v1 10 at 100.0%")
+			})
+		}
+	}
+}
+
+func TestTheWayBackIsOpenFromAWeightForAnEarlierRevision(t *testing.T) {
+	for _, verb := range []v1alpha1.Verb{v1alpha1.VerbAbort, v1alpha1.VerbRollback} {
+		c := running(t, withIngress)
+		c.release("v2")
+		c.apply("traffic: [{revision: 1, weight: 75}, {revision: 2, weight: 25}]")
+		if refusal := c.send(v1alpha1.Command{Verb: verb, To: c.hash("v2")}); refusal != "" {
+			t.Errorf("%s: %s", verb, refusal)
+		}
+		c.Run(time.Hour)
+		c.expect("v2 4 at 100.0%")
+	}
+}
+
+func TestAReleaseFromBeforeThereWereRecordsIsNoWayBack(t *testing.T) {
+	c := running(t, withIngress, steps(twoPauses))
+	c.release("v2")
+	for _, set := range c.ReplicaSets() {
+		set = set.DeepCopy()
+		delete(set.Annotations, names.StandingAnnotation)
+		delete(set.Annotations, names.VerdictAnnotation)
+		c.Put(kinds.ReplicaSet, set)
+	}
+	c.abort()
+	if refusal := c.send(v1alpha1.Command{Verb: v1alpha1.VerbRollback, To: c.hash("v2")}); !strings.Contains(refusal, "never been stable") {
+		t.Errorf("got %q", refusal)
 	}
 }

@@ -55,3 +55,13 @@ func TestARetryStartsAtTheFirstStepWhateverWasSetByHand(t *testing.T) {
 	c.Run(time.Hour)
 	c.expect("v1 10 at 30.0%, v2 7 at 70.0%")
 }
+
+func TestAReplacedRevisionKeepsNoWeightUnwatchedInSilence(t *testing.T) {
+	c := guarded(t, "traffic: [{revision: stable, weight: 50}, {revision: latest, weight: 50}]")
+	c.release("v2")
+	c.release("v3")
+	c.Run(time.Minute)
+	c.expect("v1 10 at 100.0%, v2 5, v3 1")
+	c.apply("traffic: [{revision: stable, weight: 50}, {revision: 2, weight: 50}]")
+	c.expectPhase(v1alpha1.Paused, "the checks watch only the latest")
+}

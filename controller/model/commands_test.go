@@ -59,7 +59,7 @@ func (p *promises) checkCommand(old, updated *v1alpha1.RolloutStatus) {
 	case updated.Command == nil:
 		require(logged(c.ID) >= 0, "P11: the command %s gets no answer", c.Verb)
 		refusal := updated.Commands[logged(c.ID)].Refusal
-		mayBeHeld := c.Verb != v1alpha1.VerbAbort && c.Verb != v1alpha1.VerbRollback
+		mayBeHeld := !c.Verb.GoesBack()
 		require(refusal != "" && (mayBeHeld || !isHeld(&v1alpha1.RolloutStatus{Message: refusal}) || updated.StableRS == ""), "P11: %s is refused: %q", c.Verb, refusal)
 	case c.Verb == v1alpha1.VerbRollback:
 		require(updated.StableRS == c.To && updated.Abort == (updated.CurrentPodHash != c.To), "P11: the rollback to %s leaves %s stable", c.To, updated.StableRS)
@@ -75,6 +75,22 @@ func (p *promises) checkRollbackLasts(old, updated *v1alpha1.RolloutStatus) {
 		return
 	}
 	require(updated.Abort && updated.RolledBackFrom == old.RolledBackFrom && updated.StableRS == old.StableRS, "P10: the rollback to %s has ended by itself", old.StableRS)
+}
+
+// checkCommandComesFirst lets no release get further in the decision that takes up its abort or rollback.
+func (p *promises) checkCommandComesFirst(seen *snapshot.Snapshot, decision *core.Decision) {
+	stored, plan := &seen.Rollout.Status, decision.Moves.Plan()
+	if c := stored.Command; c == nil || c.Time != nil || !c.Verb.GoesBack() || stored.StableRS == "" || stored.StableRS == stored.CurrentPodHash {
+		return
+	}
+	require(decision.Status.StableRS != stored.CurrentPodHash || stored.Command.To == stored.CurrentPodHash || stored.PreviousStableRS == stored.CurrentPodHash,
+		"P11: %s becomes stable while its %s waits", stored.CurrentPodHash, stored.Command.Verb)
+	if plan != nil && decision.Moves.Cause() != "failover" && stored.PausedWeight == nil && decision.Status.CurrentPodHash == stored.CurrentPodHash && !seen.Route.Leftover && !p.excused() {
+		for _, backend := range plan.Backends {
+			require(backend.Hash != stored.CurrentPodHash || stored.RolledBackFrom != "" || backend.Weight <= max(p.c.Weights()[backend.Hash], traffic.FromPercent(entryOf(stored, backend.Hash).Weight)),
+				"P11: %s rises to %s while its %s waits", backend.Hash, backend.Weight, stored.Command.Verb)
+		}
+	}
 }
 
 // checkWayBack expects the decision after an abort or a rollback to give stable everything, if its pods are ready and it has a Service of its own.

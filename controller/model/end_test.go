@@ -43,7 +43,7 @@ func (p *promises) checkEnd() {
 	}
 	serving := status.CurrentPodHash
 	if status.RolledBackFrom != "" {
-		named.Traffic, status.Message = nil, strings.TrimPrefix(status.Message, "spec.traffic: the rollback has set it aside until you edit it")
+		named.Traffic, status.Message = nil, strings.TrimPrefix(status.Message, "spec.traffic: the return to stable has set it aside until you edit it")
 	}
 	switch {
 	case status.Abort && status.RolledBackFrom != "":
@@ -54,6 +54,7 @@ func (p *promises) checkEnd() {
 		serving = status.StableRS
 		require(status.Phase == v1alpha1.Degraded && status.Message == "aborted: "+status.AbortMessage, "P6: an abort ends as %s: %s", status.Phase, status.Message)
 	case named.Traffic != nil && entryOf(&status, serving).DesiredWeight < 100:
+		status.Message, _, _ = strings.Cut(status.Message, "; spec.traffic: it gives requests to")
 		require(status.Phase == v1alpha1.Paused && strings.HasPrefix(status.Message, "spec.traffic holds") && !strings.Contains(status.Message, ";"),
 			"P6: a release that is held by hand ends as %s: %s", status.Phase, status.Message)
 	default:

@@ -101,6 +101,7 @@ func (p *promises) noteDecision(seen *snapshot.Snapshot, decision *core.Decision
 		p.decided = decision.Status.DeepCopy()
 	}
 	p.checkHold(seen, decision)
+	p.checkCommandComesFirst(seen, decision)
 	p.checkWayBack(seen, decision)
 	p.excuseWayBack(decision)
 }

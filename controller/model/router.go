@@ -4,6 +4,7 @@ import (
 	"context"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	rgv1 "github.com/szuecs/routegroup-client/apis/zalando.org/v1"
@@ -128,16 +129,17 @@ func (c *Cluster) listSkipperServices(routes *Routes) {
 				continue
 			}
 			routes.Named = append(routes.Named, backend.ServiceName)
-			by := func(predicate string) bool {
+			// A route's last filter is Ballast's marker, with its role.
+			has := func(role string) bool {
 				return slices.ContainsFunc(group.Spec.Routes, func(route rgv1.RouteGroupRouteSpec) bool {
-					return len(route.Backends) == 1 && route.Backends[0].BackendName == backend.Name &&
-						slices.ContainsFunc(route.Predicates, func(p string) bool { return strings.HasPrefix(p, predicate) })
+					return len(route.Backends) == 1 && route.Backends[0].BackendName == backend.Name && len(route.Filters) > 0 &&
+						strings.Contains(route.Filters[len(route.Filters)-1], strconv.Quote(role))
 				})
 			}
-			if by("Header") || by("Tee") {
+			if has("header") || has("mirror") {
 				routes.Matched = append(routes.Matched, backend.ServiceName)
 			}
-			if by("Header") {
+			if has("header") {
 				routes.byHeader = append(routes.byHeader, backend.ServiceName)
 			}
 		}

@@ -21,6 +21,9 @@ const (
 	VerbRollback    Verb = "rollback"
 )
 
+// GoesBack reports whether the verb withdraws a revision, and so must wait for nothing.
+func (v Verb) GoesBack() bool { return v == VerbAbort || v == VerbRollback }
+
 // These edit the spec, and leave their Command in CommandAnnotation.
 const (
 	VerbPause     Verb = "pause"
@@ -54,7 +57,7 @@ type Command struct {
 	// also the attempt, the step and the pause's reason, with dots between them.
 	// +kubebuilder:validation:MaxLength=128
 	Position string `json:"position,omitempty"`
-	// To is the hash of the revision that a rollback returns to.
+	// To is the hash of the revision that a rollback returns to. For set-image and undo, it identifies the template.
 	// +kubebuilder:validation:MaxLength=64
 	To string `json:"to,omitempty"`
 	// Expires is when it is too late to take it up.

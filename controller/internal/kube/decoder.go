@@ -47,7 +47,7 @@ func openWatch(ctx context.Context, request *rest.Request, kind *k8s.Kind) (apiw
 }
 
 type eventDecoder struct {
-	body       io.Closer
+	body io.Closer
 	// events has one on each line.
 	events     *bufio.Reader
 	empty      runtime.Object

@@ -221,4 +221,3 @@ func (s *store) Replace(items []any, version string) error {
 }
 
 func (s *store) Resync() error { return nil }
-

@@ -6996,7 +6996,7 @@ spec:
                     type: string
                   to:
                     description: To is the hash of the revision that a rollback returns
-                      to.
+                      to. For set-image and undo, it identifies the template.
                     maxLength: 64
                     type: string
                   user:
@@ -7048,7 +7048,7 @@ spec:
                       type: string
                     to:
                       description: To is the hash of the revision that a rollback
-                        returns to.
+                        returns to. For set-image and undo, it identifies the template.
                       maxLength: 64
                       type: string
                     user:

@@ -74,6 +74,9 @@ func take(o *observe.Observed, status *v1alpha1.RolloutStatus, c *v1alpha1.Comma
 		return errors.New("the release has moved on meanwhile; look at it again")
 	case c.Verb == v1alpha1.VerbRollback:
 		return rollBack(o, status, c)
+	case c.Verb == v1alpha1.VerbAbort && status.StableRS == status.CurrentPodHash && otherByHand(status) != "":
+		status.RolledBackFrom, status.Origin = otherByHand(status), c.Origin()
+		return nil
 	case status.StableRS == "" || status.StableRS == status.CurrentPodHash:
 		return errors.New("no release is under way")
 	}
@@ -87,6 +90,16 @@ func take(o *observe.Observed, status *v1alpha1.RolloutStatus, c *v1alpha1.Comma
 		return promote(o, status, c.Verb == v1alpha1.VerbPromoteFull)
 	}
 	return errors.New("there is no such verb: use promote, promote-full, abort, retry or rollback")
+}
+
+// otherByHand is the hash of a revision beside stable to which spec.traffic gives requests, or "".
+func otherByHand(status *v1alpha1.RolloutStatus) string {
+	for _, live := range status.Traffic {
+		if status.ManualTraffic && live.DesiredWeight > 0 && live.PodTemplateHash != status.StableRS {
+			return live.PodTemplateHash
+		}
+	}
+	return ""
 }
 
 // held returns a hold behind which a command would lie in wait. spec.paused is none, as the verbs lift it or say so.
@@ -105,6 +118,8 @@ func promote(o *observe.Observed, status *v1alpha1.RolloutStatus, full bool) err
 		return errors.New("the release is aborted; retry it first")
 	case status.ManualTraffic:
 		return errors.New("spec.traffic sets the weights; hand them back first")
+	case o.Spec.Paused && !o.Applies(o.Latest):
+		return errors.New("spec.paused holds another template back, which would replace this release: resume, or take that template back")
 	case !full && len(status.PauseConditions) == 0:
 		return errors.New("the release is not paused")
 	}
@@ -137,14 +152,19 @@ func rollBack(o *observe.Observed, status *v1alpha1.RolloutStatus, c *v1alpha1.C
 	switch {
 	case to == nil || to.Temporary() || (to.ReplicaSet == nil && to != o.Stable):
 		return fmt.Errorf("there is no revision %q", c.To)
-	case c.To == status.StableRS && (c.To == status.CurrentPodHash || status.RolledBackFrom != ""):
+	case c.To == status.StableRS && (status.RolledBackFrom != "" || (c.To == status.CurrentPodHash && otherByHand(status) == "")):
 		return fmt.Errorf("%s is stable already", to.Name)
 	case c.To != status.StableRS && (status.StableRS == "" || !to.Standing().HasBeenStable()):
 		return fmt.Errorf("%s has never been stable; apply its template to release it", to.Name)
 	case to.Source() == nil:
 		return fmt.Errorf("the annotation %s of %s is damaged; apply its template instead", v1alpha1.SourceAnnotation, to.Name)
 	}
-	if status.RolledBackFrom = status.CurrentPodHash; c.To != status.StableRS {
+	switch {
+	case c.To == status.CurrentPodHash && c.To == status.StableRS:
+		status.RolledBackFrom = otherByHand(status)
+	case c.To == status.StableRS:
+		status.RolledBackFrom = status.CurrentPodHash
+	default:
 		// The revision that it leaves is no way back, so a second rollback does not go forward again.
 		status.StableRS, status.PreviousStableRS, status.RolledBackFrom = c.To, "", status.StableRS
 	}

@@ -72,10 +72,8 @@ func fromTraffic(o *observe.Observed, position *release.Position) exposure {
 	}
 	// A retry starts at the first step: 75% that were set by hand before the abort do not come back with it.
 	if position.TrafficPredatesRetry && o.Releasing() && len(o.Steps) > 0 {
-		if excess := e.weights[o.Latest] - addUp(o, position).weight; excess > 0 {
-			e.weights[o.Latest] -= excess
-			e.weights[o.Stable] += excess
-		}
+		first := min(e.weights[o.Latest], addUp(o, position).weight)
+		e.weights = map[*observe.Revision]traffic.Weight{o.Latest: first, o.Stable: traffic.Full - first}
 	}
 	return e
 }

@@ -42,6 +42,10 @@ func holds(o *Observed, problems field.ErrorList) (holds []Hold) {
 	if hold := o.checkHold(); hold != nil {
 		holds = append(holds, *hold)
 	}
+	// A controller that comes back to a pause which has run out must not promote what it is about to withdraw.
+	if c := o.Stored.Command; c != nil && c.Time == nil && c.Verb.GoesBack() {
+		holds = append(holds, Hold{Phase: v1alpha1.Progressing, Reason: "Progressing", Message: "taking up the command " + string(c.Verb)})
+	}
 	return holds
 }
 

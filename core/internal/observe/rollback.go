@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/ballast-rollouts/ballast/core/names"
@@ -9,18 +10,26 @@ import (
 
 // A rollback makes an earlier revision stable at once, and aborts the latest. From there on it is an abort (P11).
 
-// RolledBack reports whether a rollback is in force. It lasts until a retry or another release. Where the spec has stable's
-// template, all that is left of it is that spec.traffic counts only once it has been edited.
-func (o *Observed) RolledBack() bool {
+// RolledBackFrom is the hash of the revision that a rollback in force has left, or "". One lasts until a retry or another release.
+// Where the spec has stable's template, all that is left of it is that spec.traffic counts only once it has been edited.
+func (o *Observed) RolledBackFrom() string {
+	stored := o.Stored
 	switch {
-	case o.Stored.RolledBackFrom == "":
-		return false
-	case o.Displacer() != nil:
-		return true
-	case o.Releasing():
-		return o.staysAborted()
+	case o.Displacer() != nil, o.staysAborted():
+		return stored.RolledBackFrom
+	case o.Releasing() || o.TrafficEdited():
+		return ""
 	}
-	return !o.TrafficEdited()
+	// So it is after a return to stable's template, which must not leave the withdrawn one with a weight that was set by hand.
+	if left := o.Revisions.ByHash(stored.CurrentPodHash); o.Spec.Traffic != nil && o.Stable != nil && left != nil && left != o.Latest && (stored.Abort || left.Asked()+left.Weight > 0) {
+		return cmp.Or(stored.RolledBackFrom, left.Hash)
+	}
+	return stored.RolledBackFrom
+}
+
+// RolledBack reports whether there is one.
+func (o *Observed) RolledBack() bool {
+	return o.RolledBackFrom() != ""
 }
 
 func (o *Observed) staysAborted() bool {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -24,12 +25,30 @@ func (o *Observed) Sender(verbs ...v1alpha1.Verb) v1alpha1.Origin {
 	if c := o.Taken(verbs...); c != nil {
 		return c.Origin()
 	}
-	for _, object := range o.editable() {
-		if edit := editOf(object); edit != nil && edit.Generation == object.GetGeneration() && slices.Contains(verbs, edit.Verb) {
+	for _, edit := range o.newEdits() {
+		if edit.current && slices.Contains(verbs, edit.Verb) {
 			return edit.Origin()
 		}
 	}
 	return v1alpha1.Origin{By: v1alpha1.ByPerson}
+}
+
+// Author is the Sender of the latest revision's template, which may have waited behind a hold since.
+func (o *Observed) Author() v1alpha1.Origin {
+	var since time.Time
+	if releases := o.Stored.Releases; len(releases) > 0 {
+		since = releases[len(releases)-1].StartedAt.Time
+	}
+	for _, c := range slices.Backward(slices.Concat(o.Stored.Commands, o.NewEdits())) {
+		if setsTemplate(c.Verb) && c.To == o.appliedTemplate && (c.Time == nil || c.Time.After(since.Add(time.Second))) {
+			return c.Origin()
+		}
+	}
+	return v1alpha1.Origin{By: v1alpha1.ByPerson}
+}
+
+func setsTemplate(verb v1alpha1.Verb) bool {
+	return verb == v1alpha1.VerbSetImage || verb == v1alpha1.VerbUndo
 }
 
 // Promoter is the Sender of a promote, which may have waited for the end of spec.paused.
@@ -46,7 +65,23 @@ func (o *Observed) Promoter(verb v1alpha1.Verb) v1alpha1.Origin {
 }
 
 // NewEdits are the commands that have edited the spec, or the workload, since status was written.
-func (o *Observed) NewEdits() (edits []v1alpha1.Command) {
+func (o *Observed) NewEdits() (commands []v1alpha1.Command) {
+	for _, edit := range o.newEdits() {
+		if edit.current && setsTemplate(edit.Verb) {
+			edit.To = o.appliedTemplate
+		}
+		commands = append(commands, edit.Command)
+	}
+	return commands
+}
+
+// newEdit is current unless another has come after it.
+type newEdit struct {
+	v1alpha1.Command
+	current bool
+}
+
+func (o *Observed) newEdits() (edits []newEdit) {
 	for _, object := range o.editable() {
 		seen := o.Stored.WorkloadObservedGeneration
 		if _, isRollout := object.(*v1alpha1.Rollout); isRollout {
@@ -57,7 +92,7 @@ func (o *Observed) NewEdits() (edits []v1alpha1.Command) {
 			continue
 		}
 		if edit := editOf(object); edit != nil && seen < edit.Generation && edit.Generation <= object.GetGeneration() {
-			edits = append(edits, edit.Command)
+			edits = append(edits, newEdit{edit.Command, edit.Generation == object.GetGeneration()})
 		}
 	}
 	return edits

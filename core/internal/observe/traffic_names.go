@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ballast-rollouts/ballast/core/names"
+	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
@@ -75,9 +76,10 @@ func (o *Observed) resolveName(name string) string {
 func (o *Observed) resolveLatest(stored string) string {
 	if stored != "" && !o.TrafficEdited() {
 		// An undo, or another template after an abort, must not leave the requests with the revision that it withdraws.
+		// Nor may another template leave them with one that the checks no longer watch.
 		r := o.Revisions.ByHash(stored)
 		withdrawn := r == nil || !o.Releasing() || r.Standing().Failed() || (o.Stored.Abort && o.Stored.CurrentPodHash == stored)
-		if r != o.Latest && withdrawn {
+		if r != o.Latest && (withdrawn || (spec.HasChecks(o.Spec.RolloutSpec) && !r.Standing().HasBeenStable())) {
 			return o.StableOrFirst().Hash
 		}
 		return stored

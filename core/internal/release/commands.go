@@ -49,9 +49,7 @@ func (p *Position) followRollback() {
 	if c := o.Taken(v1alpha1.VerbRollback); c != nil && o.Stable != nil {
 		p.Tell(event.Warning("RolloutRolledBack", "Rolled back to %s (%s)", o.Stable.Name, c.Origin()))
 	}
-	if !o.RolledBack() {
-		p.RolledBackFrom = ""
-	} else if p.Abort.At != nil {
+	if p.RolledBackFrom = o.RolledBackFrom(); p.RolledBackFrom != "" && p.Abort.At != nil {
 		p.Abort.Active = true // a retry would find no fixed name for stable yet
 	}
 }
@@ -73,11 +71,11 @@ func (p *Position) startAttempt() {
 			p.PromoteFull = o.Spec.Traffic == nil
 			p.GoToStep(len(o.Steps))
 		}
-		sender, by := o.Sender(v1alpha1.VerbSetImage, v1alpha1.VerbUndo), ""
+		sender, by := o.Author(), ""
 		if sender.User+sender.Reason != "" {
 			by = " (" + sender.String() + ")"
 		}
-		if p.RolledBackFrom == "" && (p.PromoteFull || o.Stable == o.Latest) { // no step comes between the edit and the weights
+		if o.Stored.RolledBackFrom == "" && (p.PromoteFull || o.Stable == o.Latest) { // no step comes between the edit and the weights
 			p.Origin = sender
 		}
 		p.Tell(event.Normal("RolloutUpdated", "Releasing %s%s", o.Latest.Name, by))
@@ -97,7 +95,7 @@ func (p *Position) followTraffic() {
 	if edited && p.Attempt == o.Stored.Attempt {
 		p.TrafficPredatesRetry = false
 	}
-	if resumed := o.SpecChanged() && o.Sender(v1alpha1.VerbResume).User != ""; (edited || resumed) && !p.Abort.Active && p.RolledBackFrom == "" {
+	if resumed := o.Sender(v1alpha1.VerbResume).User != ""; (edited || resumed) && !p.Abort.Active && p.RolledBackFrom == "" {
 		p.Origin = o.Sender(v1alpha1.VerbSetWeight, v1alpha1.VerbHandBack, v1alpha1.VerbResume)
 	}
 	// The steps take over again only after a hold, since they would bring their routes and experiments back.

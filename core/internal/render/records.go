@@ -67,6 +67,9 @@ func addRecords(meta *metav1.ObjectMeta, o *observe.Observed, r *observe.Revisio
 // standing starts a first revision as proven, which saves a write. It has no steps to pass.
 func standing(o *observe.Observed, r *observe.Revision, verdict observe.Verdict) names.Standing {
 	was, latest := r.Standing(), r == o.Latest && r.Hash == verdict.Latest
+	if was == names.Proven && r == o.Latest && o.Verdict.Sequence == 0 && r.Hash != o.Roles.PreviousStable {
+		was = names.Untried // its release began before there were records
+	}
 	aborted := latest && verdict.Aborted != ""
 	switch {
 	case r == o.StableOrFirst() || r.Hash == verdict.Stable || r.Temporary():

@@ -26,7 +26,12 @@ func cautions(o *observe.Observed) string {
 		texts = append(texts, fmt.Sprintf("%s: %s keeps %s, by which it has been reached; another protocol begins with a new template", traffic.ProtocolAnnotation, o.Latest.Name, own.Protocol))
 	}
 	if o.RolledBack() && !o.Releasing() && o.Spec.Traffic != nil {
-		texts = append(texts, "spec.traffic: the rollback has set it aside until you edit it")
+		texts = append(texts, "spec.traffic: the return to stable has set it aside until you edit it")
+	}
+	if r := o.Revisions.Newest(func(r *observe.Revision) bool {
+		return r != o.Latest && r.Asked() > 0 && !r.Temporary() && !r.Standing().HasBeenStable()
+	}); r != nil && o.Spec.Traffic != nil && spec.HasChecks(o.Spec.RolloutSpec) {
+		texts = append(texts, "spec.traffic: it gives requests to "+r.Name+", and the checks watch only the latest revision")
 	}
 	if kept := o.KeptReplicas; kept > 0 {
 		texts = append(texts, fmt.Sprintf("spec.replicas: the %d pods that the removed autoscaler had chosen stay until you set another number than the default of 1", kept))

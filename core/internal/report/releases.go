@@ -23,7 +23,7 @@ func releases(o *observe.Observed, p *progress.Progress) []v1alpha1.Release {
 	list, rollback := o.Stored.Releases, o.Taken(v1alpha1.VerbRollback)
 	underWay := p.Stable != p.Latest && !p.Abort.Active
 	// A release with no step to wait for can begin and end in one decision.
-	begins := o.Stable != o.Latest && (underWay || (p.Latest != o.Stored.CurrentPodHash && o.Stable != nil))
+	begins := o.Stable != o.Latest && (underWay || (o.Stable != nil && !p.Abort.Active && (p.Latest != o.Stored.CurrentPodHash || o.Stored.AbortedAt != nil)))
 	list = withLastUpdated(list, o, p, rollback != nil || begins)
 	switch {
 	case rollback != nil && o.Stable != nil:
@@ -35,8 +35,10 @@ func releases(o *observe.Observed, p *progress.Progress) []v1alpha1.Release {
 		list = Append(list, entry, releasesKept)
 	case begins && (len(list) == 0 || list[len(list)-1].EndedAt != nil):
 		var started v1alpha1.Origin
-		if sender := o.Sender(v1alpha1.VerbRetry, v1alpha1.VerbSetImage, v1alpha1.VerbUndo); sender.User+sender.Reason != "" {
-			started = sender
+		for _, sender := range []v1alpha1.Origin{o.Author(), o.Sender(v1alpha1.VerbRetry)} {
+			if sender.User+sender.Reason != "" {
+				started = sender
+			}
 		}
 		list = Append(list, newRelease(o, o.Latest, started), releasesKept)
 	default:
@@ -65,11 +67,11 @@ func withLastUpdated(list []v1alpha1.Release, o *observe.Observed, p *progress.P
 	origin.By = cmp.Or(origin.By, v1alpha1.ByStep)
 	switch {
 	case entry.Outcome == v1alpha1.RolledBack:
-		if r := o.Revisions.ByHash(entry.PodTemplateHash); !overtaken && r != nil && r.Weight < traffic.Full && o.Demand.Pods > 0 {
+		if r := o.Revisions.ByHash(entry.PodTemplateHash); !overtaken && r != nil && r.Hash == p.Stable && r.Weight < traffic.Full && o.Demand.Pods > 0 {
 			return list
 		}
 	case entry.PodTemplateHash != p.Latest:
-		entry.Outcome, entry.Ended = v1alpha1.Replaced, o.Sender(v1alpha1.VerbSetImage, v1alpha1.VerbUndo)
+		entry.Outcome, entry.Ended = v1alpha1.Replaced, o.Author()
 	default:
 		entry.Revision, entry.ChangeCause = o.Latest.Number, changeCause(o, list)
 		if p.Stable == p.Latest {

@@ -66,7 +66,7 @@ func (c *Cluster) send(ctx context.Context, namespace, name string, verb v1alpha
 		return nil, err
 	}
 	// The way back must not depend on anyone's clock, nor wait behind another command.
-	wayBack, timeout := verb == v1alpha1.VerbAbort || verb == v1alpha1.VerbRollback, cmp.Or(c.timeout, DefaultTimeout)
+	wayBack, timeout := verb.GoesBack(), cmp.Or(c.timeout, DefaultTimeout)
 	if !wayBack && !now.IsZero() {
 		command.Expires = &metav1.Time{Time: now.Add(patience + timeout + expiryMargin)}
 	}

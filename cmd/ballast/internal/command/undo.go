@@ -54,8 +54,8 @@ func howSoon(r *v1alpha1.Rollout, target Revision) string {
 		return whatHolds(r) + "; that is a release, and rollback skips its steps"
 	case target.Hash != r.Status.StableRS:
 		return whatHolds(r)
-	case r.Status.ManualTraffic && !r.Status.Abort:
-		return "; spec.traffic still sets its weights, which traffic --hand-back ends"
+	case r.Status.ManualTraffic:
+		return "; remove or edit spec.traffic before the next release"
 	}
 	return ""
 }

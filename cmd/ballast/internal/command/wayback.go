@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/ballast-rollouts/ballast/core/names"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
@@ -16,7 +17,7 @@ func (c *Cluster) Abort(ctx context.Context, namespace, name string) (string, er
 		if r.Status.AbortedAt != nil && r.Status.Abort {
 			return errDone("is aborted already" + shortfall(r))
 		}
-		if err := noRelease(r); err != nil {
+		if err := noRelease(r); err != nil && !splitByHand(&r.Status) {
 			return fmt.Errorf("nothing to abort: %w; rollback returns to an earlier revision", err)
 		}
 		if r.Status.StableRS == "" {
@@ -66,7 +67,7 @@ func (c *Cluster) Rollback(ctx context.Context, namespace, name, revision string
 func wayBack(status *v1alpha1.RolloutStatus, revisions []Revision) string {
 	previous, kept := names.Lookup(revisions, status.PreviousStableRS, "", "")
 	switch {
-	case status.RolledBackFrom != "":
+	case status.RolledBackFrom != "", status.CurrentPodHash == status.StableRS && splitByHand(status):
 		return status.StableRS
 	case status.CurrentPodHash == status.StableRS:
 		return previous.Hash
@@ -74,6 +75,13 @@ func wayBack(status *v1alpha1.RolloutStatus, revisions []Revision) string {
 		return previous.Hash
 	}
 	return status.StableRS
+}
+
+// splitByHand reports whether spec.traffic gives requests to another revision than stable.
+func splitByHand(status *v1alpha1.RolloutStatus) bool {
+	return status.ManualTraffic && slices.ContainsFunc(status.Traffic, func(live v1alpha1.RevisionTraffic) bool {
+		return live.DesiredWeight > 0 && live.PodTemplateHash != status.StableRS
+	})
 }
 
 // shortfall says so if stable does not have all requests yet.
