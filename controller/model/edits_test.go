@@ -19,6 +19,9 @@ type habits struct {
 	changesProtocol, changesBounds     bool
 	// servicePort is the one in spec.service, which is also edited alone.
 	servicePort corev1.ServicePort
+	// stableName is too, in the histories that have callers inside the cluster.
+	hasCallers bool
+	stableName string
 }
 
 func (s *simulation) pickHabits(made *v1alpha1.RolloutSpec) {
@@ -28,6 +31,9 @@ func (s *simulation) pickHabits(made *v1alpha1.RolloutSpec) {
 	s.habits = habits{changesBounds: made.Autoscaler != nil && s.chance(0.4), servicePort: corev1.ServicePort{Name: "front", Port: 80}}
 	if s.router.isSkipper() {
 		s.movesPorts, s.listsPorts, s.namesPorts, s.changesProtocol = s.chance(0.3), s.chance(0.2), s.chance(0.3), s.chance(0.1)
+	}
+	if s.hasCallers = s.chance(0.3); s.hasCallers {
+		s.listsPorts, s.stableName = true, "inside"
 	}
 	s.fit(made)
 }
@@ -57,7 +63,7 @@ func (h habits) fit(named *v1alpha1.RolloutSpec) {
 	if h.listsPorts {
 		listed := h.servicePort
 		listed.TargetPort = intstr.FromInt32(port.ContainerPort)
-		named.Service, name, number = &v1alpha1.ServiceSpec{Ports: []corev1.ServicePort{listed}}, listed.Name, listed.Port
+		named.Service, name, number = &v1alpha1.ServiceSpec{StableName: h.stableName, Ports: []corev1.ServicePort{listed}}, listed.Name, listed.Port
 	}
 	setProtocol := func(metadata *traffic.Metadata) {
 		if delete(metadata.Annotations, traffic.ProtocolAnnotation); protocol != nil {

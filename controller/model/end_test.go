@@ -38,7 +38,7 @@ func (p *promises) checkEnd() {
 		require(named.WorkloadRef.ScaleDown == v1alpha1.ScaleDownNever || *workload.Spec.Replicas == 0 || named.Autoscaler != nil,
 			"P6: the Deployment keeps %d pods", *workload.Spec.Replicas)
 	}
-	for _, warning := range spec.Warnings(&named, spec.RulesOf(rollout, p.c.Options), named.Template) {
+	for _, warning := range slices.Backward(spec.Warnings(&named, spec.RulesOf(rollout, p.c.Options), named.Template)) {
 		status.Message = strings.TrimSuffix(strings.TrimSuffix(status.Message, warning), "; ")
 	}
 	serving := status.CurrentPodHash
@@ -73,6 +73,7 @@ func (p *promises) checkEnd() {
 		require(!p.routed() || (revision.Weight == revision.DesiredWeight && traffic.FromPercent(revision.Weight) == weights[revision.PodTemplateHash]) ||
 			*named.Replicas == 0, "P6: %s ends at %v%% of %v%%, and at %s on the route", revision.PodTemplateHash, revision.Weight, revision.DesiredWeight, weights[revision.PodTemplateHash])
 	}
+	p.checkStableNameAtEnd()
 	history := 0
 	for _, replicaSet := range p.c.ReplicaSets() {
 		hash, pods := replicaSet.Spec.Template.Labels[v1alpha1.HashLabel], *replicaSet.Spec.Replicas

@@ -15,6 +15,7 @@ import (
 	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/ballast-rollouts/ballast/core"
 	"github.com/ballast-rollouts/ballast/core/kinds"
@@ -38,7 +39,8 @@ type promises struct {
 	boundsByImage    bool
 	everRetried      bool // some spec has had retryOnStable
 	exposure         exposure
-	withdrawn        []string // the IDs of commands
+	withdrawn        []string           // the IDs of commands
+	called           map[types.UID]bool // the Services of stableName that have had pods
 
 	// faultAt is when something was last broken on purpose. It is zero once that has been overcome.
 	faultAt                 time.Time
@@ -60,7 +62,7 @@ type carried struct {
 }
 
 func newPromises(c *Cluster) *promises {
-	return &promises{c: c, replicas: *c.Rollout().Spec.Replicas, autoscaled: c.Rollout().Spec.Autoscaler != nil}
+	return &promises{c: c, called: map[types.UID]bool{}, replicas: *c.Rollout().Spec.Replicas, autoscaled: c.Rollout().Spec.Autoscaler != nil}
 }
 
 func require(holds bool, format string, args ...any) {
@@ -254,6 +256,8 @@ func (p *promises) checkService(old, updated *corev1.Service) {
 	}
 	switch {
 	case old == nil:
+	case isStableName(old):
+		p.checkStableName(old, updated)
 	case updated == nil:
 		hash := old.Spec.Selector[v1alpha1.HashLabel]
 		require(!slices.Contains(servicesOf(p.c.Routes()), old.Name), "P3: %s is deleted while the route names it", old.Name)
@@ -322,5 +326,5 @@ func (p *promises) lostRequest(table served) string {
 			}
 		}
 	}
-	return ""
+	return p.lostCall()
 }

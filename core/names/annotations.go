@@ -21,6 +21,8 @@ const (
 	AbandonedAnnotation      = k8s.OwnPrefix + "abandoned"
 	StandingAnnotation       = k8s.OwnPrefix + "standing"
 	ServingSinceAnnotation   = k8s.OwnPrefix + "serving-since"
+	StableNameAnnotation     = k8s.OwnPrefix + "stable-name"
+	SelectsAnnotation        = k8s.OwnPrefix + "selects"
 	RenderedAnnotation       = k8s.OwnPrefix + "rendered"
 
 	// HandBackFinalizer keeps a deleted Rollout, and so its pods, until the user's objects work without it.

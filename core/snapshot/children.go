@@ -39,7 +39,7 @@ func Adoptable(rollout string, object k8s.Object) bool {
 	case *appsv1.ReplicaSet:
 		return object.Name == ownName && object.Annotations[v1alpha1.SourceAnnotation] != ""
 	case *corev1.Service:
-		return (object.Name == ownName && object.Annotations[v1alpha1.RevisionAnnotation] != "") || object.Name == names.Witness(rollout)
+		return (object.Name == ownName && object.Annotations[v1alpha1.RevisionAnnotation] != "") || object.Name == names.Witness(rollout) || HasStableName(object)
 	case *autoscalingv2.HorizontalPodAutoscaler:
 		return object.Name == ownName
 	case *corev1.ConfigMap:
@@ -50,6 +50,11 @@ func Adoptable(rollout string, object k8s.Object) bool {
 		return object.GetLabels()[names.ApplicationLabel] != "" // a credential set has the name that the spec gives it
 	}
 	return skipper.IsRouteName(rollout, object.GetName())
+}
+
+// HasStableName reports whether a Service has been made for spec.service.stableName. A copy under another name has not.
+func HasStableName(service *corev1.Service) bool {
+	return service.Annotations[names.StableNameAnnotation] == service.Name
 }
 
 // Dependent is a child, as Kubernetes' garbage collector sees it.

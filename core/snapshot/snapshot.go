@@ -105,6 +105,10 @@ func (s *Snapshot) References() []k8s.Field[spec.Reference] {
 	for _, name := range s.DroppedServices() {
 		references = append(references, k8s.Field[spec.Reference]{Value: spec.Reference{Kind: kinds.Service, Name: name}, Path: field.NewPath("status", "steeredServices")})
 	}
+	// Until the Rollout has that Service, it has to know whether something else does.
+	if name := spec.StableName(&s.Rollout.Spec); name != "" && !slices.ContainsFunc(Children(s.Rollout, s.Services), func(own *corev1.Service) bool { return own.Name == name }) {
+		references = append(references, k8s.Field[spec.Reference]{Value: spec.Reference{Kind: kinds.Service, Name: name}, Path: spec.StableNamePath})
+	}
 	return references
 }
 

@@ -40,6 +40,7 @@ func Validate(rollout *v1alpha1.Rollout, options Options) field.ErrorList {
 func validateSettings(rollout *v1alpha1.Rollout, options Options) field.ErrorList {
 	v := &specCheck{spec: &rollout.Spec, rules: RulesOf(rollout, options)}
 	v.revisionSettings()
+	v.stableName(rollout.Name)
 	v.configuration()
 	v.strategySettings()
 	v.routers(rollout, options)

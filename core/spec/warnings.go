@@ -15,9 +15,13 @@ import (
 // Warnings lists what is valid in a spec and may still cost requests. template is nil if it is not known.
 func Warnings(spec *v1alpha1.RolloutSpec, rules Rules, template *corev1.PodTemplateSpec) (warnings []string) {
 	canary := spec.Strategy.Canary
-	if canary != nil && !rules.weighted() && canary.StableService != "" && slices.ContainsFunc(canary.Steps, func(step v1alpha1.CanaryStep) bool { return step.SetWeight != nil }) {
-		warnings = append(warnings, canaryPath.Child("stableService").String()+
-			": without a router it sends all its requests to stable, which shrinks with each step: add a router, or let clients use a Service that selects all pods")
+	splits := canary != nil && slices.ContainsFunc(canary.Steps, func(step v1alpha1.CanaryStep) bool { return step.SetWeight != nil })
+	const shrinks = ": without a router it sends all its requests to stable, which shrinks with each step: add a router, or let clients use a Service that selects all pods"
+	if splits && !rules.weighted() && canary.StableService != "" {
+		warnings = append(warnings, canaryPath.Child("stableService").String()+shrinks)
+	}
+	if (splits || spec.Strategy.Batches != nil) && !rules.weighted() && StableName(spec) != "" {
+		warnings = append(warnings, StableNamePath.String()+shrinks)
 	}
 	if template == nil || ptr.Equal(spec.DrainSeconds, ptr.To[int32](0)) {
 		return warnings

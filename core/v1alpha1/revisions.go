@@ -26,6 +26,10 @@ type ExternalIngress struct {
 
 // ServiceSpec shapes the Service that each revision gets.
 type ServiceSpec struct {
+	// StableName is the name of one more Service, for callers inside the cluster. Ballast owns it, and points it at the
+	// stable revision. It needs ports.
+	// +kubebuilder:validation:MaxLength=63
+	StableName string `json:"stableName,omitempty"`
 	// Ports of the Service. By default they are the containers' ports.
 	// +kubebuilder:validation:MaxItems=100
 	Ports []corev1.ServicePort `json:"ports,omitempty"`

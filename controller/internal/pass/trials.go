@@ -48,7 +48,7 @@ func (p Pass) collectChange(s *snapshot.Snapshot, r *routers, in obstacle) (twin
 
 	var services []k8s.Object
 	for _, service := range snapshot.Children(s.Rollout, s.Services) {
-		if len(s.Endpoints(service.Name)) > 0 {
+		if len(s.Endpoints(service.Name)) > 0 && !snapshot.HasStableName(service) {
 			services, change.Services = append(services, service), append(change.Services, service.Name)
 		}
 	}

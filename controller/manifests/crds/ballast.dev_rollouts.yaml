@@ -982,6 +982,12 @@ spec:
                       type: object
                     maxItems: 100
                     type: array
+                  stableName:
+                    description: |-
+                      StableName is the name of one more Service, for callers inside the cluster. Ballast owns it, and points it at the
+                      stable revision. It needs ports.
+                    maxLength: 63
+                    type: string
                 type: object
               stickiness:
                 description: Stickiness keeps a client on its revision.

@@ -9,6 +9,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/ballast-rollouts/ballast/core/names"
+	"github.com/ballast-rollouts/ballast/core/snapshot"
 	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
@@ -20,7 +21,9 @@ func (o *Observed) groupRevisions() {
 		r.ReplicaSet, r.Replicas = replicaSet, ptr.Deref(replicaSet.Spec.Replicas, 1)
 	}
 	for _, service := range o.Services {
-		o.revisionOf(service).Service = service
+		if !snapshot.HasStableName(service) {
+			o.revisionOf(service).Service = service
+		}
 	}
 	for _, autoscaler := range o.Autoscalers {
 		o.revisionOf(autoscaler).Autoscaler = autoscaler

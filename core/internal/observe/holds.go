@@ -56,7 +56,7 @@ func (o *Observed) Held() bool {
 
 // The checks find what the spec asks for and the cluster cannot give. specChecks need no revision.
 var (
-	specChecks    = []func(*Observed) field.ErrorList{func(o *Observed) field.ErrorList { return missingReferences(o.Snapshot) }, unusableConfiguration, unusableWorkload}
+	specChecks    = []func(*Observed) field.ErrorList{func(o *Observed) field.ErrorList { return missingReferences(o.Snapshot) }, unusableConfiguration, unusableWorkload, takenStableName}
 	releaseChecks = []func(*Observed) field.ErrorList{unusableSelectors, unusableAnalyses, unusableRevisions, outrankedNeighbours}
 )
 

@@ -52,6 +52,7 @@ type Observed struct {
 
 	Routing      Routing
 	Destinations []*Destination
+	StableNames  []StableName
 	// Unrecorded says that the route has weights which status does not show yet.
 	Unrecorded bool
 
@@ -130,6 +131,7 @@ func (o Observed) with(hasProblems bool) *Observed {
 	o.Roles = Roles{o.Stored.StableRS, o.Stored.PreviousStableRS, o.Stored.Canary.StablePingPong}
 	o.Stable = o.Revisions.ByHash(o.Roles.Stable)
 	o.findDestinations()
+	o.findStableNames()
 	o.readWeights()
 	o.takeServingAsStable()
 	o.resolveTraffic()

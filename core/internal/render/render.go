@@ -49,7 +49,7 @@ func Children(o *observe.Observed, moves *safety.Moves, position *release.Positi
 		}
 		w.Changes = slices.Concat(w.Changes, autoscalerChange(o, m), replicaSetChange(o, m, roles[m.Revision], verdict))
 	}
-	w.Changes = append(w.Changes, workload(moves)...)
+	w.Changes = slices.Concat(w.Changes, stableNames(o, moves), workload(moves))
 	// Pods are many, so they come last, and those of the newest revision first.
 	for _, m := range slices.Backward(revisions) {
 		w.Changes = append(w.Changes, podMetadata(m.Revision, roles[m.Revision])...)

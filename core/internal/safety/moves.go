@@ -28,6 +28,8 @@ type Moves struct {
 	trial     observe.RouteTrial
 	probes    []Probe
 
+	stableNames []StableNameMove
+
 	confirmation observe.Confirmation
 	followup     wait.Followup
 }
@@ -75,6 +77,7 @@ type SizeReason string
 // The reasons for a size.
 const (
 	CarriesWeight    SizeReason = "its weight needs them"
+	HasCallers       SizeReason = "the Service in stableName still leads to it"
 	Draining         SizeReason = "waiting for its drain"
 	AwaitsRouters    SizeReason = "waiting for the routers to confirm its weight"
 	KeepsAvailable   SizeReason = "waiting for new pods to allow it under maxUnavailable"

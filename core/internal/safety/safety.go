@@ -20,6 +20,7 @@ func Plan(o *observe.Observed, d *desired.Desired) *Moves {
 		revisions: sizes.moves, plan: plan, cause: weights.cause, origin: weights.origin, selectors: aims.selectors, idle: aims.idle, confirmation: gate.Confirmation,
 		oldRoute: removeOldRoute(o, plan, gate), workload: scaleWorkload(o, d, gate), trial: o.Trial, probes: probes(o, d),
 	}
+	m.stableNames = aimStableNames(o, d, weights)
 	evictions, liveView := sizes.evictions()
 	m.evictions, m.followup = evictions, aims.followup.And(sizes.followup, liveView, m.oldRoute.followup, m.workload.followup)
 	return m

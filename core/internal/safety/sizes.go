@@ -44,6 +44,7 @@ func nextSizes(o *observe.Observed, d *desired.Desired, w weights, g gate) *size
 		s.moves[i] = Move{Revision: r, Weight: w.next[r], WeightReason: w.reasons[r], Replicas: d.Of(r).Replicas + d.Of(r).Extra}
 	}
 	for m, target := range s.each {
+		m.resize(max(m.Replicas, podsForCallers(o, m.Revision)), HasCallers)
 		m.resize(max(m.Replicas, s.floor(m)), CarriesWeight)
 		s.autoscale(m, target)
 		m.KeepService = m.Replicas > 0 || m.Revision.Weight > 0 || m.Weight > 0 || target.Weight > 0

@@ -40,7 +40,7 @@ func (s *sizes) podLimit() int32 {
 	for m, target := range s.each {
 		if !m.Revision.Temporary() {
 			wanted += target.Replicas + target.Extra
-			needed += min(m.Revision.Replicas, max(target.Replicas+target.Extra, s.floor(m)))
+			needed += min(m.Revision.Replicas, max(target.Replicas+target.Extra, s.floor(m), podsForCallers(s.o, m.Revision)))
 		}
 	}
 	limit := max(o.Demand.Pods+o.Spec.Surge(o.Demand.Pods), wanted)
