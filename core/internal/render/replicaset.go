@@ -75,6 +75,7 @@ func replicaSet(o *observe.Observed, m safety.Move, role *traffic.Metadata, verd
 // podTemplate is the user's template with Ballast's additions. Changing those restarts no pod.
 func podTemplate(o *observe.Observed, r *observe.Revision, role *traffic.Metadata) corev1.PodTemplateSpec {
 	template := *r.Source().Template.DeepCopy()
+	renameHashLabel(&template)
 	addRole(&template.ObjectMeta, role)
 	template.Labels = labels.Merge(template.Labels, names.Selector(o.Rollout.Name, r.Hash))
 	addDrain(&template.Spec, int64(ptr.Deref(o.Spec.DrainSeconds, 10)))
