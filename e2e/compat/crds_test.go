@@ -58,6 +58,9 @@ func readAPI(t *testing.T, v version) api {
 
 func (a api) add(field string, schema *apiextensionsv1.JSONSchemaProps) {
 	a.offers.Insert(field, strings.TrimSpace(field+" has the type "+typeOf(schema)+" "+schema.Format))
+	if typeOf(schema) == "any " && schema.Pattern != "" { // a quantity, which may also be a decimal
+		a.offers.Insert(field + " has the type integer or string")
+	}
 	if schema.Default != nil {
 		a.offers.Insert(field + " has the default " + string(schema.Default.Raw))
 	}

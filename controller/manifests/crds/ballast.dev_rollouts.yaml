@@ -112,12 +112,14 @@ spec:
                             format: int32
                             type: integer
                           tolerance:
-                            anyOf:
-                            - type: integer
-                            - type: string
                             maxLength: 64
+                            not:
+                              maxLength: 0
+                              maximum: 0
+                              minLength: 1
+                              minimum: 1
                             pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
-                            x-kubernetes-int-or-string: true
+                            x-kubernetes-preserve-unknown-fields: true
                         type: object
                       scaleUp:
                         properties:
@@ -145,12 +147,14 @@ spec:
                             format: int32
                             type: integer
                           tolerance:
-                            anyOf:
-                            - type: integer
-                            - type: string
                             maxLength: 64
+                            not:
+                              maxLength: 0
+                              maximum: 0
+                              minLength: 1
+                              minimum: 1
                             pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
-                            x-kubernetes-int-or-string: true
+                            x-kubernetes-preserve-unknown-fields: true
                         type: object
                     type: object
                   maxReplicas:
@@ -196,21 +200,25 @@ spec:
                                   format: int32
                                   type: integer
                                 averageValue:
-                                  anyOf:
-                                  - type: integer
-                                  - type: string
                                   maxLength: 64
+                                  not:
+                                    maxLength: 0
+                                    maximum: 0
+                                    minLength: 1
+                                    minimum: 1
                                   pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
-                                  x-kubernetes-int-or-string: true
+                                  x-kubernetes-preserve-unknown-fields: true
                                 type:
                                   type: string
                                 value:
-                                  anyOf:
-                                  - type: integer
-                                  - type: string
                                   maxLength: 64
+                                  not:
+                                    maxLength: 0
+                                    maximum: 0
+                                    minLength: 1
+                                    minimum: 1
                                   pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
-                                  x-kubernetes-int-or-string: true
+                                  x-kubernetes-preserve-unknown-fields: true
                               required:
                               - type
                               type: object
@@ -260,21 +268,25 @@ spec:
                                   format: int32
                                   type: integer
                                 averageValue:
-                                  anyOf:
-                                  - type: integer
-                                  - type: string
                                   maxLength: 64
+                                  not:
+                                    maxLength: 0
+                                    maximum: 0
+                                    minLength: 1
+                                    minimum: 1
                                   pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
-                                  x-kubernetes-int-or-string: true
+                                  x-kubernetes-preserve-unknown-fields: true
                                 type:
                                   type: string
                                 value:
-                                  anyOf:
-                                  - type: integer
-                                  - type: string
                                   maxLength: 64
+                                  not:
+                                    maxLength: 0
+                                    maximum: 0
+                                    minLength: 1
+                                    minimum: 1
                                   pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
-                                  x-kubernetes-int-or-string: true
+                                  x-kubernetes-preserve-unknown-fields: true
                               required:
                               - type
                               type: object
@@ -335,21 +347,25 @@ spec:
                                   format: int32
                                   type: integer
                                 averageValue:
-                                  anyOf:
-                                  - type: integer
-                                  - type: string
                                   maxLength: 64
+                                  not:
+                                    maxLength: 0
+                                    maximum: 0
+                                    minLength: 1
+                                    minimum: 1
                                   pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
-                                  x-kubernetes-int-or-string: true
+                                  x-kubernetes-preserve-unknown-fields: true
                                 type:
                                   type: string
                                 value:
-                                  anyOf:
-                                  - type: integer
-                                  - type: string
                                   maxLength: 64
+                                  not:
+                                    maxLength: 0
+                                    maximum: 0
+                                    minLength: 1
+                                    minimum: 1
                                   pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
-                                  x-kubernetes-int-or-string: true
+                                  x-kubernetes-preserve-unknown-fields: true
                               required:
                               - type
                               type: object
@@ -399,21 +415,25 @@ spec:
                                   format: int32
                                   type: integer
                                 averageValue:
-                                  anyOf:
-                                  - type: integer
-                                  - type: string
                                   maxLength: 64
+                                  not:
+                                    maxLength: 0
+                                    maximum: 0
+                                    minLength: 1
+                                    minimum: 1
                                   pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
-                                  x-kubernetes-int-or-string: true
+                                  x-kubernetes-preserve-unknown-fields: true
                                 type:
                                   type: string
                                 value:
-                                  anyOf:
-                                  - type: integer
-                                  - type: string
                                   maxLength: 64
+                                  not:
+                                    maxLength: 0
+                                    maximum: 0
+                                    minLength: 1
+                                    minimum: 1
                                   pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
-                                  x-kubernetes-int-or-string: true
+                                  x-kubernetes-preserve-unknown-fields: true
                               required:
                               - type
                               type: object
@@ -431,21 +451,25 @@ spec:
                                   format: int32
                                   type: integer
                                 averageValue:
-                                  anyOf:
-                                  - type: integer
-                                  - type: string
                                   maxLength: 64
+                                  not:
+                                    maxLength: 0
+                                    maximum: 0
+                                    minLength: 1
+                                    minimum: 1
                                   pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
-                                  x-kubernetes-int-or-string: true
+                                  x-kubernetes-preserve-unknown-fields: true
                                 type:
                                   type: string
                                 value:
-                                  anyOf:
-                                  - type: integer
-                                  - type: string
                                   maxLength: 64
+                                  not:
+                                    maxLength: 0
+                                    maximum: 0
+                                    minLength: 1
+                                    minimum: 1
                                   pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
-                                  x-kubernetes-int-or-string: true
+                                  x-kubernetes-preserve-unknown-fields: true
                               required:
                               - type
                               type: object
@@ -2808,10 +2832,15 @@ spec:
                         additionalProperties:
                           type: string
                         type: object
+                      creationTimestamp:
+                        format: date-time
+                        type: string
                       finalizers:
                         items:
                           type: string
                         type: array
+                      generateName:
+                        type: string
                       labels:
                         additionalProperties:
                           type: string
@@ -3334,12 +3363,14 @@ spec:
                                           containerName:
                                             type: string
                                           divisor:
-                                            anyOf:
-                                            - type: integer
-                                            - type: string
                                             maxLength: 64
+                                            not:
+                                              maxLength: 0
+                                              maximum: 0
+                                              minLength: 1
+                                              minimum: 1
                                             pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
-                                            x-kubernetes-int-or-string: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           resource:
                                             type: string
                                         required:
@@ -3364,9 +3395,7 @@ spec:
                                 - name
                                 type: object
                               type: array
-                              x-kubernetes-list-map-keys:
-                              - name
-                              x-kubernetes-list-type: map
+                              x-kubernetes-list-type: atomic
                             envFrom:
                               items:
                                 properties:
@@ -3422,7 +3451,6 @@ spec:
                                                 type: string
                                             required:
                                             - name
-                                            - value
                                             type: object
                                           type: array
                                           x-kubernetes-list-type: atomic
@@ -3484,7 +3512,6 @@ spec:
                                                 type: string
                                             required:
                                             - name
-                                            - value
                                             type: object
                                           type: array
                                           x-kubernetes-list-type: atomic
@@ -3565,7 +3592,6 @@ spec:
                                             type: string
                                         required:
                                         - name
-                                        - value
                                         type: object
                                       type: array
                                       x-kubernetes-list-type: atomic
@@ -3633,10 +3659,7 @@ spec:
                                 - containerPort
                                 type: object
                               type: array
-                              x-kubernetes-list-map-keys:
-                              - containerPort
-                              - protocol
-                              x-kubernetes-list-type: map
+                              x-kubernetes-list-type: atomic
                             readinessProbe:
                               properties:
                                 exec:
@@ -3676,7 +3699,6 @@ spec:
                                             type: string
                                         required:
                                         - name
-                                        - value
                                         type: object
                                       type: array
                                       x-kubernetes-list-type: atomic
@@ -3753,21 +3775,25 @@ spec:
                                   x-kubernetes-list-type: map
                                 limits:
                                   additionalProperties:
-                                    anyOf:
-                                    - type: integer
-                                    - type: string
                                     maxLength: 64
+                                    not:
+                                      maxLength: 0
+                                      maximum: 0
+                                      minLength: 1
+                                      minimum: 1
                                     pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
-                                    x-kubernetes-int-or-string: true
+                                    x-kubernetes-preserve-unknown-fields: true
                                   type: object
                                 requests:
                                   additionalProperties:
-                                    anyOf:
-                                    - type: integer
-                                    - type: string
                                     maxLength: 64
+                                    not:
+                                      maxLength: 0
+                                      maximum: 0
+                                      minLength: 1
+                                      minimum: 1
                                     pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
-                                    x-kubernetes-int-or-string: true
+                                    x-kubernetes-preserve-unknown-fields: true
                                   type: object
                               type: object
                             restartPolicy:
@@ -3906,7 +3932,6 @@ spec:
                                             type: string
                                         required:
                                         - name
-                                        - value
                                         type: object
                                       type: array
                                       x-kubernetes-list-type: atomic
@@ -4110,12 +4135,14 @@ spec:
                                           containerName:
                                             type: string
                                           divisor:
-                                            anyOf:
-                                            - type: integer
-                                            - type: string
                                             maxLength: 64
+                                            not:
+                                              maxLength: 0
+                                              maximum: 0
+                                              minLength: 1
+                                              minimum: 1
                                             pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
-                                            x-kubernetes-int-or-string: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           resource:
                                             type: string
                                         required:
@@ -4140,9 +4167,7 @@ spec:
                                 - name
                                 type: object
                               type: array
-                              x-kubernetes-list-map-keys:
-                              - name
-                              x-kubernetes-list-type: map
+                              x-kubernetes-list-type: atomic
                             envFrom:
                               items:
                                 properties:
@@ -4198,7 +4223,6 @@ spec:
                                                 type: string
                                             required:
                                             - name
-                                            - value
                                             type: object
                                           type: array
                                           x-kubernetes-list-type: atomic
@@ -4260,7 +4284,6 @@ spec:
                                                 type: string
                                             required:
                                             - name
-                                            - value
                                             type: object
                                           type: array
                                           x-kubernetes-list-type: atomic
@@ -4341,7 +4364,6 @@ spec:
                                             type: string
                                         required:
                                         - name
-                                        - value
                                         type: object
                                       type: array
                                       x-kubernetes-list-type: atomic
@@ -4409,10 +4431,7 @@ spec:
                                 - containerPort
                                 type: object
                               type: array
-                              x-kubernetes-list-map-keys:
-                              - containerPort
-                              - protocol
-                              x-kubernetes-list-type: map
+                              x-kubernetes-list-type: atomic
                             readinessProbe:
                               properties:
                                 exec:
@@ -4452,7 +4471,6 @@ spec:
                                             type: string
                                         required:
                                         - name
-                                        - value
                                         type: object
                                       type: array
                                       x-kubernetes-list-type: atomic
@@ -4529,21 +4547,25 @@ spec:
                                   x-kubernetes-list-type: map
                                 limits:
                                   additionalProperties:
-                                    anyOf:
-                                    - type: integer
-                                    - type: string
                                     maxLength: 64
+                                    not:
+                                      maxLength: 0
+                                      maximum: 0
+                                      minLength: 1
+                                      minimum: 1
                                     pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
-                                    x-kubernetes-int-or-string: true
+                                    x-kubernetes-preserve-unknown-fields: true
                                   type: object
                                 requests:
                                   additionalProperties:
-                                    anyOf:
-                                    - type: integer
-                                    - type: string
                                     maxLength: 64
+                                    not:
+                                      maxLength: 0
+                                      maximum: 0
+                                      minLength: 1
+                                      minimum: 1
                                     pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
-                                    x-kubernetes-int-or-string: true
+                                    x-kubernetes-preserve-unknown-fields: true
                                   type: object
                               type: object
                             restartPolicy:
@@ -4682,7 +4704,6 @@ spec:
                                             type: string
                                         required:
                                         - name
-                                        - value
                                         type: object
                                       type: array
                                       x-kubernetes-list-type: atomic
@@ -4829,9 +4850,7 @@ spec:
                           - ip
                           type: object
                         type: array
-                        x-kubernetes-list-map-keys:
-                        - ip
-                        x-kubernetes-list-type: map
+                        x-kubernetes-list-type: atomic
                       hostIPC:
                         type: boolean
                       hostNetwork:
@@ -4853,9 +4872,7 @@ spec:
                           type: object
                           x-kubernetes-map-type: atomic
                         type: array
-                        x-kubernetes-list-map-keys:
-                        - name
-                        x-kubernetes-list-type: map
+                        x-kubernetes-list-type: atomic
                       initContainers:
                         items:
                           properties:
@@ -4923,12 +4940,14 @@ spec:
                                           containerName:
                                             type: string
                                           divisor:
-                                            anyOf:
-                                            - type: integer
-                                            - type: string
                                             maxLength: 64
+                                            not:
+                                              maxLength: 0
+                                              maximum: 0
+                                              minLength: 1
+                                              minimum: 1
                                             pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
-                                            x-kubernetes-int-or-string: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           resource:
                                             type: string
                                         required:
@@ -4953,9 +4972,7 @@ spec:
                                 - name
                                 type: object
                               type: array
-                              x-kubernetes-list-map-keys:
-                              - name
-                              x-kubernetes-list-type: map
+                              x-kubernetes-list-type: atomic
                             envFrom:
                               items:
                                 properties:
@@ -5011,7 +5028,6 @@ spec:
                                                 type: string
                                             required:
                                             - name
-                                            - value
                                             type: object
                                           type: array
                                           x-kubernetes-list-type: atomic
@@ -5073,7 +5089,6 @@ spec:
                                                 type: string
                                             required:
                                             - name
-                                            - value
                                             type: object
                                           type: array
                                           x-kubernetes-list-type: atomic
@@ -5154,7 +5169,6 @@ spec:
                                             type: string
                                         required:
                                         - name
-                                        - value
                                         type: object
                                       type: array
                                       x-kubernetes-list-type: atomic
@@ -5222,10 +5236,7 @@ spec:
                                 - containerPort
                                 type: object
                               type: array
-                              x-kubernetes-list-map-keys:
-                              - containerPort
-                              - protocol
-                              x-kubernetes-list-type: map
+                              x-kubernetes-list-type: atomic
                             readinessProbe:
                               properties:
                                 exec:
@@ -5265,7 +5276,6 @@ spec:
                                             type: string
                                         required:
                                         - name
-                                        - value
                                         type: object
                                       type: array
                                       x-kubernetes-list-type: atomic
@@ -5342,21 +5352,25 @@ spec:
                                   x-kubernetes-list-type: map
                                 limits:
                                   additionalProperties:
-                                    anyOf:
-                                    - type: integer
-                                    - type: string
                                     maxLength: 64
+                                    not:
+                                      maxLength: 0
+                                      maximum: 0
+                                      minLength: 1
+                                      minimum: 1
                                     pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
-                                    x-kubernetes-int-or-string: true
+                                    x-kubernetes-preserve-unknown-fields: true
                                   type: object
                                 requests:
                                   additionalProperties:
-                                    anyOf:
-                                    - type: integer
-                                    - type: string
                                     maxLength: 64
+                                    not:
+                                      maxLength: 0
+                                      maximum: 0
+                                      minLength: 1
+                                      minimum: 1
                                     pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
-                                    x-kubernetes-int-or-string: true
+                                    x-kubernetes-preserve-unknown-fields: true
                                   type: object
                               type: object
                             restartPolicy:
@@ -5495,7 +5509,6 @@ spec:
                                             type: string
                                         required:
                                         - name
-                                        - value
                                         type: object
                                       type: array
                                       x-kubernetes-list-type: atomic
@@ -5621,12 +5634,14 @@ spec:
                         type: object
                       overhead:
                         additionalProperties:
-                          anyOf:
-                          - type: integer
-                          - type: string
                           maxLength: 64
+                          not:
+                            maxLength: 0
+                            maximum: 0
+                            minLength: 1
+                            minimum: 1
                           pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
-                          x-kubernetes-int-or-string: true
+                          x-kubernetes-preserve-unknown-fields: true
                         type: object
                       preemptionPolicy:
                         type: string
@@ -5679,21 +5694,25 @@ spec:
                             x-kubernetes-list-type: map
                           limits:
                             additionalProperties:
-                              anyOf:
-                              - type: integer
-                              - type: string
                               maxLength: 64
+                              not:
+                                maxLength: 0
+                                maximum: 0
+                                minLength: 1
+                                minimum: 1
                               pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
-                              x-kubernetes-int-or-string: true
+                              x-kubernetes-preserve-unknown-fields: true
                             type: object
                           requests:
                             additionalProperties:
-                              anyOf:
-                              - type: integer
-                              - type: string
                               maxLength: 64
+                              not:
+                                maxLength: 0
+                                maximum: 0
+                                minLength: 1
+                                minimum: 1
                               pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
-                              x-kubernetes-int-or-string: true
+                              x-kubernetes-preserve-unknown-fields: true
                             type: object
                         type: object
                       restartPolicy:
@@ -5782,7 +5801,6 @@ spec:
                                   type: string
                               required:
                               - name
-                              - value
                               type: object
                             type: array
                             x-kubernetes-list-type: atomic
@@ -6065,12 +6083,14 @@ spec:
                                           containerName:
                                             type: string
                                           divisor:
-                                            anyOf:
-                                            - type: integer
-                                            - type: string
                                             maxLength: 64
+                                            not:
+                                              maxLength: 0
+                                              maximum: 0
+                                              minLength: 1
+                                              minimum: 1
                                             pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
-                                            x-kubernetes-int-or-string: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           resource:
                                             type: string
                                         required:
@@ -6094,12 +6114,14 @@ spec:
                                   format: int32
                                   type: integer
                                 sizeLimit:
-                                  anyOf:
-                                  - type: integer
-                                  - type: string
                                   maxLength: 64
+                                  not:
+                                    maxLength: 0
+                                    maximum: 0
+                                    minLength: 1
+                                    minimum: 1
                                   pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
-                                  x-kubernetes-int-or-string: true
+                                  x-kubernetes-preserve-unknown-fields: true
                               type: object
                             ephemeral:
                               properties:
@@ -6111,10 +6133,15 @@ spec:
                                           additionalProperties:
                                             type: string
                                           type: object
+                                        creationTimestamp:
+                                          format: date-time
+                                          type: string
                                         finalizers:
                                           items:
                                             type: string
                                           type: array
+                                        generateName:
+                                          type: string
                                         labels:
                                           additionalProperties:
                                             type: string
@@ -6162,21 +6189,25 @@ spec:
                                           properties:
                                             limits:
                                               additionalProperties:
-                                                anyOf:
-                                                - type: integer
-                                                - type: string
                                                 maxLength: 64
+                                                not:
+                                                  maxLength: 0
+                                                  maximum: 0
+                                                  minLength: 1
+                                                  minimum: 1
                                                 pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
-                                                x-kubernetes-int-or-string: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               type: object
                                             requests:
                                               additionalProperties:
-                                                anyOf:
-                                                - type: integer
-                                                - type: string
                                                 maxLength: 64
+                                                not:
+                                                  maxLength: 0
+                                                  maximum: 0
+                                                  minLength: 1
+                                                  minimum: 1
                                                 pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
-                                                x-kubernetes-int-or-string: true
+                                                x-kubernetes-preserve-unknown-fields: true
                                               type: object
                                           type: object
                                         selector:
@@ -6508,12 +6539,14 @@ spec:
                                                     containerName:
                                                       type: string
                                                     divisor:
-                                                      anyOf:
-                                                      - type: integer
-                                                      - type: string
                                                       maxLength: 64
+                                                      not:
+                                                        maxLength: 0
+                                                        maximum: 0
+                                                        minLength: 1
+                                                        minimum: 1
                                                       pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
-                                                      x-kubernetes-int-or-string: true
+                                                      x-kubernetes-preserve-unknown-fields: true
                                                     resource:
                                                       type: string
                                                   required:

@@ -34,6 +34,8 @@ func explain(err *field.Error) string {
 		return "has several fields: set only one"
 	case strings.Contains(err.Detail, "[KMGTPE]i"):
 		return fmt.Sprintf("%q is no quantity: write one such as 250m or 1Gi", err.BadValue)
+	case strings.HasSuffix(err.Detail, "must not validate the schema (not)"):
+		return strings.TrimSuffix(err.Detail, "must not validate the schema (not)") + "is no quantity: write one such as 0.5, 250m or 1Gi"
 	case strings.Contains(err.Detail, "(ms|s|m|h)"):
 		return fmt.Sprintf("%q is no duration: use the units ms, s, m and h, as in 1h30m", err.BadValue)
 	}

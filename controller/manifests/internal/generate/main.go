@@ -62,7 +62,8 @@ func finish(path string, kind reflect.Type) (*schema, error) {
 	}
 	root := crd.Spec.Versions[0].Schema.OpenAPIV3Schema
 	dropForeignDescriptions(root, kind)
-	walk(root, boundQuantity)
+	walk(root, acceptQuantity)
+	walk(root, acceptPodTemplate)
 
 	if data, err = json.Marshal(crd); err != nil {
 		return nil, err
@@ -95,14 +96,3 @@ func dropForeignDescriptions(s *schema, goType reflect.Type) {
 		s.Description = own
 	}
 }
-
-// boundQuantity refuses a value like 1e-999999999, which Kubernetes' own pattern allows and
-// which its parser, rounding digit by digit, takes hours to read.
-func boundQuantity(s *schema) {
-	if s.XIntOrString && strings.Contains(s.Pattern, "[KMGTPE]i") {
-		s.Pattern = `^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$`
-		s.MaxLength = new(int64(maxQuantityLength))
-	}
-}
-
-const maxQuantityLength = 64
