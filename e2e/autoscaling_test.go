@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -176,4 +177,19 @@ func TestAutoscalerMetricsNameTheirRevision(t *testing.T) {
 	r.waitForAutoscaler(name, "its weight and behavior", func(a *autoscalingv2.HorizontalPodAutoscaler) bool {
 		return a.Annotations["example.com/weight"] == "100" && *a.Spec.Behavior.ScaleDown.SelectPolicy == autoscalingv2.DisabledPolicySelect
 	})
+}
+
+func TestKubectlTellsTheTruthWithAnAutoscaler(t *testing.T) {
+	e := newEnv(t)
+	r := e.rollout(replicas(1), "autoscaler: {minReplicas: 3, maxReplicas: 3}")
+	e.eventually(func() error {
+		row := e.kubectl("get", "bro", "shop", "--no-headers")
+		return unless(strings.Fields(row)[1] == "3", "want 3 as DESIRED, got %s", row)
+	})
+	if err := e.tryPatch("rollouts", "shop", "spec: {replicas: 5}", "scale"); err == nil || !strings.Contains(err.Error(), "autoscaler.minReplicas") {
+		t.Errorf("scaling gave %v", err)
+	}
+	// A manifest may bring another number along with a release, and may drop the field.
+	r.change(replicas(2), image("v2"))
+	r.change("replicas: null")
 }

@@ -17,7 +17,7 @@ import (
 // +kubebuilder:resource:shortName=bro,categories=ballast
 // +kubebuilder:subresource:status
 // +kubebuilder:subresource:scale:specpath=.spec.replicas,statuspath=.status.HPAReplicas,selectorpath=.status.selector
-// +kubebuilder:printcolumn:name=Desired,type=integer,JSONPath=`.spec.replicas`
+// +kubebuilder:printcolumn:name=Desired,type=integer,JSONPath=`.status.desiredReplicas`
 // +kubebuilder:printcolumn:name=Up-to-date,type=integer,JSONPath=`.status.updatedReplicas`
 // +kubebuilder:printcolumn:name=Available,type=integer,JSONPath=`.status.availableReplicas`
 // +kubebuilder:printcolumn:name=Phase,type=string,JSONPath=`.status.phase`
@@ -77,6 +77,7 @@ type RolloutList struct {
 // +kubebuilder:validation:XValidation:rule="has(self.selector) || has(self.workloadRef)",message="set selector to labels that the template has",fieldPath=".selector"
 // +kubebuilder:validation:XValidation:rule="!has(self.externalIngress) || !(has(self.ingress) || has(self.routegroup))",message="externalIngress leaves routing to another controller: remove it, or ingress and routegroup",fieldPath=".externalIngress"
 // +kubebuilder:validation:XValidation:rule="!has(self.traffic) || has(self.ingress) || has(self.routegroup) || has(self.externalIngress)",message="traffic needs ingress, routegroup or externalIngress",fieldPath=".traffic"
+// +kubebuilder:validation:XValidation:rule="!has(self.autoscaler) || !has(oldSelf.autoscaler) || self.replicas in [1, oldSelf.replicas] || self.autoscaler != oldSelf.autoscaler || (has(self.template) && has(oldSelf.template) && self.template != oldSelf.template)",message="the autoscaler chooses the size, so this would change nothing: set autoscaler.minReplicas or maxReplicas",fieldPath=".replicas"
 type RolloutSpec struct {
 	// Replicas is how many pods all of the traffic needs. With an autoscaler it is only the first size.
 	// +kubebuilder:default=1

@@ -84,6 +84,8 @@ type RolloutStatus struct {
 	// Origin says who or what has asked for the desired weights.
 	Origin Origin `json:"origin,omitempty,omitzero"`
 
+	// DesiredReplicas is how many pods all requests need: spec.replicas, or what the autoscalers have chosen.
+	DesiredReplicas *int32 `json:"desiredReplicas,omitempty"`
 	// Replicas counts the pods of all revisions.
 	Replicas int32 `json:"replicas,omitempty"`
 	// UpdatedReplicas counts the pods of the latest revision.

@@ -2084,6 +2084,11 @@ func (in *RolloutStatus) DeepCopyInto(out *RolloutStatus) {
 		(*in).DeepCopyInto(*out)
 	}
 	out.Origin = in.Origin
+	if in.DesiredReplicas != nil {
+		in, out := &in.DesiredReplicas, &out.DesiredReplicas
+		*out = new(int32)
+		**out = **in
+	}
 	if in.Traffic != nil {
 		in, out := &in.Traffic, &out.Traffic
 		*out = make([]RevisionTraffic, len(*in))

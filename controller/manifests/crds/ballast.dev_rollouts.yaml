@@ -19,7 +19,7 @@ spec:
   scope: Namespaced
   versions:
   - additionalPrinterColumns:
-    - jsonPath: .spec.replicas
+    - jsonPath: .status.desiredReplicas
       name: Desired
       type: integer
     - jsonPath: .status.updatedReplicas
@@ -6879,6 +6879,13 @@ spec:
               message: traffic needs ingress, routegroup or externalIngress
               rule: '!has(self.traffic) || has(self.ingress) || has(self.routegroup)
                 || has(self.externalIngress)'
+            - fieldPath: .replicas
+              message: 'the autoscaler chooses the size, so this would change nothing:
+                set autoscaler.minReplicas or maxReplicas'
+              rule: '!has(self.autoscaler) || !has(oldSelf.autoscaler) || self.replicas
+                in [1, oldSelf.replicas] || self.autoscaler != oldSelf.autoscaler
+                || (has(self.template) && has(oldSelf.template) && self.template !=
+                oldSelf.template)'
           status:
             default:
               observedGeneration: 0
@@ -7162,6 +7169,11 @@ spec:
                   the last it equals the number of steps.
                 format: int32
                 minimum: 0
+                type: integer
+              desiredReplicas:
+                description: 'DesiredReplicas is how many pods all requests need:
+                  spec.replicas, or what the autoscalers have chosen.'
+                format: int32
                 type: integer
               experimentStartedAt:
                 description: ExperimentStartedAt is when all revisions of the current

@@ -104,6 +104,7 @@ func (r *Report) replicas(o *observe.Observed) {
 	if o.Latest.ReplicaSet != nil {
 		s.UpdatedReplicas = o.Latest.ReplicaSet.Status.Replicas
 	}
+	s.DesiredReplicas = new(o.Demand.Pods)
 	// An autoscaler that is on target keeps the size it is told. Told of a release's extra pods, it would ask for more.
 	s.HPAReplicas = min(s.Replicas, o.Demand.Pods)
 
