@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/alecthomas/kingpin/v2"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/wait"
 )
 
@@ -19,7 +20,11 @@ func registerGet(app *kingpin.Application, g *globals) {
 			return g.watch(t, *format)
 		}
 		frame, _, err := g.frame(t, *format)
-		if err != nil {
+		if apierrors.IsNotFound(err) && isKindWord(t.name) { // as in kubectl get rollouts
+			ctx, cancel := context.WithTimeout(g.ctx, requestTimeout)
+			defer cancel()
+			return g.list(ctx, false, *format)
+		} else if err != nil {
 			return err
 		}
 		return g.print(frame)

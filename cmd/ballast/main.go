@@ -52,14 +52,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	if strings.HasPrefix(filepath.Base(args[0]), "kubectl-") {
 		name = "kubectl ballast"
 	}
-	app := kingpin.New(name, "Release Kubernetes applications by shifting request weights between their revisions.")
-	app.UsageWriter(stdout).ErrorWriter(stderr).Version(buildVersion())
-	app.HelpFlag.Short('h')
-	g := &globals{ctx: ctx, stdin: stdin, stdout: stdout, stderr: stderr}
-	g.register(app)
-	for _, register := range verbs {
-		register(app, g)
-	}
+	app := newApplication(name, &globals{ctx: ctx, stdin: stdin, stdout: stdout, stderr: stderr})
 	// The application's action runs once the arguments are accepted, before the verb's.
 	accepted := false
 	app.Action(func(*kingpin.ParseContext) error {
@@ -67,7 +60,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		return nil
 	})
 
-	_, err := app.Parse(args[1:])
+	_, err := app.Parse(withoutKindWord(app, args[1:]))
 	switch {
 	case err == nil:
 		return 0
@@ -78,6 +71,17 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		_, _ = fmt.Fprintln(stderr, "error:", view.Line(withRemedy(err).Error()))
 		return 1
 	}
+}
+
+func newApplication(name string, g *globals) *kingpin.Application {
+	app := kingpin.New(name, "Release Kubernetes applications by shifting request weights between their revisions.")
+	app.UsageWriter(g.stdout).ErrorWriter(g.stderr).Version(buildVersion())
+	app.HelpFlag.Short('h')
+	g.register(app)
+	for _, register := range verbs {
+		register(app, g)
+	}
+	return app
 }
 
 func registerVersion(app *kingpin.Application, g *globals) {

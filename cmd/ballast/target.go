@@ -40,7 +40,7 @@ func (g *globals) onRollout(cmd *kingpin.CmdClause, action func(target) error, o
 			return err
 		}
 		config.Timeout = requestTimeout
-		t := target{name: *name}
+		t := target{name: withoutKindPrefix(*name)}
 		if t.namespace, err = g.namespaceIn(g.clusterNames()[0]); err != nil {
 			return err
 		}

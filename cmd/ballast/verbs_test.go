@@ -47,6 +47,12 @@ func TestVerbs(t *testing.T) {
 
 func showVerbs(s *stage) {
 	s.do("list", "get shop", "traffic shop", "traffic shop -o yaml", "history shop", "get shoe", "get shop --context nowhere", "status shop --no-watch")
+	for typed, plain := range map[string]string{"get rollout shop": "get shop", "history ro/shop": "history shop", "get rollouts": "list"} {
+		got, _, code := execute(s.t, "", append(strings.Fields(typed), s.hidden...)...)
+		if want, _, _ := execute(s.t, "", append(strings.Fields(plain), s.hidden...)...); got != want || code != 0 {
+			s.t.Errorf("%s: exit %d with %q, want %q", typed, code, got, want)
+		}
+	}
 	// How much it prints first depends on the machine.
 	if _, stderr, code := execute(s.t, "", append([]string{"status", "shop", "--timeout=1s"}, s.hidden...)...); code != 1 || !strings.Contains(stderr, "not healthy after 1s") {
 		s.t.Errorf("status --timeout: exit %d, %s", code, stderr)
