@@ -262,3 +262,28 @@ func TestAReleaseFromBeforeThereWereRecordsIsNoWayBack(t *testing.T) {
 		t.Errorf("got %q", refusal)
 	}
 }
+
+func TestARollbackThatNamesNoRevisionIsAPlainOne(t *testing.T) {
+	c := running(t, withIngress, steps("{setWeight: 50}, {pause: {}}"))
+	expectRollback := func(refusal string) {
+		t.Helper()
+		c.edit(func(r *v1alpha1.Rollout) {
+			r.Status.Command = &v1alpha1.Command{ID: c.Now.String(), Verb: v1alpha1.VerbRollback}
+		})
+		c.Run(time.Hour)
+		c.expect("v1 4 at 100.0%")
+		if log := c.Rollout().Status.Commands; log[len(log)-1].Refusal != refusal {
+			t.Fatalf("got %+v, want the refusal %q", log[len(log)-1], refusal)
+		}
+	}
+	expectRollback("there is no previous stable revision")
+	c.release("v2")
+	expectRollback("")
+	c.release("v3")
+	c.Run(time.Hour)
+	c.promote()
+	c.Run(time.Hour)
+	c.expect("v3 4 at 100.0%")
+	expectRollback("")
+	expectRollback(c.replicaSet("v1").Name + " is stable already")
+}

@@ -2,6 +2,7 @@ package v1alpha1
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -57,7 +58,8 @@ type Command struct {
 	// also the attempt, the step and the pause's reason, with dots between them.
 	// +kubebuilder:validation:MaxLength=128
 	Position string `json:"position,omitempty"`
-	// To is the hash of the revision that a rollback returns to. For set-image and undo, it identifies the template.
+	// To is the hash of the revision that a rollback returns to; by default, the one that a plain `ballast rollback` means.
+	// For set-image and undo, it identifies the template.
 	// +kubebuilder:validation:MaxLength=64
 	To string `json:"to,omitempty"`
 	// Expires is when it is too late to take it up.
@@ -100,4 +102,26 @@ func (s *RolloutStatus) Position() string {
 // IsAt reports whether a Position, or the start of one, is the present one.
 func (s *RolloutStatus) IsAt(position string) bool {
 	return position == "" || strings.HasPrefix(s.Position()+".", position+".")
+}
+
+// WayBack returns the hash of the revision that a plain rollback means, or "". During a release that is stable, unless the release
+// is itself a return to the previous stable revision, which the rollback then finishes. previousKept says that this one still exists.
+func (s *RolloutStatus) WayBack(previousKept bool) string {
+	atRest := s.CurrentPodHash == s.StableRS
+	switch {
+	case s.RolledBackFrom != "", atRest && s.SplitByHand():
+		return s.StableRS
+	case atRest && !previousKept:
+		return ""
+	case atRest, previousKept && s.CurrentPodHash == s.PreviousStableRS && !s.Abort:
+		return s.PreviousStableRS
+	}
+	return s.StableRS
+}
+
+// SplitByHand reports whether spec.traffic gives requests to another revision than stable.
+func (s *RolloutStatus) SplitByHand() bool {
+	return s.ManualTraffic && slices.ContainsFunc(s.Traffic, func(live RevisionTraffic) bool {
+		return live.DesiredWeight > 0 && live.PodTemplateHash != s.StableRS
+	})
 }

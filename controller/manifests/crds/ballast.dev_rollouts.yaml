@@ -7041,8 +7041,9 @@ spec:
                     format: date-time
                     type: string
                   to:
-                    description: To is the hash of the revision that a rollback returns
-                      to. For set-image and undo, it identifies the template.
+                    description: |-
+                      To is the hash of the revision that a rollback returns to; by default, the one that a plain `ballast rollback` means.
+                      For set-image and undo, it identifies the template.
                     maxLength: 64
                     type: string
                   user:
@@ -7093,8 +7094,9 @@ spec:
                       format: date-time
                       type: string
                     to:
-                      description: To is the hash of the revision that a rollback
-                        returns to. For set-image and undo, it identifies the template.
+                      description: |-
+                        To is the hash of the revision that a rollback returns to; by default, the one that a plain `ballast rollback` means.
+                        For set-image and undo, it identifies the template.
                       maxLength: 64
                       type: string
                     user:

@@ -148,6 +148,11 @@ func retry(o *observe.Observed, status *v1alpha1.RolloutStatus) error {
 
 // rollBack asks for nothing but a revision that has been stable (P11).
 func rollBack(o *observe.Observed, status *v1alpha1.RolloutStatus, c *v1alpha1.Command) error {
+	if c.To == "" {
+		if c.To = status.WayBack(o.Revisions.ByHash(status.PreviousStableRS) != nil); c.To == "" {
+			return errors.New("there is no previous stable revision")
+		}
+	}
 	to := o.Revisions.ByHash(c.To)
 	switch {
 	case to == nil || to.Temporary() || (to.ReplicaSet == nil && to != o.Stable):

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/ballast-rollouts/ballast/core/names"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
@@ -17,7 +16,7 @@ func (c *Cluster) Abort(ctx context.Context, namespace, name string) (string, er
 		if r.Status.AbortedAt != nil && r.Status.Abort {
 			return errDone("is aborted already" + shortfall(r))
 		}
-		if err := noRelease(r); err != nil && !splitByHand(&r.Status) {
+		if err := noRelease(r); err != nil && !r.Status.SplitByHand() {
 			return fmt.Errorf("nothing to abort: %w; rollback returns to an earlier revision", err)
 		}
 		if r.Status.StableRS == "" {
@@ -42,7 +41,8 @@ func (c *Cluster) Rollback(ctx context.Context, namespace, name, revision string
 			return err
 		}
 		if revision == "" { // kept for a retry, which must not go back one further
-			if revision = wayBack(&r.Status, revisions); revision == "" {
+			_, kept := names.Lookup(revisions, r.Status.PreviousStableRS, "", "")
+			if revision = r.Status.WayBack(kept); revision == "" {
 				return fmt.Errorf("nothing to roll back to: rollout %s has no previous stable revision; ballast history lists those that --to-revision can name", name)
 			}
 		}
@@ -60,28 +60,6 @@ func (c *Cluster) Rollback(ctx context.Context, namespace, name, revision string
 		return unlessDone(name, err)
 	}
 	return sentence(name, "rolled back to revision "+target.String()+shortfall(r)), nil
-}
-
-// wayBack returns the hash of the revision that a plain rollback means. During a release that is stable, unless the release
-// is itself a return to the previous stable revision, which the rollback then finishes.
-func wayBack(status *v1alpha1.RolloutStatus, revisions []Revision) string {
-	previous, kept := names.Lookup(revisions, status.PreviousStableRS, "", "")
-	switch {
-	case status.RolledBackFrom != "", status.CurrentPodHash == status.StableRS && splitByHand(status):
-		return status.StableRS
-	case status.CurrentPodHash == status.StableRS:
-		return previous.Hash
-	case kept && status.CurrentPodHash == previous.Hash && !status.Abort:
-		return previous.Hash
-	}
-	return status.StableRS
-}
-
-// splitByHand reports whether spec.traffic gives requests to another revision than stable.
-func splitByHand(status *v1alpha1.RolloutStatus) bool {
-	return status.ManualTraffic && slices.ContainsFunc(status.Traffic, func(live v1alpha1.RevisionTraffic) bool {
-		return live.DesiredWeight > 0 && live.PodTemplateHash != status.StableRS
-	})
 }
 
 // shortfall says so if stable does not have all requests yet.
