@@ -42,6 +42,10 @@ func (r router) writeSubsets(ctx context.Context, store k8s.Store, plan traffic.
 		return nil
 	}
 	return borrowed.Edit(ctx, store, DestinationRuleKind, ref.Name, func(object *unstructured.Unstructured) error {
+		// A manifest that lists subsets conflicts with their labels in a server-side apply, so it may leave the list to Ballast.
+		if spec := borrowed.Child(object.Object, "spec"); spec != nil && spec["subsets"] == nil {
+			spec["subsets"] = []any{borrowed.Fields{"name": ref.StableSubsetName}, borrowed.Fields{"name": ref.CanarySubsetName}}
+		}
 		for _, name := range append([]string{ref.StableSubsetName, ref.CanarySubsetName}, ref.AdditionalSubsetNames...) {
 			if findSubset(object, name) == nil {
 				return fmt.Errorf("it has no subset %s: add it", name)
