@@ -92,3 +92,19 @@ func TestAReleaseGoesOnFromTheRevisionThatServesForADeadStable(t *testing.T) {
 		})
 	}
 }
+
+func TestAServiceThatCameWithoutASelectorIsLeftWithTheRollouts(t *testing.T) {
+	for name, letGo := range map[string]func(*v1alpha1.Rollout){
+		"dropped": func(r *v1alpha1.Rollout) { r.Spec.Strategy.Canary.StableService = "" },
+		"deleted": func(r *v1alpha1.Rollout) { r.DeletionTimestamp = new(metav1.Now()) },
+	} {
+		c := running(t, withIngress)
+		c.Put(kinds.Service, &corev1.Service{ObjectMeta: metav1.ObjectMeta{Name: "bare"}})
+		c.apply(steps("", "stableService: bare"))
+		c.expectCallers("bare", "v1")
+		c.edit(letGo)
+		if selector := c.Get(kinds.Service, "bare").(*corev1.Service).Spec.Selector; len(selector) != 1 || selector["app"] != "shop" {
+			t.Errorf("%s: the Service selects %v", name, selector)
+		}
+	}
+}

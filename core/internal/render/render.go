@@ -35,7 +35,7 @@ func Children(o *observe.Observed, moves *safety.Moves, position *release.Positi
 	roles, verdict := podRoles(o, moves), verdictOf(o, position)
 	w.Changes = slices.Concat(
 		startRuns(o, position),
-		selectors(o.Rollout, moves),
+		selectors(o.Rollout, o.Workload, moves),
 		finalizer(o.Applied(), handsBack(o)),
 		configuration(o, revisions),
 	)
@@ -68,7 +68,7 @@ func handsBack(o *observe.Observed) bool {
 
 // HandBack returns the writes for a Rollout that is being deleted.
 func HandBack(d *observe.Deletion, handBack safety.HandBack) Writes {
-	changes := slices.Concat(workload(handBack.Moves), selectors(d.Rollout, handBack.Moves))
+	changes := slices.Concat(workload(handBack.Moves), selectors(d.Rollout, d.Workload, handBack.Moves))
 	if handBack.Unshares() {
 		changes = append(changes, ownersAtDeletion(d)...)
 	}

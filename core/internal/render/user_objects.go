@@ -8,6 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/ballast-rollouts/ballast/core/internal/observe"
 	"github.com/ballast-rollouts/ballast/core/internal/safety"
 	"github.com/ballast-rollouts/ballast/core/kinds"
 	"github.com/ballast-rollouts/ballast/core/names"
@@ -15,13 +16,16 @@ import (
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
-// selectors narrow Services of the user's to one revision, or widen them again.
-func selectors(rollout *v1alpha1.Rollout, moves *safety.Moves) (changes []k8s.Change) {
+// selectors narrow Services of the user's to one revision, or widen them again. One that came without a selector
+// is left with the Rollout's, since it would otherwise lose its endpoints.
+func selectors(rollout *v1alpha1.Rollout, workload *observe.Workload, moves *safety.Moves) (changes []k8s.Change) {
 	for _, selector := range moves.Selectors() {
 		changes = append(changes, k8s.Patch(kinds.Service, selector.Service, func(service *corev1.Service) {
 			if selector.Hash == "" {
 				delete(service.Annotations, names.SteeredByAnnotation)
-				delete(service.Spec.Selector, v1alpha1.HashLabel)
+				if delete(service.Spec.Selector, v1alpha1.HashLabel); len(service.Spec.Selector) == 0 {
+					service.Spec.Selector = allPods(rollout, workload)
+				}
 				return
 			}
 			service.Spec.Selector = labels.Merge(service.Spec.Selector, labels.Set{v1alpha1.HashLabel: selector.Hash})
@@ -29,6 +33,17 @@ func selectors(rollout *v1alpha1.Rollout, moves *safety.Moves) (changes []k8s.Ch
 		}))
 	}
 	return changes
+}
+
+func allPods(rollout *v1alpha1.Rollout, workload *observe.Workload) map[string]string {
+	selector := rollout.Spec.Selector
+	if selector == nil && workload != nil {
+		selector = workload.Selector
+	}
+	if selector == nil || len(selector.MatchLabels) == 0 {
+		return names.Owner(rollout).Labels
+	}
+	return selector.MatchLabels
 }
 
 func workload(moves *safety.Moves) []k8s.Change {
