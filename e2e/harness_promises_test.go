@@ -99,6 +99,11 @@ func routeOf(object metav1.Object) route {
 				clear(r.weights)
 			}
 		}
+		if slices.ContainsFunc(slices.Collect(maps.Values(r.weights)), func(weight float64) bool { return weight > 100 }) {
+			for service := range r.weights {
+				r.weights[service] /= 100 // they are in hundredths
+			}
+		}
 	case *rgv1.RouteGroup:
 		total := 0
 		for _, backend := range object.Spec.DefaultBackends {

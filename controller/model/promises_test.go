@@ -217,7 +217,11 @@ func (p *promises) checkRoutes(written k8s.Object) {
 		if object.Name == "shop" {
 			require(json.Unmarshal([]byte(object.Annotations[ingress.DefaultWeightsKey]), &byService) == nil, "P3: the Ingress has no weights")
 		}
-		weights = slices.Collect(maps.Values(byService))
+		if weights = slices.Collect(maps.Values(byService)); slices.ContainsFunc(weights, func(weight float64) bool { return weight > 100 }) {
+			for i := range weights {
+				weights[i] /= 100 // it is in hundredths
+			}
+		}
 	case *rgv1.RouteGroup:
 		unit := 1.0 // percent, unless a weight needs hundredths
 		if slices.ContainsFunc(object.Spec.DefaultBackends, func(b rgv1.RouteGroupBackendReference) bool { return b.Weight > 100 }) {

@@ -129,13 +129,24 @@ func (g *generator) main() generated {
 	}
 	main := g.ingress(g.plan.Name, g.spec.Hosts, g.routes.Split(mainRule), append(raw, g.routes.Sinks(mainRule)...)...)
 
-	var weights []string
-	for _, backend := range g.plan.Backends {
-		weights = append(weights, strconv.Quote(backend.Service)+":"+strconv.FormatFloat(backend.Weight.Percent(), 'f', -1, 64))
-	}
-	main.object.Annotations[g.options.WeightsKey] = "{" + strings.Join(weights, ",") + "}"
+	main.object.Annotations[g.options.WeightsKey] = weightsAnnotation(g.plan.Backends)
 	owned.RecordPlaces(main.object, g.places)
 	return main
+}
+
+// weightsAnnotation is in percent, or in hundredths if a weight is 0.01%. Skipper adds 0.01, 64.04 and 35.95 up to a little over 100,
+// and prints the first one's share as 9.999999999999999e-05. No Skipper behind routesrv can parse a table with that in it.
+func weightsAnnotation(backends []traffic.Backend) string {
+	inHundredths := slices.ContainsFunc(backends, func(backend traffic.Backend) bool { return backend.Weight == 1 })
+	var weights []string
+	for _, backend := range backends {
+		weight := backend.Weight.Percent()
+		if inHundredths {
+			weight = float64(backend.Weight)
+		}
+		weights = append(weights, strconv.Quote(backend.Service)+":"+strconv.FormatFloat(weight, 'f', -1, 64))
+	}
+	return "{" + strings.Join(weights, ",") + "}"
 }
 
 // alsoForPlainHTTP keeps a raw route in its place where Skipper's redirect is off. Skipper then raises all other routes for plain HTTP.

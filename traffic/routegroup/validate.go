@@ -132,7 +132,10 @@ func validateRoute(path *field.Path, route rgv1.RouteGroupRouteSpec) field.Error
 
 func (r *Router) validateReferences(path *field.Path, references []rgv1.RouteGroupBackendReference) field.ErrorList {
 	var errs field.ErrorList
-	seen := map[string]bool{}
+	seen, total := map[string]bool{}, 0.0
+	for _, reference := range references {
+		total += float64(reference.Weight)
+	}
 	for i, reference := range references {
 		name := reference.BackendName
 		if indexOf(r.spec.AdditionalBackends, name) < 0 {
@@ -144,6 +147,9 @@ func (r *Router) validateReferences(path *field.Path, references []rgv1.RouteGro
 		seen[name] = true
 		if reference.Weight < 0 {
 			errs = append(errs, field.Invalid(path.Index(i).Child("weight"), reference.Weight, "must not be negative"))
+		} else if reference.Weight > 0 && float64(reference.Weight)*float64(traffic.Full) < total {
+			errs = append(errs, field.Invalid(path.Index(i).Child("weight"), reference.Weight,
+				"Skipper prints a share below 0.01% in a form that it cannot read back: raise this weight, or make it 0"))
 		}
 	}
 	return errs
