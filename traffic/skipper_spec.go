@@ -64,6 +64,9 @@ type IngressSpec struct {
 	Path string `json:"path,omitempty"`
 	// IngressClassName chooses the Skipper that serves the Ingress.
 	IngressClassName *string `json:"ingressClassName,omitempty"`
+	// TLS names the certificates for the hosts.
+	// +kubebuilder:validation:MaxItems=100
+	TLS []TLS `json:"tls,omitempty"`
 	// Metadata of the Ingress, such as Skipper's filter and predicate annotations.
 	Metadata Metadata `json:"metadata,omitempty,omitzero"`
 }
@@ -91,8 +94,26 @@ type RouteGroupSpec struct {
 	// LBAlgorithm is how Skipper chooses among the pods of one revision.
 	// +kubebuilder:validation:Enum=roundRobin;random;consistentHash;powerOfRandomNChoices
 	LBAlgorithm string `json:"lbAlgorithm,omitempty"`
+	// TLS names the certificates for the hosts.
+	// +kubebuilder:validation:MaxItems=100
+	TLS []TLS `json:"tls,omitempty"`
 	// Metadata of the RouteGroup.
 	Metadata Metadata `json:"metadata,omitempty,omitzero"`
+}
+
+// TLS is a certificate that Skipper serves for some hosts.
+// +kubebuilder:object:generate=true
+type TLS struct {
+	// Hosts that the certificate is for. Skipper serves it for those that the route also has, by exact name.
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=100
+	// +kubebuilder:validation:items:MaxLength=253
+	// +listType=set
+	Hosts []string `json:"hosts"`
+	// SecretName is a Secret of type kubernetes.io/tls in the Rollout's namespace.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=253
+	SecretName string `json:"secretName"`
 }
 
 // Stickiness keeps a client on its revision, by a cookie, while that revision has weight.

@@ -37,16 +37,19 @@ func (r *Router) put(ctx context.Context, store k8s.Store, ingresses ...k8s.Obje
 	return after.Write(ctx, r.withAdmitted(after, created)...)
 }
 
-// withAdmitted returns Ingresses of which only the rules are Ballast's, and the class if the spec has one.
+// withAdmitted returns Ingresses of which only the rules are Ballast's, and the class and tls if the spec has them.
 func (r *Router) withAdmitted(existing owned.Objects, ingresses []k8s.Object) []k8s.Object {
 	main, _ := existing.Get(r.options.Name).(*networkingv1.Ingress)
 	var merged []k8s.Object
 	for _, object := range ingresses {
 		wanted := *object.(*networkingv1.Ingress)
-		rules, class := wanted.Spec.Rules, wanted.Spec.IngressClassName
+		rules, class, tls := wanted.Spec.Rules, wanted.Spec.IngressClassName, wanted.Spec.TLS
 		stored, exists := existing.Get(wanted.Name).(*networkingv1.Ingress)
 		if exists {
 			wanted.Spec = stored.Spec
+		}
+		if tls != nil || (wanted.Spec.TLS != nil && owned.HasOwnTLS(stored)) {
+			wanted.Spec.TLS = tls
 		}
 		wanted.Spec.Rules = rules
 		wanted.Spec.IngressClassName = cmp.Or(class, admittedClass(cmp.Or(main, stored), wanted.Annotations))

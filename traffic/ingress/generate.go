@@ -204,6 +204,12 @@ func (g *generator) extra(route layout.Route, raw ...layout.Route) generated {
 
 func (g *generator) ingress(name string, hosts []string, route layout.Route, raw ...layout.Route) generated {
 	object := &networkingv1.Ingress{ObjectMeta: owned.Meta(name, g.spec.Metadata, g.options.SyncAnnotations, g.source.Spec)}
+	if name != g.plan.Name {
+		owned.AsExtra(object, g.spec.TLS)
+	}
+	for _, tls := range owned.TLSFor(g.spec.TLS, hosts, route.Role) {
+		object.Spec.TLS = append(object.Spec.TLS, networkingv1.IngressTLS(tls))
+	}
 	if g.spec.IngressClassName != nil {
 		object.Spec.IngressClassName = new(*g.spec.IngressClassName)
 	}

@@ -27,6 +27,7 @@ func (r *Router) Validate(path *field.Path, needs traffic.Needs) field.ErrorList
 	annotations := r.annotations()
 	return slices.Concat(
 		r.validateHosts(path.Child("hosts")),
+		check.TLS(path.Child("tls"), r.spec.TLS, r.spec.Hosts, true),
 		r.validatePort(path.Child("backendPort")),
 		r.validatePath(path.Child("path"), annotations[pathModeKey]),
 		r.validateClass(path.Child("ingressClassName"), annotations[classKey]),

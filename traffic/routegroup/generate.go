@@ -53,6 +53,7 @@ func (r *Router) generate(plan traffic.Plan) ([]*group, error) {
 	main := r.newGroup(plan.Name, r.spec.Hosts, source, routes)
 	owned.SetProtocol(main.object, plan.Protocols[plan.Backends[0].Service])
 	owned.RecordPlaces(main.object, r.places)
+	main.setTLS(layout.RoleSplit)
 	addForEachRule := func(variants func(rule int) []layout.Route) {
 		for i, rule := range source.Rules {
 			if rule.Split {
@@ -79,6 +80,8 @@ func (r *Router) generate(plan traffic.Plan) ([]*group, error) {
 			name := owned.ExtraName(plan.Name, layout.RoleHost, host.To.Service)
 			group := r.newGroup(name, host.Hosts, source, routes.ForHost(host))
 			owned.SetProtocol(group.object, plan.Protocols[host.To.Service])
+			owned.AsExtra(group.object, r.spec.TLS)
+			group.setTLS(layout.RoleHost)
 			groups = append(groups, group)
 		}
 	}
@@ -174,6 +177,12 @@ func (r *Router) newGroup(name string, hosts []string, source layout.Source, rou
 		g.object.Spec.Backends = append(g.object.Spec.Backends, *backend.DeepCopy())
 	}
 	return g
+}
+
+func (g *group) setTLS(role layout.Role) {
+	for _, tls := range owned.TLSFor(g.spec.TLS, g.object.Spec.Hosts, role) {
+		g.object.Spec.TLS = append(g.object.Spec.TLS, rgv1.RouteGroupTLSSpec(tls))
+	}
 }
 
 // add appends a variant of one of the user's routes.

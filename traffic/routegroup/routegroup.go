@@ -132,15 +132,16 @@ func (r *Router) Write(ctx context.Context, store k8s.Store, plan traffic.Plan) 
 	return errors.Join(mainErr, put(ctx, store, wanted[1:]...), existing.Delete(ctx, existing.Except(wanted...)...))
 }
 
-// put writes RouteGroups, and keeps the tls that admission may have added.
+// put writes RouteGroups. Unless the spec has tls, it keeps any that admission has added.
 func put(ctx context.Context, store k8s.Store, groups ...k8s.Object) error {
 	existing, err := owned.ListWithTrials(store, Kind)
 	if err != nil {
 		return err
 	}
 	for _, group := range groups {
-		if stored, ok := existing.Get(group.GetName()).(*rgv1.RouteGroup); ok {
-			group.(*rgv1.RouteGroup).Spec.TLS = stored.Spec.TLS
+		wanted := &group.(*rgv1.RouteGroup).Spec
+		if stored, ok := existing.Get(group.GetName()).(*rgv1.RouteGroup); ok && wanted.TLS == nil && stored.Spec.TLS != nil && !owned.HasOwnTLS(stored) {
+			wanted.TLS = stored.Spec.TLS
 		}
 	}
 	return existing.Write(ctx, groups...)

@@ -23,6 +23,7 @@ func (r *Router) Validate(path *field.Path, needs traffic.Needs) field.ErrorList
 	errs := slices.Concat(
 		check.Hosts(path.Child("hosts"), r.spec.Hosts),
 		check.Invalid(path.Child("backendPort"), r.spec.BackendPort, validation.IsValidPortNum(int(r.spec.BackendPort))...),
+		check.TLS(path.Child("tls"), r.spec.TLS, r.spec.Hosts, false),
 		check.Algorithm(path.Child("lbAlgorithm"), r.spec.LBAlgorithm),
 		check.Metadata(path.Child("metadata"), r.spec.Metadata),
 	)

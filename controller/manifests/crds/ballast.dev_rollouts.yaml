@@ -718,6 +718,35 @@ spec:
                       By default it serves all.
                     maxLength: 1024
                     type: string
+                  tls:
+                    description: TLS names the certificates for the hosts.
+                    items:
+                      description: TLS is a certificate that Skipper serves for some
+                        hosts.
+                      properties:
+                        hosts:
+                          description: Hosts that the certificate is for. Skipper
+                            serves it for those that the route also has, by exact
+                            name.
+                          items:
+                            maxLength: 253
+                            type: string
+                          maxItems: 100
+                          minItems: 1
+                          type: array
+                          x-kubernetes-list-type: set
+                        secretName:
+                          description: SecretName is a Secret of type kubernetes.io/tls
+                            in the Rollout's namespace.
+                          maxLength: 253
+                          minLength: 1
+                          type: string
+                      required:
+                      - hosts
+                      - secretName
+                      type: object
+                    maxItems: 100
+                    type: array
                 required:
                 - backendPort
                 - hosts
@@ -927,6 +956,35 @@ spec:
                           type: array
                       type: object
                     maxItems: 200
+                    type: array
+                  tls:
+                    description: TLS names the certificates for the hosts.
+                    items:
+                      description: TLS is a certificate that Skipper serves for some
+                        hosts.
+                      properties:
+                        hosts:
+                          description: Hosts that the certificate is for. Skipper
+                            serves it for those that the route also has, by exact
+                            name.
+                          items:
+                            maxLength: 253
+                            type: string
+                          maxItems: 100
+                          minItems: 1
+                          type: array
+                          x-kubernetes-list-type: set
+                        secretName:
+                          description: SecretName is a Secret of type kubernetes.io/tls
+                            in the Rollout's namespace.
+                          maxLength: 253
+                          minLength: 1
+                          type: string
+                      required:
+                      - hosts
+                      - secretName
+                      type: object
+                    maxItems: 100
                     type: array
                 required:
                 - backendPort
