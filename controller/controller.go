@@ -109,6 +109,7 @@ func (c *controller) lead(ctx, allowed context.Context, restConfig *rest.Config)
 	if c.cluster, err = kube.NewCluster(allowed, restConfig, c.Namespace); err != nil {
 		return err
 	}
+	c.cluster.PathMode = c.PathMode
 	c.events = events.NewSender(c.cluster.CreateEvent, c.Workers, c.Log)
 	c.plugins = plugin.NewHost(c.Plugins, c.Log)
 	defer c.plugins.Close()

@@ -62,6 +62,9 @@ type IngressSpec struct {
 	// Path limits the Ingress to one path, of type ImplementationSpecific. By default it serves all.
 	// +kubebuilder:validation:MaxLength=1024
 	Path string `json:"path,omitempty"`
+	// Paths limits it to several, each with its type. Use either this or path.
+	// +kubebuilder:validation:MaxItems=50
+	Paths []IngressPath `json:"paths,omitempty"`
 	// IngressClassName chooses the Skipper that serves the Ingress.
 	IngressClassName *string `json:"ingressClassName,omitempty"`
 	// TLS names the certificates for the hosts.
@@ -70,6 +73,21 @@ type IngressSpec struct {
 	// Metadata of the Ingress, such as Skipper's filter and predicate annotations.
 	Metadata Metadata `json:"metadata,omitempty,omitzero"`
 }
+
+// IngressPath is one path of an Ingress.
+// +kubebuilder:object:generate=true
+type IngressPath struct {
+	// Path begins with a slash.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=1024
+	Path string `json:"path"`
+	// PathType is Prefix, Exact or ImplementationSpecific, which Skipper reads as a regular expression by default.
+	// +kubebuilder:validation:Enum=Prefix;Exact;ImplementationSpecific
+	PathType string `json:"pathType"`
+}
+
+// PathTypes are the values of IngressPath.PathType.
+var PathTypes = []string{"Prefix", "Exact", "ImplementationSpecific"}
 
 // RouteGroupSpec describes the RouteGroup that Ballast owns, named after the Rollout.
 // +kubebuilder:object:generate=true

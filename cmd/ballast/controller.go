@@ -40,6 +40,7 @@ func registerController(app *kingpin.Application, g *globals) {
 	cmd.Flag("leader-elect", "Work only while holding a Lease, in --namespace or else the controller's own.").Default("true").BoolVar(&f.leaderElect)
 	cmd.Flag("backend-weights-key", "Ingress annotation that holds the weights.").Default(ingress.DefaultWeightsKey).StringVar(&f.BackendWeightsKey)
 	cmd.Flag("skipper-allow-name", "Predicate or filter that your Skippers have beyond the standard ones. Repeatable.").PlaceHolder("NAME").StringsVar(&f.SkipperNames)
+	cmd.Flag("skipper-path-mode", "Your Skippers' -kubernetes-path-mode: kubernetes-ingress, path-regexp or path-prefix.").Default(ingress.PathModes[0]).EnumVar(&f.PathMode, ingress.PathModes...)
 	cmd.Flag("skipper-trial-domain", "Domain for the hosts of the routes that only ask the Skippers a question.").Default(spec.DefaultTrialDomain).StringVar(&f.TrialDomain)
 	cmd.Flag("cluster-domain", "Domain under which each revision gets a host. Repeatable.").PlaceHolder("DOMAIN").StringsVar(&f.ClusterDomains)
 	cmd.Flag("sync-ingress-annotation", "Annotation to copy from a Rollout to its Ingress or RouteGroup. Repeatable.").PlaceHolder("KEY").StringsVar(&f.SyncAnnotations)

@@ -103,7 +103,7 @@ func (a *api) ClusterNamed(kind *k8s.Kind, name string) (k8s.Object, error) {
 // RoutesOn returns those that have been Put, whatever their hosts.
 func (a *api) RoutesOn([]string, bool) (objects []*rank.Object, everywhere bool, err error) {
 	for _, object := range a.withLabel(ingress.Kind, v1alpha1.RolloutLabel, "") {
-		objects = append(objects, ingress.Describe(object))
+		objects = append(objects, ingress.DescribeUnder(object, a.c.Options.PathMode))
 	}
 	for _, object := range a.withLabel(routegroup.Kind, v1alpha1.RolloutLabel, "") {
 		objects = append(objects, routegroup.Describe(object))

@@ -18,6 +18,8 @@ type Options struct {
 	ClusterDomains []string
 	// SkipperNames are predicates and filters that the cluster's Skippers have beyond the standard ones.
 	SkipperNames []string
+	// PathMode is the Skippers' -kubernetes-path-mode, or "" for their default.
+	PathMode string
 	// TrialDomain ends the hosts of the routes that only ask the Skippers a question. It is DefaultTrialDomain if empty.
 	TrialDomain string
 

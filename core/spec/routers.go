@@ -34,7 +34,7 @@ func Routers(rollout *v1alpha1.Rollout, options Options) []k8s.Field[traffic.Rou
 
 // Ingress returns the settings of a Rollout's Ingress router.
 func (o Options) Ingress(rollout *v1alpha1.Rollout) ingress.Options {
-	return ingress.Options{Name: rollout.Name, WeightsKey: o.BackendWeightsKey, SyncAnnotations: o.synced(rollout)}
+	return ingress.Options{Name: rollout.Name, WeightsKey: o.BackendWeightsKey, PathMode: o.PathMode, SyncAnnotations: o.synced(rollout)}
 }
 
 // RouteGroup returns the settings of a Rollout's RouteGroup router.

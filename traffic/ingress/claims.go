@@ -53,17 +53,27 @@ func (r *Router) Claims(store k8s.Store, reach traffic.Reach, defaultClass strin
 		defaultClass = ""
 	}
 	class := cmp.Or(ptr.Deref(cmp.Or(r.spec.IngressClassName, admittedClass(main, g.annotations)), g.annotations[classKey]), defaultClass)
-	claims := claimsOf(r.spec.Hosts, class, networkingv1.HTTPIngressPath{Path: r.spec.Path}, g.annotations)
-	for i, claim := range claims {
-		if claim.Rule >= 0 {
-			claims[i].Rest, claims[i].Top = layout.Height(g.source, claim.Rule, reach.AtRest()), layout.Height(g.source, claim.Rule, reach)
+	var claims []rank.Claim
+	paths := r.paths()
+	for i, path := range paths {
+		for _, claim := range claimsOf(r.spec.Hosts, class, path, g.annotations, g.pathMode) {
+			if claim.Rule >= 0 {
+				claim.Rest, claim.Top = layout.Height(g.source, claim.Rule, reach.AtRest()), layout.Height(g.source, claim.Rule, reach)
+				claim.SharesRule = len(paths) > 1
+			} else if i > 0 || !allRegexps(paths, g.pathMode) {
+				continue // there is one 404 route at most
+			}
+			claims = append(claims, claim)
 		}
 	}
 	return claims
 }
 
 // Describe reads anyone's Ingress as Skipper does. Its defaultBackend is left out, which ranks below every other route.
-func Describe(object k8s.Object) *rank.Object {
+func Describe(object k8s.Object) *rank.Object { return DescribeUnder(object, "") }
+
+// DescribeUnder is Describe for Skippers that have a -kubernetes-path-mode.
+func DescribeUnder(object k8s.Object, mode string) *rank.Object {
 	ingress, described := object.(*networkingv1.Ingress), owned.Describe(Kind, object)
 	described.Hosts = hostsOf(ingress)
 	class := cmp.Or(ptr.Deref(ingress.Spec.IngressClassName, ""), ingress.Annotations[classKey])
@@ -93,7 +103,7 @@ func Describe(object k8s.Object) *rank.Object {
 			}) {
 				continue
 			}
-			for _, claim := range claimsOf(hosts, class, path, ingress.Annotations) {
+			for _, claim := range claimsOf(hosts, class, path, ingress.Annotations, pathMode(ingress.Annotations, mode)) {
 				if claim.Rule == mainRule {
 					claim.Field, claim.Rest, claim.Top = fmt.Sprintf("spec.rules[%d].http.paths[%d]", i, j), backends[path.Path]-1, backends[path.Path]-1
 				}
@@ -127,15 +137,13 @@ func hostsOf(ingress *networkingv1.Ingress) (hosts []string) {
 }
 
 // claimsOf returns the routes that Skipper makes of one path of an Ingress. It drops an Ingress that does not parse.
-func claimsOf(hosts []string, class string, path networkingv1.HTTPIngressPath, annotations map[string]string) (claims []rank.Claim) {
+func claimsOf(hosts []string, class string, path networkingv1.HTTPIngressPath, annotations map[string]string, mode string) (claims []rank.Claim) {
 	predicates, predicatesErr := eskip.ParsePredicates(annotations[predicateKey])
 	raw, routesErr := parseRoutes(annotations[routesKey])
 	if predicatesErr != nil || routesErr != nil {
 		return nil
 	}
-	mode := annotations[pathModeKey]
-	ofPath := pathPredicate(path, mode)
-	byRegexp := len(ofPath) > 0 && !layout.IsPathTree(ofPath[0])
+	ofPath, byRegexp := pathPredicate(path, mode), isRegexp(path, mode)
 
 	own := ofPath
 	if mode == pathPrefixMode && slices.ContainsFunc(predicates, layout.IsPathTree) {
@@ -160,22 +168,4 @@ func claimsOf(hosts []string, class string, path networkingv1.HTTPIngressPath, a
 		claims = append(claims, rank.NotFound(hosts, class, true))
 	}
 	return claims
-}
-
-func pathPredicate(path networkingv1.HTTPIngressPath, mode string) []*eskip.Predicate {
-	name, text := "PathRegexp", path.Path
-	switch pathType := ptr.Deref(path.PathType, ""); {
-	case text == "":
-		return nil
-	case pathType == networkingv1.PathTypeExact:
-		name = "Path"
-	case pathType == networkingv1.PathTypePrefix || mode == pathPrefixMode:
-		name = "PathSubtree"
-	case mode == pathRegexpMode:
-	case text == "/":
-		text = "^/"
-	default:
-		text = "^(" + text + ")"
-	}
-	return []*eskip.Predicate{layout.Predicate(name, text)}
 }

@@ -41,6 +41,7 @@ type generator struct {
 	*Router
 	plan        traffic.Plan
 	annotations map[string]string
+	pathMode    string
 	source      layout.Source
 	routes      *layout.Layout
 	userRoutes  []*eskip.Route
@@ -74,6 +75,7 @@ func (r *Router) newGenerator(plan traffic.Plan) (*generator, error) {
 		return nil, err
 	}
 	g := &generator{Router: r, plan: plan, annotations: r.annotations()}
+	g.pathMode = pathMode(g.annotations, r.options.PathMode)
 	rule := layout.Rule{Split: true}
 	if rule.Predicates, err = eskip.ParsePredicates(g.annotations[predicateKey]); err != nil {
 		return nil, fmt.Errorf("%s: %w", predicateKey, err)
@@ -113,7 +115,7 @@ func (g *generator) addUserRoutes(text string) error {
 
 		// Skipper replaces these with the Ingress's own, so they make the route no more specific.
 		effective := slices.DeleteFunc(slices.Clone(route.Predicates), func(p *eskip.Predicate) bool {
-			return p.Name == "Host" || p.Name == "PathRegexp" && g.spec.Path != "" && g.annotations[pathModeKey] != pathPrefixMode
+			return p.Name == "Host" || p.Name == "PathRegexp" && allRegexps(g.paths(), g.pathMode)
 		})
 		g.source.Rules = append(g.source.Rules, layout.Rule{Predicates: effective})
 	}
@@ -214,13 +216,13 @@ func (g *generator) ingress(name string, hosts []string, route layout.Route, raw
 		object.Spec.IngressClassName = new(*g.spec.IngressClassName)
 	}
 	for _, host := range hosts {
-		object.Spec.Rules = append(object.Spec.Rules, rule(host, g.spec.Path, g.spec.BackendPort, route.Backends...))
+		object.Spec.Rules = append(object.Spec.Rules, rule(host, g.paths(), g.spec.BackendPort, route.Backends...))
 	}
 	owned.SetProtocol(object, g.plan.Protocols[route.Backends[0].Service])
 	delete(object.Annotations, g.options.WeightsKey)
 	if g.places[mainRule].Path != "" && route.Role != layout.RoleHost {
 		// A Skipper that defaults to path-prefix would put the neighbour's path in the place of this one.
-		object.Annotations[pathModeKey] = cmp.Or(object.Annotations[pathModeKey], defaultPathMode)
+		object.Annotations[pathModeKey] = g.pathMode
 	}
 	for key, text := range map[string]string{
 		predicateKey: strings.Join(layout.Print(route.Predicates), " && "),
@@ -234,18 +236,17 @@ func (g *generator) ingress(name string, hosts []string, route layout.Route, raw
 	return generated{object: object, route: route, raw: raw}
 }
 
-func rule(host, path string, backendPort intstr.IntOrString, backends ...traffic.Backend) networkingv1.IngressRule {
+func rule(host string, paths []networkingv1.HTTPIngressPath, backendPort intstr.IntOrString, backends ...traffic.Backend) networkingv1.IngressRule {
 	port := networkingv1.ServiceBackendPort{Number: backendPort.IntVal}
 	if backendPort.Type == intstr.String {
 		port = networkingv1.ServiceBackendPort{Name: backendPort.StrVal}
 	}
 	http := &networkingv1.HTTPIngressRuleValue{}
-	for _, backend := range backends {
-		http.Paths = append(http.Paths, networkingv1.HTTPIngressPath{
-			Path:     path,
-			PathType: new(networkingv1.PathTypeImplementationSpecific),
-			Backend:  networkingv1.IngressBackend{Service: &networkingv1.IngressServiceBackend{Name: backend.Service, Port: port}},
-		})
+	for _, path := range paths {
+		for _, backend := range backends {
+			path.Backend.Service = &networkingv1.IngressServiceBackend{Name: backend.Service, Port: port}
+			http.Paths = append(http.Paths, path)
+		}
 	}
 	return networkingv1.IngressRule{Host: host, IngressRuleValue: networkingv1.IngressRuleValue{HTTP: http}}
 }
@@ -288,16 +289,27 @@ func rawID(route layout.Route) string {
 }
 
 // expected lists the routes that Skipper makes of the Ingress.
-func (g generated) expected(namespace string) []layout.Expected {
-	var routes []layout.Expected
-	add := func(route layout.Route, format string, args ...any) {
-		routes = append(routes, layout.Expected{Route: route, IDs: []string{routeID(namespace, g.object.Name, format, args...)}})
-	}
+func (g generated) expected(namespace string) (routes []layout.Expected) {
 	for _, rule := range g.object.Spec.Rules {
-		path := rule.HTTP.Paths[0].Path
-		add(g.route, "__%s__%s__", rule.Host, path)
+		var paths []string
+		for _, path := range rule.HTTP.Paths {
+			paths = append(paths, path.Path)
+		}
+		paths = slices.Compact(paths)
+		add := func(route layout.Route, before, after string) {
+			var ids []string
+			for _, path := range paths {
+				ids = append(ids, routeID(namespace, g.object.Name, "%s%s%s", before, path, after))
+			}
+			for _, id := range ids {
+				// The ids for /a/ begin as those for /a do.
+				longer := slices.DeleteFunc(slices.Clone(ids), func(other string) bool { return other == id || !strings.HasPrefix(other, id) })
+				routes = append(routes, layout.Expected{Route: route, IDs: []string{id}, NotIDs: longer})
+			}
+		}
+		add(g.route, "__"+rule.Host+"__", "__")
 		for i, route := range g.raw {
-			add(route, "_%s_%d__%s%s____", rawID(route), i, rule.Host, path)
+			add(route, fmt.Sprintf("_%s_%d__%s", rawID(route), i, rule.Host), "____")
 		}
 	}
 	return routes

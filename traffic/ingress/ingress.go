@@ -43,6 +43,8 @@ type Options struct {
 	WeightsKey string
 	// SyncAnnotations are the Rollout's annotations that go on every Ingress.
 	SyncAnnotations map[string]string
+	// PathMode is the Skippers' -kubernetes-path-mode, or "" for their default.
+	PathMode string
 }
 
 // Router carries out plans with Ingresses.
@@ -66,7 +68,7 @@ func New(spec *traffic.IngressSpec, options Options) *Router {
 func (r *Router) Live(store k8s.Store) (skipper.Router, error) {
 	wanted := owned.Settings[traffic.IngressSpec]{Spec: r.spec, Synced: r.options.SyncAnnotations}
 	live, err := owned.LiveSettings(store, Kind, r.options.Name, wanted, func(spec *traffic.IngressSpec) bool {
-		return len(New(spec, Options{}).Validate(nil, traffic.Needs{})) == 0
+		return len(New(spec, Options{PathMode: r.options.PathMode}).Validate(nil, traffic.Needs{})) == 0
 	})
 	switch {
 	case live.Spec == nil:

@@ -28,8 +28,8 @@ func (g *generator) underReads() []generated {
 	for _, group := range g.routes.Inner() {
 		inner := g.extra(group[0], group[1:]...)
 		// A path that is a regular expression leaves Skipper's 404 route for the host as it is, there or not.
-		for _, rule := range inner.object.Spec.Rules {
-			rule.HTTP.Paths[0].Path = group[0].Name
+		for i, host := range g.spec.Hosts {
+			inner.object.Spec.Rules[i] = rule(host, byPathMode(group[0].Name), g.spec.BackendPort, group[0].Backends...)
 		}
 		inner.object.Annotations[pathModeKey] = defaultPathMode
 		delete(inner.object.Annotations, ratelimitKey)

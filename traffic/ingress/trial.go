@@ -28,6 +28,9 @@ func (r *Router) Changes(live skipper.Router) (changes []*field.Path) {
 	if was.spec.Path != r.spec.Path {
 		changes = append(changes, specPath.Child("path"))
 	}
+	if !slices.Equal(was.spec.Paths, r.spec.Paths) {
+		changes = append(changes, specPath.Child("paths"))
+	}
 	if !ptr.Equal(was.spec.IngressClassName, r.spec.IngressClassName) {
 		changes = append(changes, specPath.Child("ingressClassName"))
 	}
@@ -36,14 +39,14 @@ func (r *Router) Changes(live skipper.Router) (changes []*field.Path) {
 
 // Probe implements skipper.Router.
 func (r *Router) Probe(site skipper.Site, service k8s.Object) skipper.Trial {
-	probe := r.newTrial(site, traffic.Probe, "", k8s.JSON(r.spec), service)
+	probe := r.newTrial(site, traffic.Probe, byPathMode(""), k8s.JSON(r.spec), service)
 	return skipper.Trial{Kind: Kind, Objects: []k8s.Object{probe.Ingress}, Routes: probe.toServices()}
 }
 
 // Twin implements skipper.Router. Beside the routes as they would be, it has one for each of the user's annotations
 // alone. Those tell which field is at fault, and need no endpoints, without which Skipper checks no filter.
 func (r *Router) Twin(site skipper.Site, services []k8s.Object, live skipper.Router) skipper.Trial {
-	twin := r.newTrial(site, traffic.Twin, r.spec.Path, k8s.JSON(r.spec), services...)
+	twin := r.newTrial(site, traffic.Twin, r.paths(), k8s.JSON(r.spec), services...)
 	own, expected := r.annotations(), []skipper.TrialRoute{twin.addRaw(&eskip.Route{}, r.classField(), skipper.CheckClass)}
 	// Validate has reported what does not parse.
 	predicates, _ := eskip.ParsePredicates(own[predicateKey])
@@ -70,7 +73,7 @@ func (r *Router) Twin(site skipper.Site, services []k8s.Object, live skipper.Rou
 	if !isLive {
 		served = New(&traffic.IngressSpec{BackendPort: r.spec.BackendPort, Metadata: traffic.Metadata{Labels: r.spec.Metadata.Labels}}, Options{Name: r.options.Name})
 	}
-	beacon := served.newTrial(site, traffic.Beacon, "", twin.Name)
+	beacon := served.newTrial(site, traffic.Beacon, byPathMode(""), twin.Name)
 	shown := beacon.addRaw(&eskip.Route{}, nil, "")
 	if isLive {
 		owned.Record(&beacon.ObjectMeta, k8s.JSON(served.spec), served.options.SyncAnnotations)
@@ -106,14 +109,14 @@ var ownProtocols = map[string]string{traffic.Probe: "HTTP", traffic.Twin: "Http"
 type trial struct {
 	*networkingv1.Ingress
 	site     skipper.Site
-	path     string
+	paths    []networkingv1.HTTPIngressPath
 	services []k8s.Object
 	raw      []*eskip.Route
 }
 
 // newTrial has a host for each Service, and none of the user's predicates, filters and routes yet.
-func (r *Router) newTrial(site skipper.Site, purpose, path, settings string, services ...k8s.Object) *trial {
-	t := &trial{site: site, path: path, services: services, Ingress: &networkingv1.Ingress{
+func (r *Router) newTrial(site skipper.Site, purpose string, paths []networkingv1.HTTPIngressPath, settings string, services ...k8s.Object) *trial {
+	t := &trial{site: site, paths: paths, services: services, Ingress: &networkingv1.Ingress{
 		ObjectMeta: owned.TrialMeta(r.options.Name, purpose, r.spec.Metadata, r.options.SyncAnnotations, settings, services...),
 		Spec:       networkingv1.IngressSpec{IngressClassName: r.spec.IngressClassName},
 	}}
@@ -127,7 +130,7 @@ func (r *Router) newTrial(site skipper.Site, purpose, path, settings string, ser
 		if len(services) > 0 {
 			backend.Service = services[i].GetName()
 		}
-		t.Spec.Rules = append(t.Spec.Rules, rule(site.Host(t.Name, i), path, r.spec.BackendPort, backend))
+		t.Spec.Rules = append(t.Spec.Rules, rule(site.Host(t.Name, i), paths, r.spec.BackendPort, backend))
 	}
 	return t
 }
@@ -138,7 +141,9 @@ func (t *trial) id(format string, args ...any) []string {
 
 func (t *trial) toServices() (routes []skipper.TrialRoute) {
 	for i, service := range t.services {
-		routes = append(routes, skipper.TrialRoute{IDs: t.id("__%s__%s__", t.site.Host(t.Name, i), t.path), Service: service.GetName()})
+		for _, path := range t.paths {
+			routes = append(routes, skipper.TrialRoute{IDs: t.id("__%s__%s__", t.site.Host(t.Name, i), path.Path), Service: service.GetName()})
+		}
 	}
 	return routes
 }

@@ -3,7 +3,6 @@ package ingress
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/zalando/skipper/eskip"
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -29,7 +28,7 @@ func (r *Router) Validate(path *field.Path, needs traffic.Needs) field.ErrorList
 		r.validateHosts(path.Child("hosts")),
 		check.TLS(path.Child("tls"), r.spec.TLS, r.spec.Hosts, true),
 		r.validatePort(path.Child("backendPort")),
-		r.validatePath(path.Child("path"), annotations[pathModeKey]),
+		r.validatePaths(path, annotations),
 		r.validateClass(path.Child("ingressClassName"), annotations[classKey]),
 		check.Metadata(path.Child("metadata"), r.spec.Metadata, DefaultWeightsKey, r.options.WeightsKey),
 		r.validateAnnotations(path, annotations, needs),
@@ -77,18 +76,6 @@ func (r *Router) validatePort(path *field.Path) field.ErrorList {
 	return nil
 }
 
-func (r *Router) validatePath(path *field.Path, mode string) field.ErrorList {
-	switch {
-	case r.spec.Path == "":
-		return nil
-	case mode == pathPrefixMode:
-		return check.TreePath(path, r.spec.Path)
-	case !strings.HasPrefix(r.spec.Path, "/"):
-		return check.Invalid(path, r.spec.Path, "must begin with /")
-	}
-	return check.Regexp(path, r.spec.Path)
-}
-
 func (r *Router) validateClass(path *field.Path, annotated string) field.ErrorList {
 	class := r.spec.IngressClassName
 	if class == nil {
@@ -127,9 +114,8 @@ func (r *Router) validateAnnotations(path *field.Path, annotations map[string]st
 	if name := annotations[algorithmKey]; name != "" {
 		errs = append(errs, check.Algorithm(at(algorithmKey), name)...)
 	}
-	modes := []string{defaultPathMode, pathRegexpMode, pathPrefixMode}
-	if mode, set := annotations[pathModeKey]; set && !slices.Contains(modes, mode) {
-		errs = append(errs, field.NotSupported(at(pathModeKey), mode, modes))
+	if mode, set := annotations[pathModeKey]; set && !slices.Contains(PathModes, mode) {
+		errs = append(errs, field.NotSupported(at(pathModeKey), mode, PathModes))
 	}
 	return errs
 }

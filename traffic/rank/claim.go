@@ -18,6 +18,8 @@ type Claim struct {
 	// Field is where the route stands in its object, and Rule its index among a Rollout's routes.
 	Field string
 	Rule  int
+	// SharesRule says that it is one of several paths with that index, which can only be placed together.
+	SharesRule bool
 	// Rest and Top are how far its variants stand above it: without a release, and at the highest step.
 	Rest, Top int
 	// OfIngress says that it is an Ingress's, and PlainHTTP that this has turned Skipper's redirect off.

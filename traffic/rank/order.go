@@ -70,6 +70,22 @@ func compareBools(a, b bool) int {
 	return -1
 }
 
+// Ties compares the paths of one Ingress, as predicates. For each it returns the index of an earlier one that fits some of its
+// requests without Skipper's path tree deciding between them, or -1.
+func Ties(paths [][]*eskip.Predicate) (earlier []int) {
+	var claims []*Claim
+	shared := newEffort()
+	for _, predicates := range paths {
+		claim, _ := New([]string{"host"}, "", predicates)
+		claim.effort = shared
+		earlier = append(earlier, slices.IndexFunc(claims, func(other *Claim) bool {
+			return claim.tree.compare(other.tree) == 0 && relate(&claim, other) != disjoint
+		}))
+		claims = append(claims, &claim)
+	}
+	return earlier
+}
+
 // plainHTTPBonus is what Skipper adds to the copy of a route that it makes for plain HTTP.
 const plainHTTPBonus = 1001
 
@@ -136,7 +152,7 @@ func (c *Claim) above(other *Claim, p Place) Place {
 		return p
 	}
 	if placed.tree.compare(other.tree) < 0 {
-		if c.tree.path != "" || !payer(c, other).comparePatterns(append(c.patterns(pathSubject), anyPath), []string{other.tree.pattern()}).within() {
+		if c.tree.path != "" || c.SharesRule || !payer(c, other).comparePatterns(append(c.patterns(pathSubject), anyPath), []string{other.tree.pattern()}).within() {
 			return p
 		}
 		p.Path, p.Subtree = other.tree.path, other.tree.subtree

@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 )
@@ -73,11 +74,16 @@ func (n *neighbourhood) nextPlaces(routes *Routes, entries []*entry) Places {
 	for moved := true; moved; {
 		moved = false
 		for _, e := range entries {
-			from, to := places[e.Rule], n.goal(e)
-			if from == to || n.isBlocked(e, from) {
+			together := []*entry{e}
+			if e.SharesRule {
+				together = slices.DeleteFunc(slices.Clone(entries), func(other *entry) bool { return other.Rule != e.Rule })
+			}
+			from := places[e.Rule]
+			to := n.goal(slices.MaxFunc(together, func(a, b *entry) int { return cmp.Compare(n.goal(a).Weight, n.goal(b).Weight) }))
+			if from == to || slices.ContainsFunc(together, func(e *entry) bool { return n.isBlocked(e, from, to) }) {
 				continue
 			}
-			if places[e.Rule] = to; n.keepsOwnOrder(e, places) {
+			if places[e.Rule] = to; !slices.ContainsFunc(together, func(e *entry) bool { return !n.keepsOwnOrder(e, places) }) {
 				moved = true
 			} else {
 				places[e.Rule] = from
@@ -90,8 +96,7 @@ func (n *neighbourhood) nextPlaces(routes *Routes, entries []*entry) Places {
 
 // isBlocked reports whether the way to a route's goal would take requests from a route that it meets.
 // Nor does it give up its releases to make room, unless it is losing requests where it stands.
-func (n *neighbourhood) isBlocked(e *entry, from Place) bool {
-	goal := n.goal(e)
+func (n *neighbourhood) isBlocked(e *entry, from, goal Place) bool {
 	losing := slices.ContainsFunc(n.meetings(e), func(m meeting) bool {
 		return m.rollout != e.rollout && m.serves() && e.at(goal).beats(m.now()) && !e.at(from).beats(m.now().atRest())
 	})

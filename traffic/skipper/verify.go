@@ -28,7 +28,9 @@ func (t *Table) Check(want layout.Expectation) error {
 		fingerprints[expected.Fingerprint] = true
 		found := false
 		for _, prefix := range expected.IDs {
-			routes := t.beginning(prefix)
+			routes := slices.DeleteFunc(t.beginning(prefix), func(r *route) bool {
+				return slices.ContainsFunc(expected.NotIDs, func(other string) bool { return strings.HasPrefix(r.id, other) })
+			})
 			if len(routes) == 0 {
 				continue
 			}

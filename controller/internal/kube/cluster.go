@@ -19,6 +19,9 @@ import (
 
 // Cluster holds the clients and the watches. Watches start when something is first read from them.
 type Cluster struct {
+	// PathMode is how the Skippers read others' Ingresses. It is to be set before the first read.
+	PathMode string
+
 	ctx    context.Context // ends all watches
 	config *rest.Config
 	// Watches share one HTTP/2 connection, whose pings notice when it has died.

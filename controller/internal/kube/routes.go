@@ -20,7 +20,7 @@ import (
 	"github.com/ballast-rollouts/ballast/traffic/routegroup"
 )
 
-var describers = map[*k8s.Kind]func(k8s.Object) *rank.Object{ingress.Kind: ingress.Describe, routegroup.Kind: routegroup.Describe}
+var routeKinds = []*k8s.Kind{ingress.Kind, routegroup.Kind}
 
 // route is cached in place of anyone's Ingress or RouteGroup. It is in a group for each of its hosts.
 type route struct {
@@ -31,9 +31,13 @@ type route struct {
 // allHosts is the group of the routes that name none.
 const allHosts = ""
 
-func newRoute(kind *k8s.Kind, item runtime.Object) *route {
-	object := item.(k8s.Object)
-	r := &route{described: describers[kind](object)}
+func (c *Cluster) newRoute(kind *k8s.Kind, item runtime.Object) *route {
+	object, r := item.(k8s.Object), &route{}
+	if kind == ingress.Kind {
+		r.described = ingress.DescribeUnder(object, c.PathMode)
+	} else {
+		r.described = routegroup.Describe(object)
+	}
 	r.Namespace, r.Name, r.UID, r.ResourceVersion = object.GetNamespace(), object.GetName(), object.GetUID(), object.GetResourceVersion()
 	return r
 }
@@ -63,22 +67,22 @@ func concerns(reader *Reader, before, after k8s.Object) bool {
 }
 
 // asRoutes replaces a page of a list, so that no more than one is ever held whole.
-func asRoutes(kind *k8s.Kind, list runtime.Object) (runtime.Object, error) {
+func (c *Cluster) asRoutes(kind *k8s.Kind, list runtime.Object) (runtime.Object, error) {
 	page, err := meta.ListAccessor(list)
 	if err != nil {
 		return nil, err
 	}
 	routes := &internalversion.List{ListMeta: metav1.ListMeta{ResourceVersion: page.GetResourceVersion(), Continue: page.GetContinue()}}
 	return routes, meta.EachListItem(list, func(item runtime.Object) error {
-		routes.Items = append(routes.Items, newRoute(kind, item))
+		routes.Items = append(routes.Items, c.newRoute(kind, item))
 		return nil
 	})
 }
 
-func watchRoutes(kind *k8s.Kind, events apiwatch.Interface) apiwatch.Interface {
+func (c *Cluster) watchRoutes(kind *k8s.Kind, events apiwatch.Interface) apiwatch.Interface {
 	return apiwatch.Filter(events, func(event apiwatch.Event) (apiwatch.Event, bool) {
 		if event.Type != apiwatch.Error {
-			event.Object = newRoute(kind, event.Object)
+			event.Object = c.newRoute(kind, event.Object)
 		}
 		return event, true
 	})
@@ -89,7 +93,7 @@ func watchRoutes(kind *k8s.Kind, events apiwatch.Interface) apiwatch.Interface {
 // With retry, it asks again for a kind that the cluster has lacked.
 func (v *View) RoutesOn(hosts []string, retry bool) (objects []*rank.Object, everywhere bool, err error) {
 	everywhere = true
-	for kind := range describers {
+	for _, kind := range routeKinds {
 		found, err := v.routesOn(scope{kind: kind, routes: true}, hosts, retry)
 		if unavailable, ok := errors.AsType[*UnavailableError](err); ok && apierrors.IsForbidden(unavailable.Err) && v.reader.cluster.namespace != "" {
 			found, err = v.routesOn(scope{kind: kind, namespace: v.reader.cluster.namespace, routes: true}, hosts, retry)

@@ -131,7 +131,7 @@ func TestARouteWakesThoseOnItsHostsWhenItsRankChanges(t *testing.T) {
 		{ofRollout, []string{"b"}},
 	} {
 		woken, step.object.ResourceVersion = nil, strconv.Itoa(i+1)
-		if err := s.Update(newRoute(ingress.Kind, step.object)); err != nil || !slices.Equal(woken, step.want) {
+		if err := s.Update((&Cluster{}).newRoute(ingress.Kind, step.object)); err != nil || !slices.Equal(woken, step.want) {
 			t.Errorf("step %d wakes %q, want %q (%v)", i, woken, step.want, err)
 		}
 	}

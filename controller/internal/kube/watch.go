@@ -122,7 +122,7 @@ func (c *Cluster) startWatch(scope scope, groupOf func(k8s.Object) string, onCha
 			options.Watch, options.LabelSelector, options.FieldSelector = true, scope.labels, scope.fields
 			events, err := openWatch(ctx, request.SpecificallyVersionedParams(&options, metav1.ParameterCodec, metav1.SchemeGroupVersion), scope.kind)
 			if err == nil && scope.routes {
-				events = watchRoutes(scope.kind, events)
+				events = c.watchRoutes(scope.kind, events)
 			}
 			return events, err
 		},
@@ -155,7 +155,7 @@ func (c *Cluster) list(ctx context.Context, scope scope, options metav1.ListOpti
 		return nil, err
 	}
 	if scope.routes {
-		return asRoutes(scope.kind, list)
+		return c.asRoutes(scope.kind, list)
 	}
 	return list, meta.EachListItem(list, func(item runtime.Object) error {
 		Slim(item.(k8s.Object))

@@ -718,6 +718,31 @@ spec:
                       By default it serves all.
                     maxLength: 1024
                     type: string
+                  paths:
+                    description: Paths limits it to several, each with its type. Use
+                      either this or path.
+                    items:
+                      description: IngressPath is one path of an Ingress.
+                      properties:
+                        path:
+                          description: Path begins with a slash.
+                          maxLength: 1024
+                          minLength: 1
+                          type: string
+                        pathType:
+                          description: PathType is Prefix, Exact or ImplementationSpecific,
+                            which Skipper reads as a regular expression by default.
+                          enum:
+                          - Prefix
+                          - Exact
+                          - ImplementationSpecific
+                          type: string
+                      required:
+                      - path
+                      - pathType
+                      type: object
+                    maxItems: 50
+                    type: array
                   tls:
                     description: TLS names the certificates for the hosts.
                     items:
