@@ -33,7 +33,10 @@ func Validate(rollout *v1alpha1.Rollout, options Options) field.ErrorList {
 	} else if spec.WorkloadRef == nil {
 		errs = append(errs, field.Required(specPath.Child("template"), "set either template or workloadRef"))
 	}
-	return append(errs, validateSettings(rollout, options)...)
+	if errs = append(errs, validateSettings(rollout, options)...); len(errs) > 0 {
+		return errs
+	}
+	return validateRouteSizes(rollout, options)
 }
 
 // validateSettings checks all but the template.

@@ -122,6 +122,10 @@ func (g *generator) addUserRoutes(text string) error {
 	return err
 }
 
+func (g *generator) all() []generated {
+	return slices.Concat([]generated{g.main()}, g.pins(), g.others(), g.underReads(), g.reads())
+}
+
 // main returns the Ingress with the weights. An Ingress cannot set a cookie that depends on the
 // backend, so with stickiness its raw routes divide the new clients, in the same write.
 func (g *generator) main() generated {

@@ -227,7 +227,7 @@ func (r *Router) Verify(table *skipper.Table, plan traffic.Plan) error {
 		Kind:     Kind.Name,
 		ExtraIDs: []string{"kube_" + layout.Symbol(plan.Namespace+"__"+owned.ExtraPrefix(plan.Name))},
 	}
-	for _, ingress := range slices.Concat([]generated{g.main()}, g.pins(), g.others(), g.underReads(), g.reads()) {
+	for _, ingress := range g.all() {
 		want.Routes = append(want.Routes, ingress.expected(plan.Namespace)...)
 	}
 	return table.Check(want)
