@@ -3,13 +3,9 @@ package convert
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	networkingv1 "k8s.io/api/networking/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
-
-	"github.com/ballast-rollouts/ballast/traffic"
 )
 
 // canary is the conversion of one of Flagger's Canaries.
@@ -81,49 +77,4 @@ func (f *canary) route(port corev1.ServicePort) {
 	service.put("metadata.namespace", f.document.GetNamespace())
 	f.emit(service)
 	f.note("spec.service", "became Service %s; apply it once the Rollout is healthy", f.service)
-}
-
-// ingressSpec folds the Canary's Ingress into the Rollout, if all of it is one path to the application.
-func (f *canary) ingressSpec(port corev1.ServicePort) *traffic.IngressSpec {
-	if f.ingress == "" {
-		return nil
-	}
-	document := f.find("networking.k8s.io", "Ingress", f.document.GetNamespace(), f.ingress)
-	if document == nil {
-		f.note("spec.ingressRef", "Ingress %s is not in the input; convert both together", f.ingress)
-		return nil
-	}
-	var old networkingv1.Ingress
-	if err := recode(document.Object, &old); err != nil {
-		f.open(document, "", nil).fail("", err)
-		return nil
-	}
-	spec := &traffic.IngressSpec{
-		BackendPort: intstr.FromInt32(port.Port), IngressClassName: old.Spec.IngressClassName,
-		Metadata: traffic.Metadata{Labels: old.Labels, Annotations: userAnnotations(document)},
-	}
-	var paths []networkingv1.HTTPIngressPath
-	for _, rule := range old.Spec.Rules {
-		if rule.HTTP != nil {
-			spec.Hosts, paths = append(spec.Hosts, rule.Host), append(paths, rule.HTTP.Paths...)
-		}
-	}
-	if len(paths) == 0 || slices.Contains(spec.Hosts, "") || slices.ContainsFunc(paths, func(path networkingv1.HTTPIngressPath) bool {
-		return path.Path != paths[0].Path || path.Backend.Service == nil || path.Backend.Service.Name != f.service
-	}) {
-		f.note("spec.ingressRef", "Ingress %s is more than one path of named hosts to Service %s, and is left as it is; describe its routes in spec.routegroup", f.ingress, f.service)
-		return nil
-	}
-	spec.Hosts = slices.Compact(slices.Sorted(slices.Values(spec.Hosts)))
-
-	ingress := f.consume(document)
-	take[any](ingress, "spec.rules")
-	take[any](ingress, "spec.ingressClassName")
-	if paths[0].Path != "/" {
-		spec.Path = paths[0].Path
-	}
-	if kind := paths[0].PathType; kind != nil && (*kind == networkingv1.PathTypeExact || *kind == networkingv1.PathTypePrefix && spec.Path != "") {
-		ingress.note("spec.rules", "pathType %s became ImplementationSpecific, which Skipper reads as a regular expression", *kind)
-	}
-	return spec
 }
