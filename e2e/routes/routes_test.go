@@ -42,6 +42,7 @@ func TestRoutesThroughSkipper(t *testing.T) {
 		{"an authentication filter guards every route", authentication},
 		{"a more specific route keeps its requests", specificRoutes},
 		{"verification tells what Skipper shows", verification},
+		{"Skipper can read back what it prints of the smallest weight", smallestWeight},
 	} {
 		for _, kind := range []*k8s.Kind{ingress.Kind, routegroup.Kind} {
 			t.Run(test.name+"/"+kind.Name, func(t *testing.T) { test.run(c.newRollout(t, kind, fmt.Sprint("shop.", i))) })
@@ -54,6 +55,7 @@ func TestRoutesThroughSkipper(t *testing.T) {
 			r.expectOnly(header("X-Canary", "yes"), "v3")
 		})
 	}
+	t.Run("several paths", func(t *testing.T) { severalPaths(c.newRollout(t, ingress.Kind, "paths")) })
 	t.Run("ranks", func(t *testing.T) { ranks(t, c) })
 	t.Run("both kinds at once keep the shares", func(t *testing.T) {
 		from, to := c.newRollout(t, ingress.Kind, "moving"), c.newRollout(t, routegroup.Kind, "moving")
