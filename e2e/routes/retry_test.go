@@ -321,7 +321,7 @@ func otherWaysIn(r *rollout) {
 func besideNeighbour(r *rollout) {
 	for _, reach := range []traffic.Reach{{Backends: 3, Retries: true}, {Backends: 3, Retries: true, Sticky: true}} {
 		r.Run(fmt.Sprint("sticky ", reach.Sticky), func(t *testing.T) {
-			r := r.cluster.newRollout(t, r.kind, fmt.Sprint(r.name, "-", reach.Sticky))
+			r := r.newRollout(t, r.kind, fmt.Sprint(r.name, "-", reach.Sticky))
 			routes := &rank.Routes{Claims: r.router.Claims(r.store, reach, "")}
 			other := strings.ReplaceAll(fmt.Sprintf(otherGroup, "{pathRegexp: ^/admin, predicates: [Weight(%d)]}"), "HOST", r.host)
 			r.applyOther(fmt.Sprintf(other, routes.Claims[0].Top))
