@@ -15,14 +15,19 @@ import (
 func registerConvert(app *kingpin.Application, g *globals) {
 	cmd := app.Command("convert", "Turn a StackSet, Argo Rollout, Deployment, Flagger Canary or KubeVela AppRollout into a Rollout.")
 	format := cmd.Flag("output", "Print yaml or json.").Short('o').Default("yaml").Enum("json", "yaml")
+	var options convert.Options
+	cmd.Flag("accept", "Go on although this check or gate gets weaker: an ID that convert has printed, or all. Repeatable.").PlaceHolder("ID").StringsVar(&options.Accept)
 	g.onFiles(cmd, func(documents []*manifest.Document) error {
-		documents, notes, err := convert.Convert(documents)
+		result, err := convert.Convert(documents, options)
 		if err != nil {
 			return err
 		}
+		if len(result.Undecided) > 0 {
+			return g.askToDecide(result.Undecided)
+		}
 		var texts []string
-		problems := 0
-		for _, document := range documents {
+		notes, problems := result.Notes, 0
+		for _, document := range result.Documents {
 			text, err := encode(*format, document.Object)
 			if err != nil {
 				return err
@@ -46,4 +51,12 @@ func registerConvert(app *kingpin.Application, g *globals) {
 		}
 		return nil
 	})
+}
+
+// askToDecide prints no objects, since a pipe into kubectl would apply them whatever the exit code.
+func (g *globals) askToDecide(losses []convert.Loss) error {
+	for _, loss := range losses {
+		g.warn("%s (--accept %s)", loss.Text, loss.ID)
+	}
+	return fmt.Errorf("the result would be weaker in %s, so it was not printed: mend the input, or run again with each --accept above", view.Count(len(losses), "check"))
 }

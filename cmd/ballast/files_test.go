@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -17,7 +18,10 @@ func TestVerbsOnFiles(t *testing.T) {
 		name := strings.TrimSuffix(strings.TrimPrefix(filepath.ToSlash(file), "testdata/"), ".yaml")
 		t.Run(name, func(t *testing.T) {
 			verb, _, _ := strings.Cut(name, "/")
-			newTranscript(t, name).run(verb + " -f " + file)
+			tr := newTranscript(t, name)
+			if tr.run(verb + " -f " + file); strings.Contains(tr.text.String(), "(--accept ") {
+				tr.run(verb + " --accept all -f " + file)
+			}
 		})
 	}
 }
@@ -28,12 +32,33 @@ func TestConvertingTwiceChangesNothing(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		asJSON, _, _ := execute(t, string(sample), "convert", "-f", "-", "-o", "json")
-		once, _, _ := execute(t, string(sample), "convert", "-f", "-")
+		asJSON, _, _ := execute(t, string(sample), "convert", "--accept=all", "-f", "-", "-o", "json")
+		once, _, _ := execute(t, string(sample), "convert", "--accept=all", "-f", "-")
 		twice, notes, code := execute(t, asJSON, "convert", "--filename=-")
 		if once != twice || notes != "" || code != 0 {
 			t.Errorf("%s: exit %d, notes %q\nonce:\n%s\ntwice:\n%s", name, code, notes, once, twice)
 		}
+	}
+}
+
+func TestConvertPrintsNothingUntilEachLossIsAccepted(t *testing.T) {
+	args := []string{"convert", "-f", "testdata/convert/flagger-weaker.yaml"}
+	_, questions, _ := execute(t, "", args...)
+	for _, offer := range regexp.MustCompile(`\(--accept (\S+)\)`).FindAllStringSubmatch(questions, -1) {
+		if stdout, _, code := execute(t, "", args...); stdout != "" || code != 1 {
+			t.Errorf("without --accept %s: exit %d, output %q", offer[1], code, stdout)
+		}
+		args = append(args, "--accept", offer[1])
+	}
+	converted, stderr, code := execute(t, "", args...)
+	if code != 0 {
+		t.Fatalf("with all accepted: exit %d, %s", code, stderr)
+	}
+	if _, stderr, code := execute(t, converted, "plan", "-f", "-"); code != 0 {
+		t.Errorf("the result cannot be released: %s", stderr)
+	}
+	if _, stderr, code := execute(t, "", append(args, "--accept", "shop:other")...); code != 1 || !strings.Contains(stderr, "--accept shop:other: nothing is lost") {
+		t.Errorf("with an ID that stands for nothing: exit %d, %s", code, stderr)
 	}
 }
 

@@ -16,10 +16,25 @@ import (
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
 
-// Convert returns the documents in their order, each converted, merged into another or unchanged.
-// The notes say what was not carried over, and what to check.
-func Convert(input []*manifest.Document) (output []*manifest.Document, notes []string, err error) {
-	c := &conversion{input: input, outcome: map[*manifest.Document][]*manifest.Document{}}
+// Options are the user's decisions.
+type Options struct {
+	// Accept has the IDs of the losses that the user has decided to bear, or AcceptAll.
+	Accept []string
+}
+
+// Result is a conversion's outcome.
+type Result struct {
+	// Documents are in the order of the input, each converted, merged into another or unchanged.
+	Documents []*manifest.Document
+	// Notes say what was not carried over, and what to check.
+	Notes []string
+	// Undecided are the losses that the user has not accepted. While there are any, the documents must not be used.
+	Undecided []Loss
+}
+
+// Convert turns all that it knows into Ballast's objects.
+func Convert(input []*manifest.Document, options Options) (*Result, error) {
+	c := newConversion(input, options)
 	for _, document := range input {
 		switch {
 		case document.Is(argoGroup, "Rollout", "AnalysisTemplate", "ClusterAnalysisTemplate", "AnalysisRun"):
@@ -34,7 +49,7 @@ func Convert(input []*manifest.Document) (output []*manifest.Document, notes []s
 	}
 	// Deployments go last, as the others may have claimed them.
 	for _, document := range input {
-		if _, claimed := c.outcome[document]; claimed || !document.Is("apps", "Deployment") || c.borrowed(document) {
+		if _, claimed := c.outcome[document]; claimed || !document.Is("apps", "Deployment") || c.input.borrowed[document] {
 			continue
 		}
 		if owner := metav1.GetControllerOf(document); owner != nil {
@@ -44,38 +59,47 @@ func Convert(input []*manifest.Document) (output []*manifest.Document, notes []s
 		}
 	}
 	if len(c.outcome) == 0 && !slices.ContainsFunc(input, lint.Applies) {
-		c.notes = append(c.notes, "nothing was converted; ballast convert --help names the kinds that it reads")
+		c.Notes = append(c.Notes, "nothing was converted; ballast convert --help names the kinds that it reads")
 	}
 	for _, document := range input {
 		if outcome, consumed := c.outcome[document]; consumed {
-			output = append(output, outcome...)
+			c.Documents = append(c.Documents, outcome...)
 			continue
 		}
 		if group := document.GroupVersionKind().Group; group == argoGroup || group == "flagger.app" || document.Is("zalando.org", "Stack") {
 			c.noteOn(document, "", "left as it is; Ballast has no such kind")
 		}
-		output = append(output, c.retarget(document))
+		c.Documents = append(c.Documents, c.retarget(document))
 	}
 	for _, s := range c.sources {
 		s.reportRest("", s.rest)
 	}
-	if len(c.failures) > 0 {
-		return nil, nil, errors.New(strings.Join(c.failures, "; "))
+	if c.checkAccepted(); len(c.failures) > 0 {
+		return nil, errors.New(strings.Join(c.failures, "; "))
 	}
-	return output, c.notes, nil
+	return &c.Result, nil
 }
 
 type conversion struct {
-	input      []*manifest.Document
-	outcome    map[*manifest.Document][]*manifest.Document // what a consumed document became
-	successors []successor
-	sources    []*source
-	notes      []string
-	failures   []string
+	Options
+	Result
+	input         *index
+	outcome       map[*manifest.Document][]*manifest.Document // what a consumed document became
+	successors    map[workload][]*manifest.Document           // the sources of the Rollouts that stand for it, in any namespace
+	argoTemplates map[*manifest.Document]*argoTemplate
+	sources       []*source
+	lossIDs       map[string]bool
+	failures      []string
 }
 
-// successor says which Rollout stands for a workload.
-type successor struct{ kind, namespace, name, rollout string }
+type workload struct{ kind, name string }
+
+func newConversion(input []*manifest.Document, options Options) *conversion {
+	return &conversion{
+		Options: options, input: newIndex(input), outcome: map[*manifest.Document][]*manifest.Document{},
+		successors: map[workload][]*manifest.Document{}, argoTemplates: map[*manifest.Document]*argoTemplate{}, lossIDs: map[string]bool{},
+	}
+}
 
 // noteOn is for a document that is not consumed.
 func (c *conversion) noteOn(document *manifest.Document, path, format string, args ...any) {
@@ -98,27 +122,6 @@ func (c *conversion) consume(document *manifest.Document) *source {
 		delete(rest, name)
 	}
 	return c.open(document, "", rest)
-}
-
-// sameNamespace lets an object without a namespace fit any, since kubectl may put it there.
-func sameNamespace(a, b string) bool { return a == b || a == "" || b == "" }
-
-// find returns a document of the input, or nil.
-func (c *conversion) find(group, kind, namespace, name string) *manifest.Document {
-	for _, document := range c.input {
-		if document.Is(group, kind) && document.GetName() == name && sameNamespace(document.GetNamespace(), namespace) {
-			return document
-		}
-	}
-	return nil
-}
-
-// borrowed reports whether some Rollout takes its template from a Deployment, which then has to stay.
-func (c *conversion) borrowed(deployment *manifest.Document) bool {
-	return slices.ContainsFunc(c.input, func(document *manifest.Document) bool {
-		ref, _, _ := unstructured.NestedStringMap(document.Object, "spec", "workloadRef")
-		return ref["kind"] == "Deployment" && c.find("apps", "Deployment", document.GetNamespace(), ref["name"]) == deployment
-	})
 }
 
 // bookkeeping lists the prefixes of the annotations that tools keep for themselves.
@@ -160,7 +163,11 @@ func (s *source) emit(object fields) {
 	}
 	if lint.Applies(result) {
 		for _, path := range lint.Prune(result) {
-			s.note(path, "not carried over")
+			if result.GetKind() != "Rollout" || strings.Contains(path, "nalysis.") || strings.Contains(path, ".analyses[") {
+				s.weaken(path, "Ballast does not have this field, so the analysis runs without it")
+			} else {
+				s.note(path, "not carried over")
+			}
 		}
 	}
 	s.outcome[s.document] = append(s.outcome[s.document], result)
@@ -168,7 +175,7 @@ func (s *source) emit(object fields) {
 
 // replaces records that the source's Rollout stands for a workload.
 func (s *source) replaces(kind, name string) {
-	s.successors = append(s.successors, successor{kind, s.document.GetNamespace(), name, s.document.GetName()})
+	s.successors[workload{kind, name}] = append(s.successors[workload{kind, name}], s.document)
 }
 
 // retarget points an autoscaler at the Rollout that has replaced its workload.
@@ -179,10 +186,8 @@ func (c *conversion) retarget(document *manifest.Document) *manifest.Document {
 		kind, _ := target["kind"].(string)
 		name, _ := target["name"].(string)
 		kind = cmp.Or(kind, "Deployment") // KEDA leaves it out
-		if i := slices.IndexFunc(c.successors, func(s successor) bool {
-			return s.kind == kind && s.name == name && sameNamespace(s.namespace, document.GetNamespace())
-		}); i >= 0 && name != "" {
-			rollout := c.successors[i].rollout
+		if successor := inNamespace(c.successors[workload{kind, name}], document.GetNamespace()); successor != nil && name != "" {
+			rollout := successor.GetName()
 			target["apiVersion"], target["kind"], target["name"] = v1alpha1.GroupVersion.String(), "Rollout", rollout
 			c.noteOn(document, "spec."+field, "now names Ballast's Rollout %s", rollout)
 		}

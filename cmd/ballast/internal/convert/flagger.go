@@ -13,12 +13,13 @@ type canary struct {
 	*source
 	rollout                  fields
 	target, service, ingress string
+	provider                 string
 	routed                   bool // the Rollout has an Ingress
 }
 
 func fromFlagger(s *source) {
 	f := &canary{source: s, rollout: s.begin("Rollout"), target: s.text("spec.targetRef.name"), ingress: s.text("spec.ingressRef.name")}
-	f.service = cmp.Or(s.text("spec.service.name"), f.target)
+	f.provider, f.service = s.text("spec.provider"), cmp.Or(s.text("spec.service.name"), f.target)
 	if kind := s.text("spec.targetRef.kind"); kind != "Deployment" && kind != "" {
 		s.fail("spec.targetRef.kind", fmt.Errorf("only a Deployment can become a Rollout, not a %s: leave this Canary out", kind))
 		return
@@ -54,13 +55,12 @@ func fromFlagger(s *source) {
 }
 
 func (f *canary) route(port corev1.ServicePort) {
-	provider := f.text("spec.provider")
 	if ingress := f.ingressSpec(port); ingress != nil {
 		f.routed = true
 		f.rollout.put("spec.ingress", ingress)
 		f.rollout.put("spec.service.ports", []corev1.ServicePort{port})
-		if provider != "" && provider != "skipper" {
-			f.note("spec.provider", "the Rollout's Ingress is for Skipper; %s ignores its weights", provider)
+		if f.provider != "" && f.provider != "skipper" {
+			f.note("spec.provider", "the Rollout's Ingress is for Skipper; %s ignores its weights", f.provider)
 		}
 		f.note("spec.service", "Service %s is deleted with the Canary; if anything calls it, declare it and name it in spec.strategy.canary.stableService", f.service)
 		return

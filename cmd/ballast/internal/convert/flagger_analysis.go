@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"time"
 
@@ -16,67 +15,133 @@ import (
 	"github.com/ballast-rollouts/ballast/traffic"
 )
 
-const analysisPath = "spec.analysis."
+// Flagger's own limit and default.
+const (
+	leastFlaggerInterval = 10 * time.Second
+	iterationsWithNoMesh = 10
+)
 
-func (f *canary) analysis() {
-	if take[bool](f.source, "spec.skipAnalysis") {
-		f.drop("spec.analysis", "skipAnalysis is set")
-		return
-	}
-	interval, err := time.ParseDuration(cmp.Or(f.text(analysisPath+"interval"), "1m"))
-	if err != nil {
-		f.fail(analysisPath+"interval", err)
-	}
-	gates := f.gates()
-	var steps []v1alpha1.CanaryStep
-	if gates["confirm-rollout"] {
-		steps = append(steps, pauseUntilPromoted)
-	}
-	if iterations := take[int](f.source, analysisPath+"iterations"); iterations > 0 {
-		steps = append(append(steps, f.trial()...), pauseFor(interval*time.Duration(iterations)))
-	} else {
-		for _, weight := range f.weights() {
-			if gates["confirm-traffic-increase"] {
-				steps = append(steps, pauseUntilPromoted)
-			}
-			steps = append(steps, v1alpha1.CanaryStep{SetWeight: &weight}, pauseFor(interval))
-		}
-	}
-	if gates["confirm-promotion"] {
-		steps = append(steps, pauseUntilPromoted)
-	}
-	f.rollout.put("spec.strategy.canary.steps", steps)
-	f.metrics(interval)
-	f.affinity()
+// flaggerAnalysis is the conversion of a Canary's analysis. Its source is that field.
+type flaggerAnalysis struct {
+	*source
+	of       *canary
+	interval time.Duration
+	queries  []v1alpha1.Metric
+	// needsHash says that a query has to be told the new revision.
+	needsHash bool
 }
 
-var pauseUntilPromoted = v1alpha1.CanaryStep{Pause: &v1alpha1.Pause{}}
+func (f *canary) analysis() {
+	path, values := "spec.analysis", take[map[string]any](f.source, "spec.analysis")
+	if values == nil {
+		path, values = "spec.canaryAnalysis", take[map[string]any](f.source, "spec.canaryAnalysis")
+	}
+	f.drop("spec.canaryAnalysis", "analysis takes its place")
+	a := &flaggerAnalysis{source: f.open(f.document, path+".", values), of: f}
+	if skipped := take[bool](f.source, "spec.skipAnalysis"); values == nil {
+		return
+	} else if skipped {
+		a.discard("skipAnalysis is set")
+		return
+	}
+	interval, err := time.ParseDuration(cmp.Or(a.text("interval"), "1m"))
+	if err != nil {
+		a.fail("interval", err)
+	}
+	a.interval = max(interval, leastFlaggerInterval)
+	a.metrics()
+	a.steps()
+	a.affinity()
+	a.configuration()
+	a.drop("alerts", "Ballast reports through events and metrics")
+	a.drop("stepWeightPromotion", "the new revision itself becomes stable, so there is no way back to a primary to pace")
+	a.drop("primaryReadyThreshold", "a weight waits for all the pods that it needs, unless you set minReadyPercent")
+	a.drop("canaryReadyThreshold", "a weight waits for all the pods that it needs, unless you set minReadyPercent")
+	for _, name := range slices.Sorted(maps.Keys(a.rest)) {
+		if !empty(a.rest[name]) {
+			a.weaken(name, "convert does not know this field, so the release goes on without it")
+		}
+	}
+	clear(a.rest)
+}
 
-func pauseFor(length time.Duration) v1alpha1.CanaryStep {
-	return v1alpha1.CanaryStep{Pause: &v1alpha1.Pause{Duration: ptr.To(intstr.FromString(view.Duration(length)))}}
+func (a *flaggerAnalysis) steps() {
+	gates := a.gates()
+	var steps []v1alpha1.CanaryStep
+	gate := func(kind string) {
+		if gates[kind] {
+			steps = append(steps, v1alpha1.CanaryStep{Pause: &v1alpha1.Pause{}})
+		}
+	}
+	gate("confirm-rollout")
+	weightsField := "stepWeights"
+	if a.rest["stepWeight"] != nil {
+		weightsField = "stepWeight"
+	}
+	iterations, weights := take[int](a.source, "iterations"), a.weights()
+	if iterations <= 0 && a.of.provider == "kubernetes" {
+		iterations = iterationsWithNoMesh
+	}
+	if iterations > 0 {
+		steps = append(steps, a.trial()...)
+		a.background(len(steps))
+		steps = append(steps, a.hold(iterations))
+	} else {
+		steps = append(steps, a.mirrorFirst()...)
+		a.drop("match", "it does nothing without iterations")
+		if len(weights) > 0 && !a.of.routed {
+			a.weaken(weightsField, "without a router a weight is a share of the pods, so the new revision may get far more than %v%%; %s", weights[0], addARouter)
+		}
+		a.background(len(steps))
+		for i, weight := range weights {
+			gate("confirm-traffic-increase")
+			steps = append(steps, v1alpha1.CanaryStep{SetWeight: &weight}, a.hold(1))
+			if i == 0 {
+				a.background(len(steps) - 1)
+			}
+		}
+	}
+	gate("confirm-promotion")
+	a.of.rollout.put("spec.strategy.canary.steps", steps)
+}
+
+const addARouter = "convert the Canary together with an Ingress for Skipper, or add trafficRouting to the result"
+
+// hold stands for a number of Flagger's intervals. Flagger moves on only after one in which its metrics passed,
+// which a pause beside a background analysis would not ensure.
+func (a *flaggerAnalysis) hold(intervals int) v1alpha1.CanaryStep {
+	if len(a.queries) > 0 {
+		return v1alpha1.CanaryStep{Analysis: a.request(v1alpha1.Argument{Name: passesArgument, Value: new(fmt.Sprint(intervals))})}
+	}
+	return v1alpha1.CanaryStep{Pause: &v1alpha1.Pause{Duration: ptr.To(intstr.FromString(view.Duration(a.interval * time.Duration(intervals))))}}
 }
 
 // gates returns the types of the webhooks that ask for approval. They become pauses.
-func (f *canary) gates() map[string]bool {
+func (a *flaggerAnalysis) gates() map[string]bool {
 	gates := map[string]bool{}
-	for _, hook := range f.items(analysisPath + "webhooks") {
-		switch kind := hook.text("type"); kind {
+	for _, hook := range a.items("webhooks") {
+		switch kind := cmp.Or(hook.text("type"), "rollout"); kind {
 		case "confirm-rollout", "confirm-traffic-increase", "confirm-promotion":
 			gates[kind] = true
 			hook.discard("a pause stands for it, which ballast promote passes")
+		case "event", "post-rollout":
+			hook.discard("it decides nothing, and Ballast reports through events and metrics")
+		case "rollback":
+			hook.lose("nothing will ask %s whether to roll back; have it run ballast abort", hook.text("name"))
 		default:
-			hook.discard("an analysis with a web or job metric can make such a call")
+			hook.lose("the %s hook %s will not be called, so it cannot stop a release or send it requests; an analysis step with a web or job metric can make the call", kind, hook.text("name"))
 		}
 	}
 	return gates
 }
 
 // weights follows Flagger, which adds stepWeight until it has reached or passed maxWeight.
-func (f *canary) weights() []float64 {
-	step, limit := take[int](f.source, analysisPath+"stepWeight"), take[int](f.source, analysisPath+"maxWeight")
+func (a *flaggerAnalysis) weights() []float64 {
+	step, limit := take[int](a.source, "stepWeight"), take[int](a.source, "maxWeight")
 	if step <= 0 {
-		return take[[]float64](f.source, analysisPath+"stepWeights")
+		return take[[]float64](a.source, "stepWeights")
 	}
+	a.drop("stepWeights", "stepWeight takes its place")
 	var weights []float64
 	for weight := 0; weight < min(cmp.Or(limit, 100), 100); weight += step {
 		weights = append(weights, float64(min(weight+step, 100)))
@@ -84,51 +149,35 @@ func (f *canary) weights() []float64 {
 	return weights
 }
 
-type headerTest struct {
-	traffic.StringMatch
-	Suffix string `json:"suffix"`
-}
-
-// trial returns the steps that run the new revision without weight, as Flagger's blue/green and A/B tests do.
-func (f *canary) trial() []v1alpha1.CanaryStep {
-	if !f.routed {
-		f.note(analysisPath+"iterations", "became a pause before the new pods start; with a router, setCanaryScale runs them without requests")
-		return nil
-	}
-	steps := []v1alpha1.CanaryStep{{SetCanaryScale: &v1alpha1.SetCanaryScale{Weight: ptr.To(100.0)}}}
-	for i, match := range f.items(analysisPath + "match") {
-		headers := take[map[string]headerTest](match, "headers")
-		if len(match.rest) > 0 || len(headers) == 0 {
-			// Leaving out one of its conditions would send more requests to the new revision than were meant.
-			match.discard("a header route tests only headers")
-			continue
-		}
-		route := &traffic.HeaderRoute{Name: fmt.Sprint("match-", i+1)}
-		for _, name := range slices.Sorted(maps.Keys(headers)) {
-			test := headers[name]
-			if test.Suffix != "" {
-				test.Regex = regexp.QuoteMeta(test.Suffix) + "$"
-			}
-			route.Match = append(route.Match, traffic.HeaderMatch{
-				HeaderName: name, HeaderValue: test.StringMatch,
-			})
-		}
-		steps = append(steps, v1alpha1.CanaryStep{SetHeaderRoute: route})
-	}
-	if take[bool](f.source, analysisPath+"mirror") {
-		steps = append(steps, v1alpha1.CanaryStep{SetMirrorRoute: &traffic.MirrorRoute{
-			Name: "mirror", Match: []traffic.RequestMatch{{Path: &traffic.StringMatch{Prefix: "/"}}},
-			Percentage: take[*int32](f.source, analysisPath+"mirrorWeight"),
-		}})
-	}
-	return steps
-}
-
-func (f *canary) affinity() {
-	if f.routed && f.text(analysisPath+"sessionAffinity.cookieName") != "" {
-		f.rollout.put("spec.stickiness", traffic.Stickiness{
-			Enabled: true, DurationSeconds: cmp.Or(take[int32](f.source, analysisPath+"sessionAffinity.maxAge"), 86400),
+func (a *flaggerAnalysis) affinity() {
+	if a.of.routed && a.text("sessionAffinity.cookieName") != "" {
+		a.of.rollout.put("spec.stickiness", traffic.Stickiness{
+			Enabled: true, DurationSeconds: cmp.Or(take[int32](a.source, "sessionAffinity.maxAge"), 86400),
 		})
-		f.note(analysisPath+"sessionAffinity", "became stickiness, which names its own cookie")
+		a.note("sessionAffinity", "became stickiness, which names its own cookie")
 	}
+	a.drop("sessionAffinity", "stickiness needs a router, and chooses its cookie's attributes")
+}
+
+// configuration is about the gate that Flagger gives every ConfigMap and Secret of the pods without being asked.
+func (a *flaggerAnalysis) configuration() {
+	if hasKey(a.of.rollout.spec()["template"], "configMap", "configMapRef", "configMapKeyRef", "secret", "secretRef", "secretKeyRef") {
+		a.of.weaken("spec.targetRef", "Flagger releases an edit of the pods' ConfigMaps and Secrets through the analysis, and Ballast lets it reach all pods unchecked; "+
+			"give each version a new name, or put a ConfigMap inline in configurationResources")
+	}
+}
+
+// hasKey reports whether a decoded value has one of some keys, at any depth.
+func hasKey(value any, keys ...string) bool {
+	switch value := value.(type) {
+	case []any:
+		return slices.ContainsFunc(value, func(item any) bool { return hasKey(item, keys...) })
+	case map[string]any:
+		for key, inner := range value {
+			if slices.Contains(keys, key) || hasKey(inner, keys...) {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -102,7 +102,7 @@ func (s *source) discard(advice string) {
 }
 
 func (s *source) note(path, format string, args ...any) {
-	s.notes = append(s.notes, fmt.Sprintf("%s: %s", s.place(path), fmt.Sprintf(format, args...)))
+	s.Notes = append(s.Notes, fmt.Sprintf("%s: %s", s.place(path), fmt.Sprintf(format, args...)))
 }
 
 func (s *source) fail(path string, err error) {

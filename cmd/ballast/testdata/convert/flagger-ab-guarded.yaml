@@ -1,0 +1,34 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: app}
+spec:
+  replicas: 2
+  selector: {matchLabels: {app: app}}
+  template:
+    metadata: {labels: {app: app}}
+    spec:
+      containers: [{name: app, image: "app:v1", ports: [{containerPort: 8080}]}]
+---
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata: {name: app}
+spec:
+  rules:
+  - host: ab.test
+    http:
+      paths: [{path: /, pathType: Prefix, backend: {service: {name: app, port: {number: 8080}}}}]
+---
+apiVersion: flagger.app/v1beta1
+kind: Canary
+metadata: {name: app}
+spec:
+  provider: nginx
+  targetRef: {apiVersion: apps/v1, kind: Deployment, name: app}
+  ingressRef: {apiVersion: networking.k8s.io/v1, kind: Ingress, name: app}
+  service: {port: 8080}
+  analysis:
+    interval: 10s
+    iterations: 4
+    threshold: 2
+    match: [{headers: {x-beta: {exact: "yes"}}}]
+    metrics: [{name: request-success-rate, thresholdRange: {min: 99}, interval: 1m}]
