@@ -110,7 +110,7 @@ type RouteGroupSpec struct {
 	// +kubebuilder:validation:MaxItems=100
 	AdditionalBackends []rgv1.RouteGroupBackend `json:"additionalBackends,omitempty"`
 	// LBAlgorithm is how Skipper chooses among the pods of one revision.
-	// +kubebuilder:validation:Enum=roundRobin;random;consistentHash;powerOfRandomNChoices
+	// +kubebuilder:validation:Enum=roundRobin;random;consistentHash;powerOfRandomNChoices;weightedRoundRobin;leastRequests
 	LBAlgorithm string `json:"lbAlgorithm,omitempty"`
 	// TLS names the certificates for the hosts.
 	// +kubebuilder:validation:MaxItems=100

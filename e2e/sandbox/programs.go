@@ -12,7 +12,12 @@ import (
 var programs string
 
 // Program returns the path of a program that `make tools` installs, such as "traefik" or "prometheus".
+//
+// $BALLAST_SKIPPER names another Skipper than the pinned one.
 func Program(name string) (string, error) {
+	if other := os.Getenv("BALLAST_SKIPPER"); name == "skipper" && other != "" {
+		return other, nil
+	}
 	return installedFile(name, filepath.Join("bin", name))
 }
 

@@ -233,7 +233,7 @@ func TestValidateNamesTheField(t *testing.T) {
 		{"spec.ingress.metadata.labels", func(s *settings) { s.Metadata.Labels = map[string]string{"a": "b c"} }},
 		annotation(DefaultWeightsKey, "{}"), annotation(owned.SpecAnnotation, "{}"),
 		annotation(predicateKey, "Header("), annotation(filterKey, `Header("A", "b")`), annotation(ratelimitKey, "10/s"),
-		annotation(routesKey, "* ->"), annotation(algorithmKey, "leastRequests"), annotation(pathModeKey, "prefix"),
+		annotation(routesKey, "* ->"), annotation(algorithmKey, "fastest"), annotation(pathModeKey, "prefix"),
 	} {
 		s := spec()
 		test.change(s)

@@ -13,6 +13,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/internal/check"
 	"github.com/ballast-rollouts/ballast/traffic/internal/layout"
 	"github.com/ballast-rollouts/ballast/traffic/internal/owned"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
@@ -40,7 +41,8 @@ func (r *Router) Changes(live skipper.Router) (changes []*field.Path) {
 // Probe implements skipper.Router.
 func (r *Router) Probe(site skipper.Site, service k8s.Object) skipper.Trial {
 	probe := r.newTrial(site, traffic.Probe, byPathMode(""), k8s.JSON(r.spec), service)
-	return skipper.Trial{Kind: Kind, Objects: []k8s.Object{probe.Ingress}, Routes: probe.toServices()}
+	marked := probe.addRaw(&eskip.Route{Filters: []*eskip.Filter{skipper.TrialMarker}}, specPath, skipper.CheckVersion)
+	return skipper.Trial{Kind: Kind, Objects: []k8s.Object{probe.Ingress}, Routes: append(probe.toServices(), marked)}
 }
 
 // Twin implements skipper.Router. Beside the routes as they would be, it has one for each of the user's annotations
@@ -59,6 +61,10 @@ func (r *Router) Twin(site skipper.Site, services []k8s.Object, live skipper.Rou
 			twin.Annotations[key] = strings.Join(layout.Print(owned.Harmless(filters, twin.Name)), " -> ")
 			expected = append(expected, twin.addRaw(&eskip.Route{Filters: filters}, r.annotationField(key), skipper.CheckRoute))
 		}
+	}
+	if algorithm := own[algorithmKey]; check.Newer(nil, algorithm) != nil { // Skipper checks it only where there are two endpoints
+		balanced := &eskip.Route{Id: "balanced", BackendType: eskip.LBBackend, LBAlgorithm: algorithm, LBEndpoints: []string{"http://a.invalid", "http://b.invalid"}}
+		expected = append(expected, twin.addRaw(balanced, r.annotationField(algorithmKey), skipper.CheckAlgorithm))
 	}
 	routes, _ := parseRoutes(own[routesKey])
 	for _, route := range routes {

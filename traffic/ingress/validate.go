@@ -49,6 +49,7 @@ func (r *Router) Unfamiliar() []k8s.Field[string] {
 		check.Unfamiliar(r.annotationField(filterKey), &eskip.Route{Filters: filters}),
 		check.Unfamiliar(r.annotationField(ratelimitKey), &eskip.Route{Filters: limits}),
 		check.Unfamiliar(r.annotationField(routesKey), routes...),
+		check.Newer(r.annotationField(algorithmKey), annotations[algorithmKey]),
 	)
 }
 

@@ -152,7 +152,7 @@ func TestValidateNamesTheField(t *testing.T) {
 		{"", func(s *settings) { s.Routes = nil }},
 		{"hosts[0]", func(s *settings) { s.Hosts[0] = "Shop.example.org" }},
 		{"backendPort", func(s *settings) { s.BackendPort = 0 }},
-		{"lbAlgorithm", func(s *settings) { s.LBAlgorithm = "leastRequests" }},
+		{"lbAlgorithm", func(s *settings) { s.LBAlgorithm = "fastest" }},
 		{"routes", func(s *settings) { s.Routes = s.Routes[1:] }},
 		{"routes[0].pathSubtree", func(s *settings) { s.Routes[0].Path = "/a" }},
 		{"routes[0].pathSubtree", func(s *settings) { s.Routes[0].PathSubtree = "a" }},
@@ -168,7 +168,7 @@ func TestValidateNamesTheField(t *testing.T) {
 		{"routes[1].backends[0].weight", func(s *settings) { s.Routes[1].Backends[0].Weight = -1 }},
 		{"additionalBackends[1].name", func(s *settings) { s.AdditionalBackends = slices.Repeat(s.AdditionalBackends, 2) }},
 		{"additionalBackends[0].address", func(s *settings) { s.AdditionalBackends[0].Address += "/" }},
-		{"additionalBackends[0].type", func(s *settings) { s.AdditionalBackends[0].Type = "forward" }},
+		{"additionalBackends[0].type", func(s *settings) { s.AdditionalBackends[0].Type = "sideways" }},
 		{"additionalBackends[0].endpoints", func(s *settings) { s.AdditionalBackends[0].Type = "lb" }},
 		{"additionalBackends[0].servicePort", func(s *settings) {
 			s.AdditionalBackends[0].Type, s.AdditionalBackends[0].ServiceName = "service", "cdn"

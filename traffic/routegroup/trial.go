@@ -39,7 +39,9 @@ func (r *Router) Changes(live skipper.Router) (changes []*field.Path) {
 func (r *Router) Probe(site skipper.Site, service k8s.Object) skipper.Trial {
 	probe := r.newTrial(site, traffic.Probe, k8s.JSON(r.spec), service)
 	route := probe.add(rgv1.RouteGroupRouteSpec{}, service.GetName())
-	return skipper.Trial{Kind: Kind, Objects: []k8s.Object{probe.object}, Routes: []skipper.TrialRoute{route}}
+	marked := probe.add(rgv1.RouteGroupRouteSpec{Filters: []string{skipper.TrialMarker.String()}}, "")
+	marked.Field, marked.Advice = specPath, skipper.CheckVersion
+	return skipper.Trial{Kind: Kind, Objects: []k8s.Object{probe.object}, Routes: []skipper.TrialRoute{route, marked}}
 }
 
 // Twin implements skipper.Router. Each of the user's routes also leads to a shunt in it, since Skipper checks

@@ -49,6 +49,11 @@ func (r *Router) Validate(path *field.Path, needs traffic.Needs) field.ErrorList
 
 // Unfamiliar implements skipper.Router.
 func (r *Router) Unfamiliar() (names []k8s.Field[string]) {
+	names = check.Newer(specPath.Child("lbAlgorithm"), r.spec.LBAlgorithm)
+	for i, backend := range r.spec.AdditionalBackends {
+		path := specPath.Child("additionalBackends").Index(i)
+		names = append(append(names, check.Newer(path.Child("type"), string(backend.Type))...), check.Newer(path.Child("algorithm"), string(backend.Algorithm))...)
+	}
 	for i, route := range r.spec.Routes {
 		// Validate reports what does not parse.
 		predicates, _ := parseEach(route.Predicates, eskip.ParsePredicates)
@@ -73,9 +78,9 @@ func validateBackend(path *field.Path, backend rgv1.RouteGroupBackend) field.Err
 		for i, endpoint := range backend.Endpoints {
 			errs = append(errs, validateAddress(path.Child("endpoints").Index(i), endpoint)...)
 		}
-	case rgv1.ShuntRouteGroupBackend, rgv1.LoopbackRouteGroupBackend, rgv1.DynamicRouteGroupBackend:
+	case rgv1.ShuntRouteGroupBackend, rgv1.LoopbackRouteGroupBackend, rgv1.DynamicRouteGroupBackend, check.ForwardBackend:
 	default:
-		errs = append(errs, field.NotSupported(path.Child("type"), backend.Type, []string{"service", "network", "lb", "shunt", "loopback", "dynamic"}))
+		errs = append(errs, field.NotSupported(path.Child("type"), backend.Type, []string{"service", "network", "lb", "shunt", "loopback", "dynamic", check.ForwardBackend}))
 	}
 	return errs
 }

@@ -918,6 +918,8 @@ spec:
                     - random
                     - consistentHash
                     - powerOfRandomNChoices
+                    - weightedRoundRobin
+                    - leastRequests
                     type: string
                   metadata:
                     description: Metadata of the RouteGroup.

@@ -88,11 +88,11 @@ func Metadata(path *field.Path, metadata traffic.Metadata, reserved ...string) f
 	return errs
 }
 
-var protocols = []string{"http", "https", "fastcgi"}
+var protocols = []string{"http", "https", "fastcgi", "h2c"}
 
 // Algorithm checks the name of a load-balancing algorithm, if there is one.
 func Algorithm(path *field.Path, name string) field.ErrorList {
-	algorithms := []string{"roundRobin", "random", "consistentHash", "powerOfRandomNChoices"}
+	algorithms := append([]string{"roundRobin", "random", "consistentHash", "powerOfRandomNChoices"}, newerAlgorithms...)
 	if name != "" && !slices.Contains(algorithms, name) {
 		return field.ErrorList{field.NotSupported(path, name, algorithms)}
 	}
