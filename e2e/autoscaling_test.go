@@ -62,7 +62,7 @@ func TestOutsideAutoscalerDoesNotRunAway(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			e := newEnv(t)
-			r := e.rolloutFromExample("outside-autoscaler.yaml", quick)
+			r := e.rolloutFromExample("outside-autoscaler.yaml", quick, replicas(10))
 			e.patch("horizontalpodautoscalers", "shop", "spec: {metrics: ["+metric+"]}")
 			r.simulateWork(sizes{"v1": 10, "v2": 10})
 			sharedMetrics.Set(e.namespace, "queue", func(sandbox.MetricQuery) float64 { return 100 })

@@ -205,6 +205,10 @@ func (e *env) decode(documents string) []*unstructured.Unstructured {
 }
 
 func (e *env) applyObject(object *unstructured.Unstructured) error {
+	return e.applyObjectBy(object, true)
+}
+
+func (e *env) applyObjectBy(object *unstructured.Unstructured, force bool) error {
 	kind := object.GroupVersionKind()
 	mapping, err := e.mapper.RESTMapping(kind.GroupKind(), kind.Version)
 	if meta.IsNoMatchError(err) {
@@ -219,7 +223,7 @@ func (e *env) applyObject(object *unstructured.Unstructured) error {
 		namespace = ""
 	}
 	_, err = e.Dynamic.Resource(mapping.Resource).Namespace(namespace).
-		Apply(e.ctx, object.GetName(), object, metav1.ApplyOptions{FieldManager: "e2e", Force: true})
+		Apply(e.ctx, object.GetName(), object, metav1.ApplyOptions{FieldManager: "e2e", Force: force})
 	return err
 }
 

@@ -147,6 +147,7 @@ func TestWorkloadRefTakesADeploymentOverAndGivesItBack(t *testing.T) {
 	for _, object := range e.decode(example)[:2] {
 		e.must(e.applyObject(object))
 	}
+	e.patch("deployments", "shop", "spec: {replicas: 4}")
 	e.waitForDeployment(4)
 	r := &rollout{env: e, name: "shop"}
 	requests := r.expose("shop", "v1")

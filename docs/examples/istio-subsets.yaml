@@ -12,10 +12,7 @@ kind: DestinationRule
 metadata:
   name: shop
 spec:
-  host: shop
-  subsets:
-  - {name: stable, labels: {app: shop}}
-  - {name: canary, labels: {app: shop}}
+  host: shop    # Ballast adds the subsets
 ---
 apiVersion: networking.istio.io/v1
 kind: VirtualService

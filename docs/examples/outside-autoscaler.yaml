@@ -3,8 +3,7 @@
 apiVersion: ballast.dev/v1alpha1
 kind: Rollout
 metadata: {name: shop}
-spec:
-  replicas: 10
+spec:    # without replicas, which the autoscaler sets
   selector: {matchLabels: {app: shop}}
   template:
     metadata: {labels: {app: shop, app.kubernetes.io/version: v1}}

@@ -2,12 +2,12 @@
 apiVersion: v1
 kind: Service
 metadata: {name: shop-stable}
-spec: {selector: {app: shop}, ports: [{port: 80, targetPort: 8080}]}
+spec: {ports: [{port: 80, targetPort: 8080}]}    # Ballast sets the selector
 ---
 apiVersion: v1
 kind: Service
 metadata: {name: shop-canary}
-spec: {selector: {app: shop}, ports: [{port: 80, targetPort: 8080}]}
+spec: {ports: [{port: 80, targetPort: 8080}]}    # Ballast sets the selector
 ---
 apiVersion: ballast.dev/v1alpha1
 kind: Rollout

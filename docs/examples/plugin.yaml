@@ -3,16 +3,14 @@ apiVersion: v1
 kind: Service
 metadata:
   name: shop-stable
-spec:
-  selector: {app: shop}
+spec:    # Ballast sets the selector
   ports: [{name: http, port: 80, targetPort: 8080}]
 ---
 apiVersion: v1
 kind: Service
 metadata:
   name: shop-canary
-spec:
-  selector: {app: shop}
+spec:    # Ballast sets the selector
   ports: [{name: http, port: 80, targetPort: 8080}]
 ---
 apiVersion: ballast.dev/v1alpha1

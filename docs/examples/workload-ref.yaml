@@ -8,8 +8,7 @@ spec: {selector: {app: shop}, ports: [{port: 80, targetPort: 8080}]}
 apiVersion: apps/v1
 kind: Deployment
 metadata: {name: shop}
-spec:
-  replicas: 4
+spec:    # without replicas, which Ballast sets
   selector: {matchLabels: {app: shop}}
   template:
     metadata: {labels: {app: shop, app.kubernetes.io/version: v1}}

@@ -1,0 +1,67 @@
+package e2e
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/ballast-rollouts/ballast/e2e/sandbox"
+	"github.com/ballast-rollouts/ballast/traffic/plugin/plugintest"
+)
+
+// A server-side apply without force fails if the controller has changed a field that the manifest has.
+func TestEveryExampleCanBeAppliedAgain(t *testing.T) {
+	t.Parallel()
+	files, err := filepath.Glob("../docs/examples/*.yaml")
+	if err != nil || len(files) < 30 {
+		t.Fatalf("found %d examples: %v", len(files), err)
+	}
+	for _, file := range files {
+		name := filepath.Base(file)
+		t.Run(name, func(t *testing.T) {
+			e, example := newEnvFor(t, name)
+			r := e.applyRollout(example)
+			r.waitForHealthy()
+			switch name {
+			case "workload-ref.yaml":
+				e.waitForDeployment(0)
+			case "outside-autoscaler.yaml":
+				r.waitForSizes(sizes{"v1": 2})
+			}
+			for _, object := range e.decode(example) {
+				e.must(e.applyObjectBy(object, false))
+			}
+		})
+	}
+}
+
+// newEnvFor provides what an example needs of a cluster.
+func newEnvFor(t *testing.T, name string) (e *env, example string) {
+	t.Helper()
+	if name == "smi.yaml" { // another test needs the shared cluster to lack its CRD
+		e = newEnvOnOwnCluster(t, sandbox.Options{CRDs: []string{trafficSplitCRD}})
+		e.startController()
+	} else {
+		e = newEnv(t)
+	}
+	example = e.example(name)
+	switch name {
+	case "gateway-api.yaml":
+		e.must(installGatewayAPI())
+		traefik, err := e.StartTraefik(e.ctx, e.namespace)
+		e.must(err)
+		e.Cleanup(traefik.Stop)
+	case "istio-hosts.yaml", "istio-subsets.yaml":
+		e.must(installIstio())
+	case "configuration.yaml":
+		allowAdoptingSecrets(e, "ballast-system")
+		e.startController(configurationFlags...)
+	case "plugin.yaml":
+		program, err := plugintest.Build(e.TempDir())
+		e.must(err)
+		e.startController(fmt.Sprintf("--traffic-router-plugin=%s=%s", plugintest.Name, program))
+		example = strings.Replace(example, "/tmp/shop", e.TempDir(), 1)
+	}
+	return e, example
+}
