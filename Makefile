@@ -6,7 +6,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 PLATFORMS ?= linux_amd64 linux_arm64 darwin_amd64 darwin_arm64
 PREFIX ?= $(HOME)/.local
 
-.PHONY: build install dist bench tools generate check-generated lint test compat demo sandbox need-go
+.PHONY: build install dist shipped bench tools generate check-generated lint test compat demo sandbox need-go
 
 build: need-go
 	go build -ldflags "-X main.version=$(VERSION)" -o bin/ballast ./cmd/ballast
@@ -23,10 +23,14 @@ dist: need-go
 		name=ballast_$(VERSION)_$$platform && \
 		CGO_ENABLED=0 GOOS=$${platform%_*} GOARCH=$${platform#*_} \
 			go build -trimpath -ldflags "-s -w -X main.version=$(VERSION)" -o dist/$$name/ballast ./cmd/ballast && \
-		ln -s ballast dist/$$name/kubectl-ballast && cp -R README.md docs dist/$$name && \
+		ln -s ballast dist/$$name/kubectl-ballast && $(MAKE) --no-print-directory shipped TO=dist/$$name && \
 		tar -czf dist/$$name.tar.gz -C dist $$name && rm -r dist/$$name || exit; \
 	done
 	cd dist && $$(command -v sha256sum || echo shasum -a 256) *.tar.gz > checksums.txt
+
+# Copies what an archive has beside the program into the folder TO, at the paths that the manual names.
+shipped:
+	tar -cf - --exclude='*.go' --exclude=internal README.md CHANGELOG.md docs controller/manifests | tar -xf - -C "$(TO)"
 
 # Everything that the sandbox runs.
 tools: need-go

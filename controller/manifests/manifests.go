@@ -18,6 +18,7 @@ import (
 )
 
 //go:generate go run ./internal/generate crds ../../docs/reference.md
+//go:generate go run ./internal/tools .
 
 // Namespace is where the controller runs, unless it serves a single namespace.
 const Namespace = "ballast-system"

@@ -18,7 +18,8 @@ func Program(name string) (string, error) {
 	if other := os.Getenv("BALLAST_SKIPPER"); name == "skipper" && other != "" {
 		return other, nil
 	}
-	return installedFile(name, filepath.Join("bin", name))
+	file, _, _ := strings.Cut(name, "@")
+	return installedFile(name, filepath.Join("bin", file))
 }
 
 // RouteGroupCRD returns the definition that the sandbox's Skipper comes with.
