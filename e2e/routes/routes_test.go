@@ -27,6 +27,7 @@ import (
 
 // The cases run one after another because they count what the same pods receive.
 func TestRoutesThroughSkipper(t *testing.T) {
+	t.Parallel()
 	c := startCluster(t)
 	for i, test := range []struct {
 		name string
