@@ -7,7 +7,6 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -58,7 +57,7 @@ func (a *api) Rollout() (*v1alpha1.Rollout, error) {
 }
 
 func (a *api) Labelled(kind *k8s.Kind) ([]k8s.Object, error) {
-	return a.withLabel(kind, v1alpha1.RolloutLabel, names.LabelValue(a.c.records[0].name)), nil
+	return a.ofRollout(kind, names.LabelValue(a.c.records[0].name)), nil
 }
 
 func (a *api) LabelledIfAny(kind *k8s.Kind, _ *v1alpha1.Rollout) ([]k8s.Object, error) {
@@ -70,22 +69,22 @@ func (a *api) ListLabelled(kind *k8s.Kind) ([]k8s.Object, error) {
 }
 
 func (a *api) Selected(kind *k8s.Kind, set labels.Set) ([]k8s.Object, error) {
-	return a.cached(kind, func(object k8s.Object) bool {
-		return labels.ValidatedSetSelector(set).Matches(labels.Set(object.GetLabels()))
+	return a.cached(kind, func(r *record) bool {
+		return labels.ValidatedSetSelector(set).Matches(labels.Set(r.cached.GetLabels()))
 	}), nil
 }
 
-func (a *api) withLabel(kind *k8s.Kind, key, value string) []k8s.Object {
-	return a.cached(kind, func(object k8s.Object) bool { return object.GetLabels()[key] == value })
+func (a *api) ofRollout(kind *k8s.Kind, label string) []k8s.Object {
+	return a.cached(kind, func(r *record) bool { return r.rollout == label })
 }
 
-func (a *api) cached(kind *k8s.Kind, matches func(k8s.Object) bool) (objects []k8s.Object) {
-	for _, r := range a.c.byKind[kind] {
-		if r.cached != nil && matches(r.cached) {
+func (a *api) cached(kind *k8s.Kind, matches func(*record) bool) (objects []k8s.Object) {
+	objects = slices.Grow(objects, len(a.c.byName[kind]))
+	for _, r := range a.c.byName[kind] {
+		if r.cached != nil && matches(r) {
 			objects = append(objects, r.cached)
 		}
 	}
-	slices.SortFunc(objects, func(a, b k8s.Object) int { return strings.Compare(a.GetName(), b.GetName()) })
 	return objects
 }
 
@@ -102,10 +101,10 @@ func (a *api) ClusterNamed(kind *k8s.Kind, name string) (k8s.Object, error) {
 
 // RoutesOn returns those that have been Put, whatever their hosts.
 func (a *api) RoutesOn([]string, bool) (objects []*rank.Object, everywhere bool, err error) {
-	for _, object := range a.withLabel(ingress.Kind, v1alpha1.RolloutLabel, "") {
+	for _, object := range a.ofRollout(ingress.Kind, "") {
 		objects = append(objects, ingress.DescribeUnder(object, a.c.Options.PathMode))
 	}
-	for _, object := range a.withLabel(routegroup.Kind, v1alpha1.RolloutLabel, "") {
+	for _, object := range a.ofRollout(routegroup.Kind, "") {
 		objects = append(objects, routegroup.Describe(object))
 	}
 	return objects, true, nil

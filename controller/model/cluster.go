@@ -7,6 +7,7 @@ package model
 import (
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -53,6 +54,7 @@ type Cluster struct {
 	// records are in the order of their creation, so that runs repeat.
 	records []*record
 	byKind  map[*k8s.Kind][]*record
+	byName  map[*k8s.Kind][]*record // the same, sorted
 	// serial counts everything that happens.
 	serial   int
 	readyAt  map[string]time.Time // of pods that are starting
@@ -79,11 +81,13 @@ type record struct {
 	// cached is what the controller sees, and pending what its watch has yet to bring.
 	cached  k8s.Object
 	pending []k8s.Object
+	// rollout is the cached object's label. A plan asks for it of thousands of pods, in thousands of passes.
+	rollout string
 }
 
 // New returns a cluster that holds just a Rollout.
 func New(rollout *v1alpha1.Rollout, options spec.Options) *Cluster {
-	c := &Cluster{Now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC), Options: options, byKind: map[*k8s.Kind][]*record{}, readyAt: map[string]time.Time{}, listedAt: map[string]time.Time{}}
+	c := &Cluster{Now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC), Options: options, byKind: map[*k8s.Kind][]*record{}, byName: map[*k8s.Kind][]*record{}, readyAt: map[string]time.Time{}, listedAt: map[string]time.Time{}}
 	c.Options.Plugin = func(rollout *v1alpha1.Rollout, _ string) traffic.Router {
 		return plugin{c, spec.PluginSettings(rollout)}
 	}
@@ -201,12 +205,14 @@ func earliest(a, b time.Time) time.Time {
 }
 
 func (c *Cluster) record(kind *k8s.Kind, name string) *record {
-	for _, r := range c.byKind[kind] {
-		if r.name == name {
-			return r
-		}
+	if i, found := c.position(kind, name); found {
+		return c.byName[kind][i]
 	}
 	return nil
+}
+
+func (c *Cluster) position(kind *k8s.Kind, name string) (int, bool) {
+	return slices.BinarySearchFunc(c.byName[kind], name, func(r *record, name string) int { return strings.Compare(r.name, name) })
 }
 
 func (c *Cluster) set(kind *k8s.Kind, name string, object k8s.Object) *record {
@@ -214,6 +220,8 @@ func (c *Cluster) set(kind *k8s.Kind, name string, object k8s.Object) *record {
 	if r == nil {
 		r = &record{kind: kind, name: name}
 		c.records, c.byKind[kind] = append(c.records, r), append(c.byKind[kind], r)
+		i, _ := c.position(kind, name)
+		c.byName[kind] = slices.Insert(c.byName[kind], i, r)
 	}
 	if c.serial++; object != nil {
 		object.SetResourceVersion(strconv.Itoa(c.serial))
@@ -244,8 +252,13 @@ func (r *record) deliver(events int) {
 		return
 	}
 	r.cached, r.pending = r.pending[events-1], r.pending[events:]
+	if r.cached != nil {
+		r.rollout = r.cached.GetLabels()[v1alpha1.RolloutLabel]
+	}
 	if r.cached != nil && (r.kind == kinds.Pod || r.kind == kinds.AnalysisRun) {
+		shared := r.cached.GetLabels() // by all pods of a revision, which makes them quick to read
 		r.cached = r.cached.DeepCopyObject().(k8s.Object)
+		r.cached.SetLabels(shared)
 		kube.Slim(r.cached)
 	}
 }
@@ -258,7 +271,7 @@ func (c *Cluster) deliverAll() {
 	gone := func(r *record) bool { return r.current == nil }
 	for _, r := range c.records {
 		if r.refresh(); gone(r) {
-			c.byKind[r.kind] = slices.DeleteFunc(c.byKind[r.kind], gone)
+			c.byKind[r.kind], c.byName[r.kind] = slices.DeleteFunc(c.byKind[r.kind], gone), slices.DeleteFunc(c.byName[r.kind], gone)
 		}
 	}
 	c.records = slices.DeleteFunc(c.records, gone)
