@@ -1,8 +1,8 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
-	"strings"
 
 	"github.com/alecthomas/kingpin/v2"
 
@@ -25,23 +25,21 @@ func registerConvert(app *kingpin.Application, g *globals) {
 		if len(result.Undecided) > 0 {
 			return g.askToDecide(result.Undecided)
 		}
-		var texts []string
 		notes, problems := result.Notes, 0
-		for _, document := range result.Documents {
+		for i, document := range result.Documents {
 			text, err := encode(*format, document.Object)
-			if err != nil {
+			if i > 0 {
+				text = separators[*format] + text
+			}
+			if err = cmp.Or(err, g.print(text)); err != nil {
 				return err
 			}
-			texts = append(texts, text)
-			if lint.Applies(document) {
+			if lint.Applies(document) && problems < maxProblems {
 				for _, problem := range lint.Check(document) {
 					notes = append(notes, problem.String())
 					problems++
 				}
 			}
-		}
-		if err := g.print(strings.Join(texts, separators[*format])); err != nil {
-			return err
 		}
 		for _, note := range notes {
 			g.warn("%s", note)

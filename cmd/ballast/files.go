@@ -3,16 +3,22 @@ package main
 import (
 	"errors"
 	"os"
+	"runtime/debug"
 
 	"github.com/alecthomas/kingpin/v2"
 
 	"github.com/ballast-rollouts/ballast/cmd/ballast/internal/manifest"
 )
 
+// The garbage collector saves CPU below softMemoryLimit, and memory above it.
+const softMemoryLimit = 420 << 20
+
 // onFiles gives a verb its flag -f, and its action.
 func (g *globals) onFiles(cmd *kingpin.CmdClause, action func([]*manifest.Document) error) {
 	files := cmd.Flag("filename", "YAML or JSON file, or - for standard input. Repeat it for more.").Short('f').PlaceHolder("FILE").Required().Strings()
 	cmd.Action(func(*kingpin.ParseContext) error {
+		debug.SetMemoryLimit(softMemoryLimit)
+		debug.SetGCPercent(400)
 		var all []*manifest.Document
 		for _, file := range *files {
 			documents, err := g.read(file)

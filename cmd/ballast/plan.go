@@ -23,6 +23,7 @@ func registerPlan(app *kingpin.Application, g *globals) {
 		if err != nil {
 			return err
 		}
+		planner := plan.Planner{Templates: templates}
 		var plans []*plan.Plan
 		var texts []string
 		for _, document := range documents {
@@ -36,7 +37,7 @@ func registerPlan(app *kingpin.Application, g *globals) {
 			if len(problems) > 0 {
 				return errors.New(view.Count(len(problems), "problem"))
 			}
-			release, err := plan.Release(g.ctx, rollout, templates)
+			release, err := planner.Release(g.ctx, rollout)
 			if err != nil {
 				return fmt.Errorf("%s: %w", document, err)
 			}

@@ -84,6 +84,10 @@ func (s *schema) admit(object map[string]any) field.ErrorList {
 		meta.Name = meta.GenerateName + "x"
 	}
 	problems = append(problems, apivalidation.ValidateObjectMeta(meta, meta.Namespace != "", apivalidation.NameIsDNSSubdomain, field.NewPath("metadata"))...)
+	var doubts suspects
+	if doubts.visit(object, s.structure, nil); doubts.past != nil {
+		return append(problems, field.Forbidden(doubts.past, fmt.Sprintf("this is one of more than %d values that look wrong, too many to check", maxSuspects)))
+	}
 	problems = append(problems, validation.ValidateCustomResource(nil, object, s.values)...)
 	problems = append(problems, listtype.ValidateListSetsAndMaps(nil, s.structure, object)...)
 	if slices.ContainsFunc(problems, stopsRules) {

@@ -19,9 +19,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/yaml"
 )
 
-// maxBytes limits one file.
-const maxBytes = 16 << 20
-
 // Document is one object of a file.
 type Document struct {
 	File string
@@ -54,11 +51,15 @@ func Read(file string, in io.Reader) ([]*Document, error) {
 	// To YAML a lone CR is a line break, but the decoder would miss a --- after one, and all that follows.
 	text = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)))
 
-	if key := firstRepeatedKey(text); key != nil {
-		return nil, fmt.Errorf("%s: line %d: %q is set twice: remove one, or put --- between two objects", file, key.Line, key.Value)
+	if err = checkSeparators(text); err == nil {
+		err = survey(text)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file, err)
 	}
 
 	var documents []*Document
+	var total extent
 	decoder := yaml.NewYAMLOrJSONDecoder(bytes.NewReader(text), 4096)
 	for number := 1; ; number++ {
 		var raw json.RawMessage
@@ -69,6 +70,9 @@ func Read(file string, in io.Reader) ([]*Document, error) {
 		var value any
 		if err == nil && len(raw) > 0 {
 			err = utiljson.Unmarshal(raw, &value) // unlike encoding/json, it keeps integers whole
+		}
+		if err == nil {
+			err = total.addDocument(extentOf(value)) // a stream of JSON is not YAML, so the survey has ended early
 		}
 		if err == nil && value != nil {
 			documents, err = appendObjects(documents, file, value)
@@ -86,6 +90,12 @@ func appendObjects(documents []*Document, file string, value any) ([]*Document, 
 		return nil, errors.New("not a Kubernetes object: it needs apiVersion and kind")
 	}
 	if !document.IsList() || !strings.HasSuffix(document.GetKind(), "List") {
+		if len(documents) == maxObjects {
+			return nil, fmt.Errorf("the file has more than %d objects: split it", maxObjects)
+		}
+		if extentOf(object).values > maxObjectValues {
+			return nil, fmt.Errorf("%s %s has more than %d values, too many for one object", document.GetKind(), document.GetName(), maxObjectValues)
+		}
 		return append(documents, document), nil
 	}
 	for i, item := range object["items"].([]any) {

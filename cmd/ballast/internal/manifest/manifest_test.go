@@ -44,6 +44,10 @@ func TestFilesAsPeopleSaveThemReadLikeCleanOnes(t *testing.T) {
 	}
 }
 
+func nested(depth int) string { return strings.Repeat("[", depth) + "1" + strings.Repeat("]", depth) }
+
+func listOf(item string, count int) string { return "[" + strings.Repeat(item+",", count) + "]" }
+
 func TestBadFilesAreRefusedWithThePlace(t *testing.T) {
 	for text, want := range map[string]string{
 		first + "---\na: [\n":                           "f: document 2: ",
@@ -52,7 +56,16 @@ func TestBadFilesAreRefusedWithThePlace(t *testing.T) {
 		first + second:                                  `line 9: "apiVersion" is set twice`,
 		clean + "status: {ports: [{a: 1, a: 2}]}\n":     `line 14: "a" is set twice`,
 		"a: b\nc: gr\xf6\xdfer\n":                       "line 2 is not UTF-8",
-		strings.Repeat("#", maxBytes+1):                 "larger than 16 MiB",
+		"a: " + nested(maxDepth):                        "line 1: it is nested more than 100 levels deep",
+		"a: &a " + nested(60) + "\nb: " + strings.Repeat("[", 60) + "*a" + strings.Repeat("]", 60): "line 2: it is nested",
+		firstJSON + secondJSON + nested(maxDepth+2):                                                "document 3: it is nested",
+		"a: &a " + strings.Repeat("x", 1<<20) + "\nb: " + listOf("*a", 900):                        "line 2: with its aliases expanded the file is larger",
+		"a: &a " + listOf("1", 2000) + "\nb: " + listOf("*a", 2000):                                "line 2: the file has more than 1000000 values",
+		strings.Repeat(secondJSON, maxObjects+1):                                                   "more than 10000 objects",
+		"a: &a [*a]":                                                                               "inside its own anchor",
+		"a: " + listOf("1", maxValues):                                                             "line 1: one document has more than",
+		second + "a: " + listOf("1", maxObjectValues):                                              "Service b has more than 100000 values",
+		strings.Repeat("#", maxBytes+1):                                                            "larger than 16 MiB",
 	} {
 		if _, err := Read("f", strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

@@ -16,6 +16,7 @@ import (
 	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 // Plan is how a release goes if pods start at once, every check passes and nobody hesitates.
@@ -50,14 +51,26 @@ type Share struct {
 
 // The model's work grows with the square of the pods, and with each pass.
 const (
-	maxPods  = 2000
-	maxTurns = 20000
+	maxPods = 2000
+	// maxWork is about 15 s of CPU. A turn counts turnWork, 1 for every 16 bytes of the spec, and its pods: twice if they are endpoints too.
+	maxWork  = 22_000_000
+	turnWork = 600
 )
 
-// Release plans a valid Rollout's release of a changed template. Analyses take their time from the templates.
-func Release(ctx context.Context, rollout *v1alpha1.Rollout, templates []*v1alpha1.AnalysisTemplate) (*Plan, error) {
-	r := &rehearsal{ctx: ctx, plan: &Plan{Rollout: rollout.Name, Strategy: view.Strategy(rollout)}, dueRuns: map[string]time.Time{}}
-	if err := r.buildCluster(rollout, templates); err != nil {
+// Planner plans the Rollouts of one input, within one limit of work.
+type Planner struct {
+	// Templates give analyses their time.
+	Templates []*v1alpha1.AnalysisTemplate
+	work      int
+}
+
+// Release plans a valid Rollout's release of a changed template.
+func (p *Planner) Release(ctx context.Context, rollout *v1alpha1.Rollout) (*Plan, error) {
+	r := &rehearsal{ctx: ctx, planner: p, turnWork: turnWork + len(k8s.JSON(rollout.Spec))/16, podWork: 1, plan: &Plan{Rollout: rollout.Name, Strategy: view.Strategy(rollout)}, dueRuns: map[string]time.Time{}}
+	if rollout.Spec.Service != nil || spec.RulesOf(rollout, spec.Options{}).Routing != spec.ByPodCount {
+		r.podWork = 2
+	}
+	if err := r.buildCluster(rollout, p.Templates); err != nil {
 		return nil, err
 	}
 	if err := r.runUntil(r.atRest); err != nil {
@@ -86,12 +99,13 @@ func Release(ctx context.Context, rollout *v1alpha1.Rollout, templates []*v1alph
 }
 
 type rehearsal struct {
-	ctx     context.Context
-	cluster *model.Cluster
-	plan    *Plan
-	dueRuns map[string]time.Time
-	turns   int
-	quiet   bool
+	ctx               context.Context
+	cluster           *model.Cluster
+	plan              *Plan
+	dueRuns           map[string]time.Time
+	turnWork, podWork int
+	planner           *Planner
+	quiet             bool
 
 	// These are set once the first revision stands.
 	old      string
@@ -116,15 +130,15 @@ func (r *rehearsal) runUntil(done func() bool) error {
 		pods := after.New.Pods + after.Old.Pods + after.Experiment.Pods
 		r.plan.PeakPods = max(r.plan.PeakPods, pods)
 
-		switch r.turns++; {
+		switch r.planner.work += r.turnWork + r.podWork*int(pods); {
 		case r.ctx.Err() != nil:
 			return r.ctx.Err()
 		case pods > maxPods:
 			return fmt.Errorf("a plan is limited to %d pods at a time: try it with fewer replicas", maxPods)
 		case r.status().Phase == v1alpha1.Degraded:
 			return errors.New(r.status().Message)
-		case r.turns > maxTurns:
-			return fmt.Errorf("the release does not end: %s", r.status().Message)
+		case r.planner.work > maxWork:
+			return errors.New("this is too much to plan at once: try fewer Rollouts or replicas, or a larger maxSurge")
 		case r.quiet && !done() && !r.helpAlong(next):
 			return fmt.Errorf("the release would stop: %s", r.status().Message)
 		}
