@@ -11,7 +11,7 @@ import (
 )
 
 // The garbage collector saves CPU below softMemoryLimit, and memory above it.
-const softMemoryLimit = 420 << 20
+const softMemoryLimit = 440 << 20
 
 // onFiles gives a verb its flag -f, and its action.
 func (g *globals) onFiles(cmd *kingpin.CmdClause, action func([]*manifest.Document) error) {

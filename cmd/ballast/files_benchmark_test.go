@@ -62,7 +62,7 @@ func bigFiles() map[string]func() string {
 		"long-env":  all(rolloutHead + smallPods + "        env:\n" + strings.Repeat("        - name: A_SETTING_NUMBER\n          value: something\n", 2500)),
 		"wrong-env": func() string { return numbered(rolloutHead+smallPods+"        env: "+flowList("1", 99_000), 10) },
 		"maps": func() string {
-			return numbered(configMap+"x: "+flowList(strings.Repeat("{a: ", 90)+"1"+strings.Repeat("}", 90), 1000), 10)
+			return numbered(configMap+"x: "+flowList(strings.Repeat("{a: ", 90)+"1"+strings.Repeat("}", 90), 440), 10)
 		},
 		"keys": func() string { return configMap + "x: {" + numbered("aNUMBER,", 999_000) + "}" },
 		"flat": func() string { return configMap + "x: " + flowList("1", largestFile) },

@@ -77,7 +77,7 @@ func Convert(input []*manifest.Document, options Options) (*Result, error) {
 	if c.checkAccepted(); len(c.failures) > 0 {
 		return nil, errors.New(strings.Join(c.failures, "; "))
 	}
-	return &c.Result, nil
+	return new(c.Result), nil
 }
 
 type conversion struct {
@@ -157,10 +157,12 @@ func (s *source) begin(kind string) fields {
 // emit puts an object in the source's place, without the fields that Ballast does not have.
 func (s *source) emit(object fields) {
 	result := &manifest.Document{File: s.document.File}
-	if err := recode(object, &result.Object); err != nil {
+	decoded, err := plain(object)
+	if err != nil {
 		s.fail("", err)
 		return
 	}
+	result.Object = decoded.(map[string]any)
 	if lint.Applies(result) {
 		for _, path := range lint.Prune(result) {
 			if result.GetKind() != "Rollout" || strings.Contains(path, "nalysis.") || strings.Contains(path, ".analyses[") {

@@ -56,6 +56,30 @@ func recode(from, into any) error {
 	return utiljson.Unmarshal(data, into)
 }
 
+// plain turns the typed values within a value into those of decoded JSON, in place.
+func plain(value any) (decoded any, err error) {
+	switch value := value.(type) {
+	case nil, string, bool, int64:
+		return value, nil
+	case fields:
+		return plain(map[string]any(value))
+	case map[string]any:
+		for key := range value {
+			if value[key], err = plain(value[key]); err != nil {
+				break
+			}
+		}
+		return value, err
+	case []any:
+		for i := 0; i < len(value) && err == nil; i++ {
+			value[i], err = plain(value[i])
+		}
+		return value, err
+	}
+	err = recode(value, &decoded)
+	return decoded, err
+}
+
 // take removes the field at a dotted path and returns it, or the zero value if it is absent.
 func take[T any](s *source, path string) (value T) {
 	names := strings.Split(path, ".")
@@ -64,6 +88,9 @@ func take[T any](s *source, path string) (value T) {
 		return value
 	}
 	unstructured.RemoveNestedField(s.rest, names...)
+	if same, ok := raw.(T); ok {
+		return same
+	}
 	if err := recode(raw, &value); err != nil {
 		s.fail(path, err)
 	}

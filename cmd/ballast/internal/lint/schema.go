@@ -31,8 +31,9 @@ import (
 // schema applies one CRD as the API server does.
 type schema struct {
 	structure *structural.Structural
-	values    validation.SchemaValidator
-	rules     *cel.Validator
+	// constraints is enough for an object that is not misshapen.
+	values, constraints validation.SchemaValidator
+	rules               *cel.Validator
 }
 
 // schemas loads the embedded CRDs, by kind, on first use. It panics if they are damaged, as only a bad build can do that.
@@ -43,12 +44,18 @@ var schemas = sync.OnceValue(func() map[string]*schema {
 		var properties apiextensions.JSONSchemaProps
 		must(0, yaml.Unmarshal(must(fs.ReadFile(manifests.CRDFiles, file)), &crd))
 		must(0, apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(crd.Spec.Versions[0].Schema.OpenAPIV3Schema, &properties, nil))
-		values, _, err := validation.NewSchemaValidator(&properties)
+		reduced := properties.DeepCopy()
+		dropShapes(reduced)
 		structure := must(structural.NewStructural(&properties))
-		byKind[crd.Spec.Names.Kind] = &schema{structure, must(values, err), cel.NewValidator(structure, true, celconfig.PerCallLimit)}
+		byKind[crd.Spec.Names.Kind] = &schema{structure, validator(&properties), validator(reduced), cel.NewValidator(structure, true, celconfig.PerCallLimit)}
 	}
 	return byKind
 })
+
+func validator(properties *apiextensions.JSONSchemaProps) validation.SchemaValidator {
+	values, _, err := validation.NewSchemaValidator(properties)
+	return must(values, err)
+}
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -88,7 +95,11 @@ func (s *schema) admit(object map[string]any) field.ErrorList {
 	if doubts.visit(object, s.structure, nil); doubts.past != nil {
 		return append(problems, field.Forbidden(doubts.past, fmt.Sprintf("this is one of more than %d values that look wrong, too many to check", maxSuspects)))
 	}
-	problems = append(problems, validation.ValidateCustomResource(nil, object, s.values)...)
+	values := s.constraints
+	if doubts.misshapen {
+		values = s.values
+	}
+	problems = append(problems, validation.ValidateCustomResource(nil, object, values)...)
 	problems = append(problems, listtype.ValidateListSetsAndMaps(nil, s.structure, object)...)
 	if slices.ContainsFunc(problems, stopsRules) {
 		return problems

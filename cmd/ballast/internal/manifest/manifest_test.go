@@ -62,10 +62,11 @@ func TestBadFilesAreRefusedWithThePlace(t *testing.T) {
 		"a: &a " + strings.Repeat("x", 1<<20) + "\nb: " + listOf("*a", 900):                        "line 2: with its aliases expanded the file is larger",
 		"a: &a " + listOf("1", 2000) + "\nb: " + listOf("*a", 2000):                                "line 2: the file has more than 1000000 values",
 		strings.Repeat(secondJSON, maxObjects+1):                                                   "more than 10000 objects",
-		"a: &a [*a]":                                                                               "inside its own anchor",
-		"a: " + listOf("1", maxValues):                                                             "line 1: one document has more than",
-		second + "a: " + listOf("1", maxObjectValues):                                              "Service b has more than 100000 values",
-		strings.Repeat("#", maxBytes+1):                                                            "larger than 16 MiB",
+		"a: &a " + listOf("{}", 1000) + "\nb: " + listOf("*a", 500):                                "line 2: the file has more than 400000 maps",
+		"a: &a [*a]":                                  "inside its own anchor",
+		"a: " + listOf("1", maxValues):                "line 1: one document has more than",
+		second + "a: " + listOf("1", maxObjectValues): "Service b has more than 100000 values",
+		strings.Repeat("#", maxBytes+1):               "larger than 16 MiB",
 	} {
 		if _, err := Read("f", strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

@@ -41,6 +41,9 @@ func (s surveyor) measure(node *yaml.Node) (extent, error) {
 		return extent{}, fmt.Errorf("line %d: the alias *%s is inside its own anchor", node.Line, node.Value)
 	}
 	size, seen := extent{values: 1, bytes: len(node.Value)}, map[string]bool{}
+	if node.Kind == yaml.MappingNode {
+		size.maps = 1
+	}
 	for i, child := range node.Content {
 		inner, err := s.measure(child)
 		if err != nil {

@@ -51,24 +51,28 @@ type Share struct {
 
 // The model's work grows with the square of the pods, and with each pass.
 const (
-	maxPods = 2000
-	// maxWork is about 15 s of CPU. A turn counts turnWork, 1 for every 16 bytes of the spec, and its pods: twice if they are endpoints too.
-	maxWork  = 22_000_000
+	maxPods     = 2000
+	maxRollouts = 200
+	// maxWork is about 15 s of CPU. A turn counts turnWork, 1 for every 9 bytes of the spec, and its pods. With Services all that counts three times.
+	maxWork  = 30_000_000
 	turnWork = 600
 )
 
 // Planner plans the Rollouts of one input, within one limit of work.
 type Planner struct {
 	// Templates give analyses their time.
-	Templates []*v1alpha1.AnalysisTemplate
-	work      int
+	Templates      []*v1alpha1.AnalysisTemplate
+	rollouts, work int
 }
 
 // Release plans a valid Rollout's release of a changed template.
 func (p *Planner) Release(ctx context.Context, rollout *v1alpha1.Rollout) (*Plan, error) {
-	r := &rehearsal{ctx: ctx, planner: p, turnWork: turnWork + len(k8s.JSON(rollout.Spec))/16, podWork: 1, plan: &Plan{Rollout: rollout.Name, Strategy: view.Strategy(rollout)}, dueRuns: map[string]time.Time{}}
+	if p.rollouts++; p.rollouts > maxRollouts {
+		return nil, fmt.Errorf("a plan is limited to %d Rollouts: split the input", maxRollouts)
+	}
+	r := &rehearsal{ctx: ctx, planner: p, turnWork: turnWork + len(k8s.JSON(rollout.Spec))/9, effort: 1, plan: &Plan{Rollout: rollout.Name, Strategy: view.Strategy(rollout)}, dueRuns: map[string]time.Time{}}
 	if rollout.Spec.Service != nil || spec.RulesOf(rollout, spec.Options{}).Routing != spec.ByPodCount {
-		r.podWork = 2
+		r.effort = 3
 	}
 	if err := r.buildCluster(rollout, p.Templates); err != nil {
 		return nil, err
@@ -99,13 +103,13 @@ func (p *Planner) Release(ctx context.Context, rollout *v1alpha1.Rollout) (*Plan
 }
 
 type rehearsal struct {
-	ctx               context.Context
-	cluster           *model.Cluster
-	plan              *Plan
-	dueRuns           map[string]time.Time
-	turnWork, podWork int
-	planner           *Planner
-	quiet             bool
+	ctx              context.Context
+	cluster          *model.Cluster
+	plan             *Plan
+	dueRuns          map[string]time.Time
+	turnWork, effort int
+	planner          *Planner
+	quiet            bool
 
 	// These are set once the first revision stands.
 	old      string
@@ -130,7 +134,7 @@ func (r *rehearsal) runUntil(done func() bool) error {
 		pods := after.New.Pods + after.Old.Pods + after.Experiment.Pods
 		r.plan.PeakPods = max(r.plan.PeakPods, pods)
 
-		switch r.planner.work += r.turnWork + r.podWork*int(pods); {
+		switch r.planner.work += r.effort * (r.turnWork + int(pods)); {
 		case r.ctx.Err() != nil:
 			return r.ctx.Err()
 		case pods > maxPods:
