@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -62,7 +63,9 @@ func (p *promises) checkCommand(old, updated *v1alpha1.RolloutStatus) {
 		mayBeHeld := !c.Verb.GoesBack()
 		require(refusal != "" && (mayBeHeld || !isHeld(&v1alpha1.RolloutStatus{Message: refusal}) || updated.StableRS == ""), "P11: %s is refused: %q", c.Verb, refusal)
 	case c.Verb == v1alpha1.VerbRollback:
-		require(updated.StableRS == c.To && updated.Abort == (updated.CurrentPodHash != c.To), "P11: the rollback to %s leaves %s stable", c.To, updated.StableRS)
+		to := cmp.Or(c.To, updated.Command.To)
+		require(c.To != "" || old.StableRS == "" || to == old.StableRS || to == old.PreviousStableRS, "P11: a plain rollback goes to %s", to)
+		require(updated.StableRS == to && updated.Abort == (updated.CurrentPodHash != to), "P11: the rollback to %s leaves %s stable", to, updated.StableRS)
 	case c.Verb == v1alpha1.VerbPromote:
 		require(!p.c.Now.After(c.Expires.Time), "P11: a promote is taken up after it has expired")
 		require(!isHeld(updated) || strings.HasPrefix(updated.Message, "paused by spec.paused"), "P11: a promote lies in wait behind: %s", updated.Message)
