@@ -216,7 +216,7 @@ func (w *world) applyRoute(object metav1.Object, deleted bool) error {
 		delete(w.routes, object.GetUID())
 		return nil
 	}
-	if object.GetName() != p.name {
+	if object.GetName() != p.name && !strings.HasSuffix(object.GetName(), "-main") {
 		r.weights = nil // a header route, a mirror or a revision's host
 	}
 	w.routes[object.GetUID()] = r
@@ -251,6 +251,9 @@ func (w *world) checkSwitch(p *promised, before, after map[string]float64) error
 			needed = min(needed, 1)
 		}
 		ready := min(gaugeOf(w.available, service).highest, gaugeOf(w.endpoints, service).highest)
+		if strings.HasSuffix(service, v1alpha1.TakenOver) { // it has no ReplicaSet, and its size is not the Rollout's
+			ready, needed = gaugeOf(w.endpoints, service).highest, 1
+		}
 		if percent <= 0 {
 			return fmt.Errorf("P3: the route lists %s at %v%%", service, percent)
 		}

@@ -6,12 +6,14 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/e2e/sandbox"
 )
 
 // These tests follow docs/migration.md. The other tools do not run: their objects stand in for them.
 
 const (
+	// oldPods have no preStop hook, and a port that the Rollout's have not.
 	oldPods = `
 apiVersion: apps/v1
 kind: Deployment
@@ -22,14 +24,14 @@ spec:
   template:
     metadata: {labels: {%[1]s}}
     spec:
-      containers: [{name: app, image: "shop:old", ports: [{containerPort: 18080}]}]
+      containers: [{name: app, image: "shop:old", ports: [{name: web, containerPort: 18081}]}]
 ---
 apiVersion: v1
 kind: Service
 metadata: {name: old}
 spec:
   selector: {%[1]s}
-  ports: [{port: 18080}]
+  ports: [{name: by-name, port: 80, targetPort: web}, {name: by-number, port: 81, targetPort: 18081}]
 `
 	oldIngress = `
 apiVersion: networking.k8s.io/v1
@@ -39,16 +41,27 @@ spec:
   rules:
   - host: shop.example.org
     http:
-      paths: [{%s, backend: {service: {name: old, port: {number: 18080}}}}]
+      paths: [{%s, backend: {service: {name: old, port: {number: 80}}}}]
 `
-	onTrialHost = `ingress: {hosts: [trial.example.org]}`
-	outranking  = `ingress: {hosts: [shop.example.org], metadata: {annotations: {zalando.org/skipper-predicate: Weight(200)}}}`
+	oldRouteGroup = `
+apiVersion: zalando.org/v1
+kind: RouteGroup
+metadata: {name: shop}
+spec:
+  hosts: [shop.example.org]
+  backends: [{name: old, type: service, serviceName: old, servicePort: 81}]
+  defaultBackends: [{backendName: old}]
+  routes: [{pathSubtree: /}]
+`
+	prefixPath, anyPath = "path: /, pathType: Prefix", "pathType: ImplementationSpecific"
+
+	takeOver = "takeOver: {serviceName: old, servicePort: 80}"
 )
 
 // servedByOldPods returns the Rollout to come, with load on its host.
-func (e *env) servedByOldPods(labels, ingress string) *rollout {
+func (e *env) servedByOldPods(labels, route string) *rollout {
 	e.Helper()
-	e.apply(fmt.Sprintf(oldPods, labels) + "---" + ingress)
+	e.apply(fmt.Sprintf(oldPods, labels) + "---" + route)
 	r := &rollout{env: e, name: "shop", host: "shop." + e.domain}
 	r.waitForShares(sandbox.Load{}, shares{"old": 100})
 	r.startLoad()
@@ -62,63 +75,69 @@ func (e *env) converted(manifest string) string {
 	return e.cli("convert -f " + file)
 }
 
-func TestMovingFromAStackSetDropsNoRequest(t *testing.T) {
-	e := newEnv(t)
-	r := e.servedByOldPods("stackset: shop, stack-version: v1", fmt.Sprintf(oldIngress,
-		"shop-v1-traffic-segment", `zalando.org/skipper-predicate: "TrafficSegment(0.00, 1.00)"`, "pathType: ImplementationSpecific"))
-	e.applyRollout(e.converted(`
-apiVersion: zalando.org/v1
-kind: StackSet
-metadata: {name: shop}
-spec:
-  ingress: {hosts: [shop.example.org], backendPort: 18080, path: ""}
-  stackLifecycle: {limit: 5}
-  stackTemplate:
-    spec:
-      version: v1
-      replicas: 2
-      podTemplate:
-        spec:
-          containers: [{name: app, image: "shop:v1", ports: [{containerPort: 18080}]}]
-`), onTrialHost)
-	r.waitForHealthy()
-	r.expectShares(shares{"old": 100})
-
-	r.change(outranking)
+// secondMerge deletes all the old objects at once, as a GitOps tool prunes them.
+func (r *rollout) secondMerge(resource, route string) {
+	r.Helper()
+	r.waitForMessage("delete them with their route")
 	r.waitForShares(sandbox.Load{}, shares{"v1": 100})
-	e.delete("deployments", "old")
-	e.delete("ingresses", "shop-v1-traffic-segment")
-	r.change("ingress: {metadata: null}")
-	r.waitForHealthy()
+	r.delete("deployments", "old")
+	r.delete("services", "old")
+	r.change("takeOver: null")
+	r.delete(resource, route)
+	r.waitFor("no more word of the take-over", func(s v1alpha1.RolloutStatus) bool { return s.Phase == v1alpha1.Healthy && s.Message == "" })
+	r.expectShares(shares{"v1": 100})
+}
 
-	// Like a new stack, the next version waits without requests.
-	r.setImage("v2")
+func TestATakeOverIsACanaryThatCanBeAborted(t *testing.T) {
+	t.Parallel()
+	const subtree = `{ingress: null, routegroup: {hosts: [shop.example.org], backendPort: 18080, routes: [{pathSubtree: /}]}}`
+	for name, old := range map[string]struct{ labels, resource, name, route, modifier string }{
+		// Its Service selects the Rollout's pods too, and its Ingress has the Rollout's name.
+		"Deployment": {"app: shop", "ingresses", "shop", fmt.Sprintf(oldIngress, "shop", "", prefixPath), "ingress: {paths: [{" + prefixPath + "}]}"},
+		"StackSet": {"stackset: shop, stack-version: v1", "ingresses", "shop-v1-traffic-segment",
+			fmt.Sprintf(oldIngress, "shop-v1-traffic-segment", `zalando.org/skipper-predicate: "TrafficSegment(0.00, 1.00)"`, anyPath), onIngress},
+		"Argo Rollout": {"app: shop, rollouts-pod-template-hash: argo", "routegroups", "shop", oldRouteGroup, subtree},
+		"Flagger Canary": {"app: shop-primary", "ingresses", "shop-canary",
+			fmt.Sprintf(oldIngress, "shop-canary", `zalando.org/skipper-predicate: "Weight(100)"`, anyPath), onIngress},
+	} {
+		t.Run(name, func(t *testing.T) {
+			e := newEnv(t)
+			r := e.servedByOldPods(old.labels, old.route)
+			e.applyRollout(e.manifest("shop", takeOver, old.modifier, steps(weight(50), hold)))
+			r.waitForPause(1)
+			r.waitForShares(sandbox.Load{}, shares{"old": 50, "v1": 50})
+			e.cli("abort shop")
+			r.waitForShares(sandbox.Load{}, shares{"old": 100})
+
+			e.cli("retry shop")
+			e.cli("promote shop --full")
+			r.waitForHealthy()
+			r.secondMerge(old.resource, old.name)
+		})
+	}
+}
+
+func TestTheGuardWithdrawsATakeOverAndARollbackReturnsToTheOldPods(t *testing.T) {
+	e := newEnv(t)
+	r := e.servedByOldPods("app: shop", fmt.Sprintf(oldIngress, "shop", "", prefixPath))
+	e.applyRollout(e.example("take-over.yaml"), quick, takeOver, "guard: {minRequests: 20}", steps(weight(50), hold), podAnnotation(sandbox.AnnotationErrorRate, "1"),
+		"ingress: {paths: null}")
+	r.waitForMessage("the same paths and path types")
+	r.change("ingress: {paths: [{" + prefixPath + "}]}")
+	r.waitForMessage("aborted: the guard")
+	r.waitForShares(sandbox.Load{}, shares{"old": 100})
+
+	r.change("template: {metadata: {annotations: null}}")
 	r.waitForPause(1)
-	r.expectShares(shares{"v1": 100})
-	e.cli("traffic shop v2 100")
-	r.waitForShares(sandbox.Load{}, shares{"v2": 100})
-}
-
-func TestMovingFromAnIngressOfTheSameNameDropsNoRequest(t *testing.T) {
-	e := newEnv(t)
-	e.ignorePromises() // they would take the old Ingress for the Rollout's
-	const prefix = "path: /, pathType: Prefix"
-	r := e.servedByOldPods("app: shop-primary", fmt.Sprintf(oldIngress, "shop", "", prefix))
-	e.apply(fmt.Sprintf(oldIngress, "shop-old", "", prefix))
-	e.delete("ingresses", "shop")
-	e.rollout(onTrialHost)
-
-	r.change(outranking)
+	e.cli("promote shop --full")
 	r.waitForHealthy()
-	e.delete("ingresses", "shop-old")
-	r.waitForShares(sandbox.Load{}, shares{"v1": 100})
-	e.delete("deployments", "old")
-	r.expectShares(shares{"v1": 100})
+	e.expectLines(e.cli("rollback shop"), "rollout shop rolled back to revision oldservice")
+	r.waitForShares(sandbox.Load{}, shares{"old": 100})
 }
 
-func TestMovingFromArgoRolloutsDropsNoRequest(t *testing.T) {
+func TestTakingOverAServiceDropsNoRequest(t *testing.T) {
 	e := newEnv(t)
-	r := e.servedByOldPods("app: shop, rollouts-pod-template-hash: argo", fmt.Sprintf(oldIngress, "front", "", "path: /, pathType: Prefix"))
+	r := e.servedByOldPods("app: shop, rollouts-pod-template-hash: argo", fmt.Sprintf(oldIngress, "front", "", prefixPath))
 	held := e.Kubelet.Hold(e.namespace, ofVersion("v1"))
 	e.applyRollout(e.converted(`
 apiVersion: argoproj.io/v1alpha1
@@ -130,7 +149,7 @@ spec:
   template:
     metadata: {labels: {app: shop, app.kubernetes.io/version: v1}}
     spec:
-      containers: [{name: app, image: "shop:v1", ports: [{containerPort: 18080}]}]
+      containers: [{name: app, image: "shop:v1", ports: [{name: web, containerPort: 18080}]}]
   strategy:
     blueGreen: {activeService: old}
 `))

@@ -56,9 +56,11 @@ func (s *simulation) edit(what string, change func(*v1alpha1.Rollout)) {
 }
 
 func (s *simulation) userAction() {
-	switch s.rand.IntN(30) {
+	switch s.rand.IntN(31) {
 	case 29:
 		s.changeStableName()
+	case 30:
+		s.disturbTakeOver()
 	case 23, 24, 25:
 		s.send(v1alpha1.VerbRollback)
 	case 26, 27:

@@ -110,6 +110,10 @@ func (p *promises) checkCapacity(weights traffic.Split) {
 		if p.basis.Route.Leftover && weight <= max(p.basis.Route.Split["shop-"+hash], p.basis.Route.LeftoverSplit["shop-"+hash]) {
 			continue // the other kind of route object has been giving it that already
 		}
+		if hash == v1alpha1.TakenOver {
+			require(len(p.basis.Endpoints("shop-"+hash)) > 0, "P1: the old pods get %s before one was seen behind their Service", weight)
+			continue
+		}
 		require(replicaSet != nil, "P1: %s gets %s and has no ReplicaSet", hash, weight)
 		needed := max(p.needed(replicaSet, weight), p.neededForLoad(replicaSet, weight))
 		if failover {

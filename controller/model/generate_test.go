@@ -84,7 +84,13 @@ func (s *simulation) newCluster() {
 	}
 
 	s.pickHabits(&rollout.Spec)
+	if s.takesOver = s.router.isSkipper() && deployment == nil && !s.changesProtocol && len(spec.UserServices(&rollout.Spec)) == 0 && s.chance(0.15); s.takesOver {
+		rollout.Spec.TakeOver = liveService()
+	}
 	s.Cluster = New(rollout, spec.Options{ClusterDomains: pick(s.rand, nil, nil, nil, []string{"example.org"})})
+	if s.takesOver {
+		s.PutOldPods(podLabels, pick[int32](s.rand, 1, 3))
+	}
 	if deployment != nil {
 		s.Put(kinds.Deployment, deployment)
 	}
@@ -162,6 +168,9 @@ func (s *simulation) newRollout() *v1alpha1.Rollout {
 			ActiveService: "stable", PreviewService: pick(s.rand, "", "canary"), ScaleDown: scaleDown,
 			PreviewReplicaCount: pick(s.rand, nil, ptr.To[int32](1)), AutoPromotionEnabled: ptr.To(s.chance(0.5)), AutoPromotionSeconds: pick[int32](s.rand, 0, 5),
 			PrePromotionAnalysis: pick(s.rand, nil, nil, analysisOf("once")), PostPromotionAnalysis: pick(s.rand, nil, nil, analysisOf("once")),
+		}
+		if s.router.isSkipper() && s.chance(0.3) {
+			made.Strategy.BlueGreen.ActiveService, made.Strategy.BlueGreen.PreviewService = "", ""
 		}
 	case "batches":
 		made.Strategy.Batches = s.newBatches(scaleDown)

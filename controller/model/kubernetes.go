@@ -138,7 +138,7 @@ func (c *Cluster) syncEndpoints() {
 				ready = append(ready, pod.Name)
 			}
 		}
-		old, before := get[*discoveryv1.EndpointSlice](c, kinds.EndpointSlice, service.Name), c.endpoints(service.Name)
+		old, before := get[*discoveryv1.EndpointSlice](c, kinds.EndpointSlice, service.Name), c.Endpoints(service.Name)
 		samePort := func(a discoveryv1.EndpointPort, b corev1.ServicePort) bool {
 			return *a.Name == b.Name && *a.Port == b.TargetPort.IntVal
 		}
@@ -167,7 +167,8 @@ func (c *Cluster) syncEndpoints() {
 	}
 }
 
-func (c *Cluster) endpoints(service string) (pods []string) {
+// Endpoints names the ready pods behind a Service.
+func (c *Cluster) Endpoints(service string) (pods []string) {
 	if slice := get[*discoveryv1.EndpointSlice](c, kinds.EndpointSlice, service); slice != nil {
 		pods = make([]string, len(slice.Endpoints))
 		for i, endpoint := range slice.Endpoints {

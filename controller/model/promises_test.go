@@ -199,7 +199,7 @@ func checkOwnership(named *v1alpha1.RolloutSpec, kind *k8s.Kind, before, after k
 		expected.Selector = is.Selector
 		allowed = reflect.DeepEqual(expected, is) && is.Selector["app"] == was.Spec.Selector["app"]
 	case *appsv1.Deployment:
-		allowed = named.WorkloadRef.ScaleDown != v1alpha1.ScaleDownNever && reflect.DeepEqual(was.Spec.Template, after.(*appsv1.Deployment).Spec.Template)
+		allowed = named.WorkloadRef != nil && named.WorkloadRef.ScaleDown != v1alpha1.ScaleDownNever && reflect.DeepEqual(was.Spec.Template, after.(*appsv1.Deployment).Spec.Template)
 	case *corev1.Pod:
 		allowed = was.Labels[v1alpha1.RolloutLabel] == "shop"
 	default:
@@ -263,7 +263,7 @@ func (p *promises) checkService(old, updated *corev1.Service) {
 	case isStableName(old):
 		p.checkStableName(old, updated)
 	case updated == nil:
-		hash := old.Spec.Selector[v1alpha1.HashLabel]
+		hash := old.Labels[v1alpha1.HashLabel]
 		require(!slices.Contains(servicesOf(p.c.Routes()), old.Name), "P3: %s is deleted while the route names it", old.Name)
 		require(p.mostCarried(hash, p.delay(hash)) == 0, "P2: %s is deleted within the delay after it carried weight", old.Name)
 	case old.Spec.Selector[v1alpha1.HashLabel] != "" && !maps.Equal(old.Spec.Selector, updated.Spec.Selector):

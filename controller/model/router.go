@@ -20,6 +20,7 @@ import (
 	"github.com/ballast-rollouts/ballast/traffic/ingress"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 	"github.com/ballast-rollouts/ballast/traffic/routegroup"
+	"github.com/ballast-rollouts/ballast/traffic/skipper"
 )
 
 // Routes is what the route objects say.
@@ -67,7 +68,10 @@ func (c *Cluster) forgetRoutes(kind *k8s.Kind, before, after k8s.Object) {
 func (c *Cluster) readRoutes() *Routes {
 	rollout, routes := c.Rollout(), &Routes{}
 	// While a Rollout has both of Skipper's kinds, the one that it is leaving has been serving.
-	readers := []traffic.Router{routegroup.New(nil, c.Options.RouteGroup(rollout)), ingress.New(nil, c.Options.Ingress(rollout))}
+	groupOptions, ingressOptions := c.Options.RouteGroup(rollout), c.Options.Ingress(rollout)
+	groupOptions.Main, _ = skipper.MainName(stored{c: c}, routegroup.Kind, rollout.Name, false)
+	ingressOptions.Main, _ = skipper.MainName(stored{c: c}, ingress.Kind, rollout.Name, false)
+	readers := []traffic.Router{routegroup.New(nil, groupOptions), ingress.New(nil, ingressOptions)}
 	if rollout.Spec.RouteGroup != nil {
 		slices.Reverse(readers)
 	}
@@ -83,9 +87,9 @@ func (c *Cluster) readRoutes() *Routes {
 		if routes.Observed, _ = reader.Read(stored{c: c}); routes.Split != nil {
 			switch c.reader = reader; reader.(type) {
 			case *ingress.Router:
-				routes.object = c.Get(ingress.Kind, rollout.Name)
+				routes.object = c.Get(ingress.Kind, ingressOptions.Main)
 			case *routegroup.Router:
-				routes.object = c.Get(routegroup.Kind, rollout.Name)
+				routes.object = c.Get(routegroup.Kind, groupOptions.Main)
 			}
 			break
 		}
@@ -110,7 +114,7 @@ func (c *Cluster) readRoutes() *Routes {
 
 func (c *Cluster) listSkipperServices(routes *Routes) {
 	for _, object := range all[*networkingv1.Ingress](c, ingress.Kind) {
-		if isTrial(object) {
+		if isTrial(object) || isUsers(object) {
 			continue
 		}
 		for _, path := range object.Spec.Rules[0].HTTP.Paths {
@@ -152,7 +156,11 @@ type stored struct {
 	c *Cluster
 }
 
-func (s stored) Owned(kind *k8s.Kind) ([]k8s.Object, error) { return all[k8s.Object](s.c, kind), nil }
+func (s stored) Owned(kind *k8s.Kind) ([]k8s.Object, error) {
+	return slices.DeleteFunc(all[k8s.Object](s.c, kind), isUsers), nil
+}
+
+func isUsers(object k8s.Object) bool { return object.GetLabels()[v1alpha1.RolloutLabel] == "" }
 
 func (s stored) Named(kind *k8s.Kind, name string) (k8s.Object, error) {
 	return s.c.Get(kind, name), nil
@@ -163,7 +171,7 @@ func (c *Cluster) hashBehind(routes *Routes, name string) string {
 	if hash, isSubset := routes.Subsets[name]; isSubset {
 		return hash
 	}
-	if service := get[*corev1.Service](c, kinds.Service, name); service != nil {
+	if service := get[*corev1.Service](c, kinds.Service, name); service != nil && service.Labels[v1alpha1.HashLabel] != v1alpha1.TakenOver {
 		return service.Spec.Selector[v1alpha1.HashLabel]
 	}
 	if names.IsChild(c.Rollout().Name, name) {
@@ -190,7 +198,7 @@ func (c *Cluster) table() served {
 			service = names.Child(c.Rollout().Name, hash)
 		}
 		if c.Get(kinds.Service, service) != nil && (table.object == nil || c.answers(table.object, service)) {
-			table.endpoints[name] = c.endpoints(service)
+			table.endpoints[name] = c.Endpoints(service)
 		}
 	}
 	return table

@@ -15,6 +15,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/ballast-rollouts/ballast/core/hook"
+	"github.com/ballast-rollouts/ballast/core/kinds"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
@@ -80,7 +81,8 @@ type simulation struct {
 	writes int
 	log    []func() string
 
-	images int
+	takesOver bool
+	images    int
 	// trouble is the chance of each fault. Some histories have none, so that every lost request is the controller's.
 	trouble        float64
 	routerDownTill time.Time
@@ -104,6 +106,9 @@ func simulate(seed uint64) (s *simulation, problem string) {
 	}
 	s.runChaos()
 	s.converge()
+	if s.takesOver && s.Rollout().Status.StableRS != v1alpha1.TakenOver {
+		s.finishTakeOver()
+	}
 	if s.Rollout().Finalizers != nil {
 		s.deleteRollout()
 	}
@@ -214,11 +219,16 @@ func (s *simulation) converge() {
 	s.fate, s.StartDelay, s.HookFails, s.ListingDelay, s.MetricsProblem = nil, nil, nil, nil, ""
 	clear(s.listedAt)
 	s.putTemplates()
+	if s.Get(kinds.Deployment, "old") != nil && s.Get(kinds.Service, "live") == nil {
+		s.PutOldPods(podLabels, 3)
+	}
 	s.edit("trouble ends", func(r *v1alpha1.Rollout) {
 		if r.Spec.Paused = false; s.autoscaled && r.Spec.Autoscaler == nil && *r.Spec.Replicas == 1 {
 			r.Spec.Replicas = ptr.To[int32](2)
 		}
-		s.mend(&r.Spec)
+		if s.mend(&r.Spec); strings.Contains(r.Status.Message, "put spec.takeOver back") {
+			r.Spec.TakeOver = liveService()
+		}
 		if batches := r.Spec.Strategy.Batches; batches != nil {
 			batches.BatchPartition = nil
 		}
@@ -244,6 +254,8 @@ func (s *simulation) converge() {
 			s.promote()
 		case strings.Contains(status.Message, "spec.traffic[") || (strings.Contains(status.Message, "another backend protocol") && status.ManualTraffic):
 			s.Edit(func(r *v1alpha1.Rollout) { r.Spec.Traffic = nil })
+		case strings.Contains(status.Message, "whose pods are not Ballast's yet"):
+			s.edit("promote fully", func(r *v1alpha1.Rollout) { r.Status.PromoteFull = true })
 		case strings.Contains(status.Message, "no pod to measure"):
 			s.edit("scale to 2", func(r *v1alpha1.Rollout) { r.Spec.Replicas = ptr.To[int32](2) })
 		case strings.Contains(status.Message, "another backend protocol"):

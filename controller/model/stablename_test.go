@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
 
@@ -27,7 +28,11 @@ func (s *simulation) changeStableName() {
 // lostCall asks whether a caller inside the cluster would be answered, by each Service that has had pods.
 func (p *promises) lostCall() string {
 	// Without a router, maxUnavailable may ask for an outage. P1 checks that it does.
-	if !p.routed() && !slices.ContainsFunc(p.c.Pods(), func(pod *corev1.Pod) bool { return isReady(pod) && pod.DeletionTimestamp == nil }) {
+	stays := func(pod *corev1.Pod) bool {
+		set := get[*appsv1.ReplicaSet](p.c, kinds.ReplicaSet, pod.GenerateName)
+		return isReady(pod) && pod.DeletionTimestamp == nil && (set == nil || *set.Spec.Replicas > 0)
+	}
+	if !p.routed() && !slices.ContainsFunc(p.c.Pods(), stays) {
 		clear(p.called)
 		return ""
 	}
@@ -35,7 +40,7 @@ func (p *promises) lostCall() string {
 		if !isStableName(service) {
 			continue
 		}
-		pods := p.c.endpoints(service.Name)
+		pods := p.c.Endpoints(service.Name)
 		if len(pods) == 0 && p.called[service.UID] {
 			return fmt.Sprintf("P3: %s has no pods for its callers", service.Name)
 		}
@@ -44,7 +49,7 @@ func (p *promises) lostCall() string {
 			if pod == nil {
 				return fmt.Sprintf("P4: %s sends callers to %s, which is gone", service.Name, name)
 			}
-			p.called[service.UID] = p.called[service.UID] || pod.DeletionTimestamp == nil
+			p.called[service.UID] = p.called[service.UID] || (pod.DeletionTimestamp == nil && p.rollout().Status.StableRS != "") // not a first revision that is being replaced
 			for _, port := range get[*discoveryv1.EndpointSlice](p.c, kinds.EndpointSlice, service.Name).Ports {
 				if *port.Port != pod.Spec.Containers[0].Ports[0].ContainerPort {
 					return fmt.Sprintf("P9: %s calls %s at %d, where it does not listen", service.Name, name, *port.Port)
@@ -75,6 +80,9 @@ func (p *promises) checkStableNameAtEnd() {
 			continue
 		}
 		selects := service.Spec.Selector[v1alpha1.HashLabel]
+		if service.Spec.Selector[appsv1.DefaultDeploymentUniqueLabelKey] == "old" {
+			selects = v1alpha1.TakenOver
+		}
 		require(selects == status.StableRS || entryOf(status, status.StableRS).DesiredWeight == 0, "P6: %s ends at %s, which is not stable", service.Name, selects)
 		require(service.Name == asked || status.StableRS != status.CurrentPodHash || status.ManualTraffic, "P6: %s is never removed", service.Name)
 	}

@@ -6,9 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/yaml"
 
@@ -100,4 +103,18 @@ func (c *Cluster) putSpec(kind *k8s.Kind, name, format string, args ...any) {
 		panic(err)
 	}
 	c.Put(kind, object)
+}
+
+// PutOldPods adds the Deployment old, whose pods have no preStop sleep, and its Service live, with port 80.
+func (c *Cluster) PutOldPods(podLabels map[string]string, replicas int32) {
+	c.Put(kinds.Deployment, &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Name: "old"}, Spec: appsv1.DeploymentSpec{Replicas: &replicas, Template: corev1.PodTemplateSpec{
+		ObjectMeta: metav1.ObjectMeta{Labels: labels.Merge(podLabels, labels.Set{appsv1.DefaultDeploymentUniqueLabelKey: "old"})},
+		Spec:       corev1.PodSpec{Containers: []corev1.Container{{Name: "app", Image: "old", Ports: []corev1.ContainerPort{{ContainerPort: 7000}}}}},
+	}}})
+	c.Put(kinds.Service, &corev1.Service{ObjectMeta: metav1.ObjectMeta{Name: "live"}, Spec: corev1.ServiceSpec{
+		Selector: podLabels, Ports: []corev1.ServicePort{{Port: 80, TargetPort: intstr.FromInt32(7000)}},
+	}})
+	c.syncReplicaSets()
+	c.syncPods()
+	c.syncEndpoints()
 }

@@ -58,6 +58,8 @@ type Snapshot struct {
 	// Named holds those of the spec's references that exist.
 	Named map[spec.Reference]k8s.Object
 
+	TakenOver TakenOver
+
 	Route Route
 	// Hook is the latest answer to a decision's hook call.
 	Hook *hook.Result
@@ -70,6 +72,13 @@ type Snapshot struct {
 	Failure string
 	// TakenNames are names of ReplicaSets that turned out to be someone else's.
 	TakenNames []string
+}
+
+// TakenOver is the Service in spec.takeOver, if there is one, with all that it selects.
+type TakenOver struct {
+	Service        *corev1.Service
+	Pods           []*corev1.Pod
+	EndpointSlices []*discoveryv1.EndpointSlice
 }
 
 // Rejection says that the user's spec cannot be accepted, and that the Rollout goes on under the last one that was (P9).

@@ -35,6 +35,7 @@ func UnderRecord(applied *v1alpha1.Rollout, record string, options Options) *v1a
 func WithRouteOf(applied, accepted *v1alpha1.Rollout, options Options) *v1alpha1.Rollout {
 	rollout := *accepted
 	rollout.Spec.Ingress, rollout.Spec.RouteGroup, rollout.Spec.Service = applied.Spec.Ingress, applied.Spec.RouteGroup, applied.Spec.Service
+	rollout.Spec.TakeOver = applied.Spec.TakeOver // it raises the routes
 	if len(validateSettings(&rollout, options)) > 0 {
 		return nil
 	}

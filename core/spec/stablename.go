@@ -31,7 +31,7 @@ func (v *specCheck) stableName(rollout string) {
 		v.add(field.Invalid(StableNamePath, name, problem))
 	}
 	// A hash has no vowel, so shop-production is free.
-	if hash := names.HashOf(name); name == names.Witness(rollout) || (names.IsChild(rollout, name) && !strings.ContainsAny(hash, "aeiou")) {
+	if hash := names.HashOf(name); name == names.Witness(rollout) || (names.IsChild(rollout, name) && (hash == v1alpha1.TakenOver || !strings.ContainsAny(hash, "aeiou"))) {
 		v.add(field.Invalid(StableNamePath, name, "Ballast may need this name for another Service: choose another"))
 	}
 	if slices.ContainsFunc(UserServices(v.spec), func(service UserService) bool { return service.Name == name }) {

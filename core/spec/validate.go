@@ -132,6 +132,14 @@ func (v *specCheck) revisionSettings() {
 	if Seconds(nil, spec.MinReadySeconds) >= ProgressDeadline(spec) {
 		v.add(field.Invalid(specPath.Child("minReadySeconds"), spec.MinReadySeconds, "no pod could be available in time: raise progressDeadlineSeconds above it"))
 	}
+	if spec.TakeOver != nil {
+		v.forbid(!UsesSkipper(spec), specPath.Child("takeOver"), "it needs ingress or routegroup")
+		v.forbid(spec.WorkloadRef != nil && spec.WorkloadRef.ScaleDown == v1alpha1.ScaleDownProgressively, specPath.Child("workloadRef", "scaleDown"),
+			"an abort of the take-over needs all the old pods: use onsuccess")
+		for _, service := range UserServices(spec) {
+			v.forbid(true, service.Path, "an abort of the take-over could not point this Service at the old pods: name it when you remove takeOver")
+		}
+	}
 	v.forbid(spec.MinReadyPercent != nil && !routed, specPath.Child("minReadyPercent"), needsRouter)
 	v.forbid(spec.Lifecycle != nil && v.rules.Routing != ByOwnServices, specPath.Child("lifecycle"), "it applies to spec.traffic, which needs ingress, routegroup or externalIngress")
 	if spec.Traffic != nil && !slices.ContainsFunc(spec.Traffic, func(target v1alpha1.TrafficTarget) bool { return target.Weight > 0 }) {

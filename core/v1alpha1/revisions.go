@@ -18,6 +18,19 @@ type TrafficTarget struct {
 	Weight float64 `json:"weight"`
 }
 
+// TakeOver names a live Service that is not Ballast's. Ballast changes neither it nor its pods.
+type TakeOver struct {
+	// ServiceName is its name.
+	// +kubebuilder:validation:MaxLength=63
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
+	ServiceName string `json:"serviceName"`
+	// ServicePort is the number or name of its port that requests go to.
+	ServicePort intstr.IntOrString `json:"servicePort"`
+}
+
+// TakenOver stands in the place of a hash for the pods behind spec.takeOver. It is as long as one.
+const TakenOver = "oldservice"
+
 // ExternalIngress leaves routing to another controller.
 type ExternalIngress struct {
 	// BackendPort is the number or name of the Service port that status.traffic gives.

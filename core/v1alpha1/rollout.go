@@ -78,6 +78,7 @@ type RolloutList struct {
 // +kubebuilder:validation:XValidation:rule="!has(self.externalIngress) || !(has(self.ingress) || has(self.routegroup))",message="externalIngress leaves routing to another controller: remove it, or ingress and routegroup",fieldPath=".externalIngress"
 // +kubebuilder:validation:XValidation:rule="!has(self.traffic) || has(self.ingress) || has(self.routegroup) || has(self.externalIngress)",message="traffic needs ingress, routegroup or externalIngress",fieldPath=".traffic"
 // +kubebuilder:validation:XValidation:rule="!has(self.autoscaler) || !has(oldSelf.autoscaler) || self.replicas in [1, oldSelf.replicas] || self.autoscaler != oldSelf.autoscaler || (has(self.template) && has(oldSelf.template) && self.template != oldSelf.template)",message="the autoscaler chooses the size, so this would change nothing: set autoscaler.minReplicas or maxReplicas",fieldPath=".replicas"
+// +kubebuilder:validation:XValidation:rule="!has(self.takeOver) || has(self.ingress) || has(self.routegroup)",message="takeOver needs ingress or routegroup",fieldPath=".takeOver"
 type RolloutSpec struct {
 	// Replicas is how many pods all of the traffic needs. With an autoscaler it is only the first size.
 	// +kubebuilder:default=1
@@ -101,6 +102,8 @@ type RolloutSpec struct {
 	ExternalIngress *ExternalIngress `json:"externalIngress,omitempty"`
 	// Service shapes the Service that each revision gets.
 	Service *ServiceSpec `json:"service,omitempty"`
+	// TakeOver names the Service that serves today. Its pods stand as stable for the first release.
+	TakeOver *TakeOver `json:"takeOver,omitempty"`
 	// Traffic sets the desired weights directly. While it is set, the steps wait.
 	// +kubebuilder:validation:MaxItems=20
 	// +kubebuilder:validation:XValidation:rule="self.exists(t, t.weight > 0.0)",message="give at least one revision a weight above 0, or remove traffic"

@@ -39,7 +39,7 @@ func (r *Router) put(ctx context.Context, store k8s.Store, ingresses ...k8s.Obje
 
 // withAdmitted returns Ingresses of which only the rules are Ballast's, and the class and tls if the spec has them.
 func (r *Router) withAdmitted(existing owned.Objects, ingresses []k8s.Object) []k8s.Object {
-	main, _ := existing.Get(r.options.Name).(*networkingv1.Ingress)
+	main, _ := existing.Get(r.options.Main).(*networkingv1.Ingress)
 	var merged []k8s.Object
 	for _, object := range ingresses {
 		wanted := *object.(*networkingv1.Ingress)

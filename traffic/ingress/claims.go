@@ -28,7 +28,7 @@ func (r *Router) Standing(store k8s.Store) (reach traffic.Reach, _ rank.Places) 
 	existing, _ := owned.List(store, Kind) // Live has reported what cannot be read
 	for _, object := range existing.All {
 		switch {
-		case object.GetName() == r.options.Name:
+		case object.GetName() == r.options.Main:
 			reach.Backends = len(slices.Compact(slices.Sorted(slices.Values(servicesOf(object)))))
 		case owned.HasRole(object, r.options.Name, layout.RoleHeader):
 			reach.Headers++
@@ -38,7 +38,7 @@ func (r *Router) Standing(store k8s.Store) (reach traffic.Reach, _ rank.Places) 
 			reach.Retries = true
 		}
 	}
-	return reach, owned.PlacesOf(existing.Get(r.options.Name))
+	return reach, owned.PlacesOf(existing.Get(r.options.Main))
 }
 
 // Claims implements skipper.Router.
@@ -48,7 +48,7 @@ func (r *Router) Claims(store k8s.Store, reach traffic.Reach, defaultClass strin
 		return nil // Validate reports it
 	}
 	existing, _ := owned.List(store, Kind)
-	main, exists := existing.Get(r.options.Name).(*networkingv1.Ingress)
+	main, exists := existing.Get(r.options.Main).(*networkingv1.Ingress)
 	if exists {
 		defaultClass = ""
 	}

@@ -133,7 +133,7 @@ func (g *generator) main() generated {
 	for _, service := range g.routes.Sticky() {
 		raw = append(raw, g.alsoForPlainHTTP(g.routes.AssignByLoopback(mainRule, service))...)
 	}
-	main := g.ingress(g.plan.Name, g.spec.Hosts, g.routes.Split(mainRule), append(raw, g.routes.Sinks(mainRule)...)...)
+	main := g.ingress(g.options.Main, g.spec.Hosts, g.routes.Split(mainRule), append(raw, g.routes.Sinks(mainRule)...)...)
 
 	main.object.Annotations[g.options.WeightsKey] = weightsAnnotation(g.plan.Backends)
 	owned.RecordPlaces(main.object, g.places)
@@ -210,7 +210,7 @@ func (g *generator) extra(route layout.Route, raw ...layout.Route) generated {
 
 func (g *generator) ingress(name string, hosts []string, route layout.Route, raw ...layout.Route) generated {
 	object := &networkingv1.Ingress{ObjectMeta: owned.Meta(name, g.spec.Metadata, g.options.SyncAnnotations, g.source.Spec)}
-	if name != g.plan.Name {
+	if name != g.options.Main {
 		owned.AsExtra(object, g.spec.TLS)
 	}
 	for _, tls := range owned.TLSFor(g.spec.TLS, hosts, route.Role) {

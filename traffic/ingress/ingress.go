@@ -37,8 +37,8 @@ var Kind = &k8s.Kind{
 
 // Options is what a Router needs beside its part of the spec.
 type Options struct {
-	// Name is the Rollout's name.
-	Name string
+	// Name is the Rollout's name, and Main that of its main object, which is the same by default.
+	Name, Main string
 	// WeightsKey is the annotation for the weights; DefaultWeightsKey if empty.
 	WeightsKey string
 	// SyncAnnotations are the Rollout's annotations that go on every Ingress.
@@ -60,14 +60,14 @@ var specPath = field.NewPath("spec", "ingress")
 
 // New returns the router for a Rollout's spec.ingress.
 func New(spec *traffic.IngressSpec, options Options) *Router {
-	options.WeightsKey = cmp.Or(options.WeightsKey, DefaultWeightsKey)
+	options.WeightsKey, options.Main = cmp.Or(options.WeightsKey, DefaultWeightsKey), cmp.Or(options.Main, options.Name)
 	return &Router{spec: spec, options: options}
 }
 
 // Live implements skipper.Router.
 func (r *Router) Live(store k8s.Store) (skipper.Router, error) {
 	wanted := owned.Settings[traffic.IngressSpec]{Spec: r.spec, Synced: r.options.SyncAnnotations}
-	live, err := owned.LiveSettings(store, Kind, r.options.Name, wanted, func(spec *traffic.IngressSpec) bool {
+	live, err := owned.LiveSettings(store, Kind, r.options.Main, wanted, func(spec *traffic.IngressSpec) bool {
 		return len(New(spec, Options{PathMode: r.options.PathMode}).Validate(nil, traffic.Needs{})) == 0
 	})
 	switch {
@@ -102,7 +102,7 @@ func (r *Router) annotationField(key string) *field.Path {
 // Read returns the weights of the main Ingress's backends.
 func (r *Router) Read(store k8s.Store) (traffic.Observed, error) {
 	existing, err := owned.List(store, Kind)
-	main := existing.Get(r.options.Name)
+	main := existing.Get(r.options.Main)
 	if main == nil {
 		return traffic.Observed{}, err
 	}
@@ -207,7 +207,7 @@ func (r *Router) Remove(ctx context.Context, store k8s.Store) error {
 		return err
 	}
 	rest := existing.All
-	if main := existing.Get(r.options.Name); main != nil {
+	if main := existing.Get(r.options.Main); main != nil {
 		if err := existing.Delete(ctx, main); err != nil {
 			return err
 		}

@@ -23,7 +23,7 @@ func (r *Router) At(places rank.Places) skipper.Router {
 // Standing implements skipper.Router.
 func (r *Router) Standing(store k8s.Store) (reach traffic.Reach, _ rank.Places) {
 	existing, _ := owned.List(store, Kind) // Live has reported what cannot be read
-	main, ok := existing.Get(r.options.Name).(*rgv1.RouteGroup)
+	main, ok := existing.Get(r.options.Main).(*rgv1.RouteGroup)
 	if !ok {
 		return reach, nil
 	}

@@ -50,7 +50,7 @@ func (r *Router) generate(plan traffic.Plan) ([]*group, error) {
 		return nil, err
 	}
 	routes := layout.New(source, plan)
-	main := r.newGroup(plan.Name, r.spec.Hosts, source, routes)
+	main := r.newGroup(r.options.Main, r.spec.Hosts, source, routes)
 	owned.SetProtocol(main.object, plan.Protocols[plan.Backends[0].Service])
 	owned.RecordPlaces(main.object, r.places)
 	main.setTLS(layout.RoleSplit)

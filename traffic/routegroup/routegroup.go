@@ -4,6 +4,7 @@
 package routegroup
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,8 +32,8 @@ var Kind = &k8s.Kind{
 
 // Options is what a Router needs beside its part of the spec.
 type Options struct {
-	// Name is the Rollout's name.
-	Name string
+	// Name is the Rollout's name, and Main that of its main object, which is the same by default.
+	Name, Main string
 	// SyncAnnotations are the Rollout's annotations that go on every RouteGroup.
 	SyncAnnotations map[string]string
 }
@@ -50,13 +51,14 @@ var specPath = field.NewPath("spec", "routegroup")
 
 // New returns the router for a Rollout's spec.routegroup.
 func New(spec *traffic.RouteGroupSpec, options Options) *Router {
+	options.Main = cmp.Or(options.Main, options.Name)
 	return &Router{spec: spec, options: options}
 }
 
 // Live implements skipper.Router.
 func (r *Router) Live(store k8s.Store) (skipper.Router, error) {
 	wanted := owned.Settings[traffic.RouteGroupSpec]{Spec: r.spec, Synced: r.options.SyncAnnotations}
-	live, err := owned.LiveSettings(store, Kind, r.options.Name, wanted, func(spec *traffic.RouteGroupSpec) bool {
+	live, err := owned.LiveSettings(store, Kind, r.options.Main, wanted, func(spec *traffic.RouteGroupSpec) bool {
 		return len(New(spec, Options{}).Validate(nil, traffic.Needs{})) == 0
 	})
 	switch {
@@ -65,7 +67,7 @@ func (r *Router) Live(store k8s.Store) (skipper.Router, error) {
 	case live.Spec == r.spec && maps.Equal(live.Synced, wanted.Synced):
 		return r, nil
 	}
-	return New(live.Spec, Options{Name: r.options.Name, SyncAnnotations: live.Synced}), nil
+	return New(live.Spec, Options{Name: r.options.Name, Main: r.options.Main, SyncAnnotations: live.Synced}), nil
 }
 
 // Port implements skipper.Router.
@@ -86,7 +88,7 @@ func (r *Router) annotation(key string) string {
 // Read returns the weights of the default backends.
 func (r *Router) Read(store k8s.Store) (traffic.Observed, error) {
 	existing, err := owned.List(store, Kind)
-	group, ok := existing.Get(r.options.Name).(*rgv1.RouteGroup)
+	group, ok := existing.Get(r.options.Main).(*rgv1.RouteGroup)
 	if !ok {
 		return traffic.Observed{}, err
 	}

@@ -111,7 +111,10 @@ func (p Pass) findNeighbours(own resident, hosts []string) (others []resident, o
 			if slices.ContainsFunc(others, func(other resident) bool { return other.UID == rollout.UID }) {
 				continue
 			}
-			other := resident{rollout, p.skipperKinds(rollout)}
+			other := resident{Rollout: rollout}
+			if other.kinds, err = p.skipperKinds(rollout, neighbourStore{optionalKinds{p.store(rollout)}}); err != nil {
+				return nil, nil, err
+			}
 			for i, k := range other.kinds {
 				if other.kinds[i].live, err = k.blank.Live(optionalKinds{p.store(rollout)}); errors.Is(err, k8s.ErrRead) {
 					return nil, nil, err
@@ -132,6 +135,11 @@ func (p Pass) findNeighbours(own resident, hosts []string) (others []resident, o
 		})
 	}), err
 }
+
+// neighbourStore finds nothing by name, since a pass reads those only in its own namespace.
+type neighbourStore struct{ optionalKinds }
+
+func (neighbourStore) Named(*k8s.Kind, string) (k8s.Object, error) { return nil, nil }
 
 // isEdited is the time to look for a CRD that was missing: no event tells of a new one, and an idle controller asks nothing.
 func isEdited(rollout *v1alpha1.Rollout) bool {

@@ -41,21 +41,45 @@ type routeKind struct {
 }
 
 // skipperKinds returns a Rollout's, without what is live.
-func (p Pass) skipperKinds(rollout *v1alpha1.Rollout) []routeKind {
+func (p Pass) skipperKinds(rollout *v1alpha1.Rollout, store k8s.Store) ([]routeKind, error) {
 	groupOptions, ingressOptions := p.Options.RouteGroup(rollout), p.Options.Ingress(rollout)
-	groups := routeKind{kind: routegroup.Kind, name: rollout.Name, path: field.NewPath("spec", "routegroup"), blank: routegroup.New(nil, groupOptions)}
-	ingresses := routeKind{kind: ingress.Kind, name: rollout.Name, path: field.NewPath("spec", "ingress"), blank: ingress.New(nil, ingressOptions)}
-	if settings := rollout.Spec.RouteGroup; settings != nil {
-		groups.wanted = routegroup.New(settings, groupOptions)
+	groupSpec, ingressSpec, takesOver := rollout.Spec.RouteGroup, rollout.Spec.Ingress, rollout.Spec.TakeOver != nil
+	var groupErr, ingressErr error
+	groupOptions.Main, groupErr = skipper.MainName(store, routegroup.Kind, rollout.Name, takesOver && groupSpec != nil)
+	ingressOptions.Main, ingressErr = skipper.MainName(store, ingress.Kind, rollout.Name, takesOver && ingressSpec != nil)
+	groups := routeKind{kind: routegroup.Kind, name: groupOptions.Main, path: groupPath, blank: routegroup.New(nil, groupOptions)}
+	ingresses := routeKind{kind: ingress.Kind, name: ingressOptions.Main, path: ingressPath, blank: ingress.New(nil, ingressOptions)}
+	// The raised settings are the ones on record, so the routes come down again only by a trial, once the old one has gone.
+	if groupSpec != nil {
+		if takesOver {
+			groupSpec = routegroup.Replacing(groupSpec)
+		}
+		groups.wanted = routegroup.New(groupSpec, groupOptions)
 	}
-	if settings := rollout.Spec.Ingress; settings != nil {
-		ingresses.wanted = ingress.New(settings, ingressOptions)
+	if ingressSpec != nil {
+		if takesOver {
+			ingressSpec = ingress.Replacing(ingressSpec, ingressOptions)
+		}
+		ingresses.wanted = ingress.New(ingressSpec, ingressOptions)
 	}
-	return []routeKind{groups, ingresses}
+	return []routeKind{groups, ingresses}, errors.Join(groupErr, ingressErr)
 }
 
+var groupPath, ingressPath = field.NewPath("spec", "routegroup"), field.NewPath("spec", "ingress")
+
 func (p Pass) findRouters(s *snapshot.Snapshot, store k8s.Store) (routers, error) {
-	r := routers{spec.Routers(s.Rollout, p.Options), p.skipperKinds(s.Rollout)}
+	skipperKinds, err := p.skipperKinds(s.Rollout, store)
+	if err != nil {
+		return routers{}, err
+	}
+	r := routers{spec.Routers(s.Rollout, p.Options), skipperKinds}
+	for _, k := range r.kinds {
+		if i := slices.IndexFunc(r.wanted, func(router k8s.Field[traffic.Router]) bool {
+			return k.wanted != nil && router.Path.String() == k.path.String()
+		}); i >= 0 {
+			r.wanted[i].Value = k.wanted // it knows its main object
+		}
+	}
 	for i := range r.kinds {
 		k := &r.kinds[i]
 		asker := k.blank
@@ -73,22 +97,27 @@ func (p Pass) findRouters(s *snapshot.Snapshot, store k8s.Store) (routers, error
 		}
 	}
 	if spec.UsesSkipper(&s.Rollout.Spec) && !slices.ContainsFunc(r.kinds, func(k routeKind) bool { return k.live != nil }) {
-		p.assumeAccepted(s, r.kinds)
+		p.assumeAccepted(s, r.kinds, store)
 	}
 	return r, nil
 }
 
 // assumeAccepted takes the accepted spec's routes for live when their objects are gone, so that they come back as they
 // served: not with an untried edit, and whatever neighbours have come since.
-func (p Pass) assumeAccepted(s *snapshot.Snapshot, kinds []routeKind) {
+func (p Pass) assumeAccepted(s *snapshot.Snapshot, kinds []routeKind, store k8s.Store) {
 	served := slices.ContainsFunc(s.Rollout.Status.Traffic, func(r v1alpha1.RevisionTraffic) bool { return r.Weight > 0 })
+	keeper := s.Rollout.Status.StableRS
+	if keeper == v1alpha1.TakenOver {
+		keeper = s.Rollout.Status.CurrentPodHash
+	}
 	for _, set := range s.ReplicaSets {
 		record := set.Annotations[names.AcceptedSpecAnnotation]
-		if names.HashOf(set.Name) != s.Rollout.Status.StableRS || record == "" || (names.Hash(record) == s.Digests.Record && !served) {
+		if names.HashOf(set.Name) != keeper || record == "" || (names.Hash(record) == s.Digests.Record && !served) {
 			continue
 		}
 		if accepted := spec.UnderRecord(s.Rollout, record, p.Options); accepted != nil {
-			for i, k := range p.skipperKinds(accepted) {
+			acceptedKinds, _ := p.skipperKinds(accepted, store) // the same reads have just worked
+			for i, k := range acceptedKinds {
 				if kinds[i].wanted != nil {
 					kinds[i].live = k.wanted
 				}

@@ -155,13 +155,13 @@ func rollBack(o *observe.Observed, status *v1alpha1.RolloutStatus, c *v1alpha1.C
 	}
 	to := o.Revisions.ByHash(c.To)
 	switch {
-	case to == nil || to.Temporary() || (to.ReplicaSet == nil && to != o.Stable):
+	case to == nil || to.Temporary() || (to.ReplicaSet == nil && to != o.Stable && !to.External()):
 		return fmt.Errorf("there is no revision %q", c.To)
 	case c.To == status.StableRS && (status.RolledBackFrom != "" || (c.To == status.CurrentPodHash && otherByHand(status) == "")):
 		return fmt.Errorf("%s is stable already", to.Name)
 	case c.To != status.StableRS && (status.StableRS == "" || !to.Standing().HasBeenStable()):
 		return fmt.Errorf("%s has never been stable; apply its template to release it", to.Name)
-	case to.Source() == nil:
+	case to.Source() == nil && !to.External():
 		return fmt.Errorf("the annotation %s of %s is damaged; apply its template instead", v1alpha1.SourceAnnotation, to.Name)
 	}
 	switch {

@@ -155,6 +155,13 @@ func pastThreshold(threshold *v1alpha1.ReplicaProgressThreshold, size int32) int
 	return size - threshold.Value
 }
 
+// leaveExternalAlone takes the pods behind spec.takeOver as they come. They carried all requests before.
+func (d *Desired) leaveExternalAlone(o *observe.Observed) {
+	if r := o.Revisions.ByHash(v1alpha1.TakenOver); r != nil && (r == o.Stable || d.targets[r].Replicas > 0) {
+		d.targets[r] = Target{Weight: d.targets[r].Weight, Replicas: max(1, r.Ready), Sizing: ByUser, NoTrafficSince: d.targets[r].NoTrafficSince}
+	}
+}
+
 // leaveToAutoscalers turns the sizes into the least that each autoscaled revision must have.
 func (d *Desired) leaveToAutoscalers(o *observe.Observed) {
 	autoscaler := o.Spec.Autoscaler

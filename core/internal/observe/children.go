@@ -29,6 +29,7 @@ func (o *Observed) groupRevisions() {
 		o.revisionOf(autoscaler).Autoscaler = autoscaler
 	}
 	o.recoverSources()
+	o.addExternal()
 	for _, pod := range o.Pods {
 		if r := o.Revisions.ByHash(pod.Labels[v1alpha1.HashLabel]); r != nil {
 			r.Pods = append(r.Pods, pod)
@@ -58,6 +59,10 @@ func (o *Observed) revisionOf(child metav1.Object) *Revision {
 }
 
 func (o *Observed) countPods(r *Revision) {
+	if r.External() && r.Service != nil {
+		r.Endpoints = int32(len(o.Endpoints(r.Name)))
+		r.Replicas, r.Serving, r.Ready = r.Endpoints, r.Endpoints, r.Endpoints
+	}
 	if r.ReplicaSet == nil {
 		return
 	}

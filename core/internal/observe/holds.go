@@ -39,8 +39,10 @@ func holds(o *Observed, problems field.ErrorList) (holds []Hold) {
 	if o.Rollout.Spec.Paused {
 		holds = append(holds, PausedByHand)
 	}
-	if hold := o.checkHold(); hold != nil {
-		holds = append(holds, *hold)
+	for _, hold := range []*Hold{o.takeOverHold(), o.checkHold()} {
+		if hold != nil {
+			holds = append(holds, *hold)
+		}
 	}
 	// A controller that comes back to a pause which has run out must not promote what it is about to withdraw.
 	if c := o.Stored.Command; c != nil && c.Time == nil && c.Verb.GoesBack() {
@@ -57,7 +59,7 @@ func (o *Observed) Held() bool {
 // The checks find what the spec asks for and the cluster cannot give. specChecks need no revision.
 var (
 	specChecks    = []func(*Observed) field.ErrorList{func(o *Observed) field.ErrorList { return missingReferences(o.Snapshot) }, unusableConfiguration, unusableWorkload, takenStableName}
-	releaseChecks = []func(*Observed) field.ErrorList{unusableSelectors, unusableAnalyses, unusableRevisions, outrankedNeighbours}
+	releaseChecks = []func(*Observed) field.ErrorList{unusableSelectors, unusableAnalyses, unusableRevisions, unusableTakeOver, outrankedNeighbours}
 )
 
 func run(checks []func(*Observed) field.ErrorList, o *Observed) (problems field.ErrorList) {

@@ -39,7 +39,7 @@ func (o *Observed) findLatest(hasProblems bool) {
 	o.appliedTemplate, o.CollisionCount, o.Latest = names.Hash(encoded), o.Stored.CollisionCount, o.Revisions.ByHash(o.Stored.CurrentPodHash)
 	o.recoverApplied(encoded)
 	if o.Stored.CurrentPodHash == "" && (hasProblems || o.Spec.Paused) {
-		o.Latest = o.Revisions.Newest(func(r *Revision) bool { return r.Replicas > 0 && !r.Temporary() }) // a first revision has no verdict
+		o.Latest = o.Revisions.Newest(func(r *Revision) bool { return r.Replicas > 0 && !r.Temporary() && !r.External() }) // a first revision has no verdict
 	}
 	switch unusable := len(o.Invalid) > 0 || o.Wrong() || (o.Workload != nil && !o.Workload.Usable()); {
 	case source == nil:

@@ -134,6 +134,7 @@ func (o Observed) with(hasProblems bool) *Observed {
 	o.findStableNames()
 	o.readWeights()
 	o.takeServingAsStable()
+	o.beginTakeOver()
 	o.resolveTraffic()
 	o.KeptReplicas = o.keptReplicas()
 	o.Demand = o.estimateDemand()
@@ -173,9 +174,9 @@ func (o *Observed) portsFit() bool {
 // never stable, and neither was one that fixed names have not reached.
 func (o *Observed) onlyRestored() *Revision {
 	restored := slices.DeleteFunc(slices.Clone(o.Revisions), func(r *Revision) bool {
-		return r.Replicas == 0 || !r.ReplicaSet.CreationTimestamp.Before(&o.Rollout.CreationTimestamp)
+		return r.Replicas == 0 || r.External() || !r.ReplicaSet.CreationTimestamp.Before(&o.Rollout.CreationTimestamp)
 	})
-	if len(restored) != 1 || o.Routing.SharesBackends() || o.Revisions.Newest(func(r *Revision) bool { return r.Weight > 0 }) != nil {
+	if len(restored) != 1 || o.Routing.SharesBackends() || o.Serves() {
 		return nil
 	}
 	return restored[0]

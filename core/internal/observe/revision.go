@@ -71,6 +71,9 @@ func (r *Revision) Asked() traffic.Weight {
 
 // Standing says how the revision's last release ended.
 func (r *Revision) Standing() names.Standing {
+	if r.External() {
+		return names.Proven
+	}
 	if r.ReplicaSet == nil {
 		return names.Untried
 	}
@@ -84,7 +87,7 @@ func (r *Revision) Temporary() bool {
 
 // Settled reports whether the ReplicaSet's counts are about its current spec.
 func (r *Revision) Settled() bool {
-	return r.ReplicaSet != nil && r.ReplicaSet.Status.ObservedGeneration >= r.ReplicaSet.Generation
+	return r.External() || r.ReplicaSet != nil && r.ReplicaSet.Status.ObservedGeneration >= r.ReplicaSet.Generation
 }
 
 // SizedFor is the spec.replicas for which the ReplicaSet got its size, or 0.

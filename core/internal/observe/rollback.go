@@ -72,6 +72,9 @@ func (o *Observed) Returning() bool {
 
 // keeper is the revision whose settings have followed every edit. That is stable, unless a rollback has just taken it out of the history.
 func (o *Observed) keeper() *Revision {
+	if o.TakingOver() {
+		return o.Latest
+	}
 	if left := o.Revisions.ByHash(o.Stored.RolledBackFrom); left != nil && left.Replicas > 0 && o.StableOrFirst().Replicas == 0 {
 		return left
 	}

@@ -68,6 +68,10 @@ func (o *Observed) Settings(r *Revision) *Settings {
 	if r.settings != nil {
 		return r.settings
 	}
+	if r.External() {
+		r.settings = o.externalSettings(r)
+		return r.settings
+	}
 	stored := r.storedSettings()
 	settings := Settings{Targets: stored.Targets, KeptReplicas: o.KeptReplicas, Seen: Seen{Template: o.appliedTemplate}}
 	if o.Spec.Autoscaler != nil {

@@ -77,7 +77,8 @@ func (o *Observed) StableNamePorts(n StableName, r *Revision) []corev1.ServicePo
 			}
 		}
 	}
-	if n.Dropped || r.Source() == nil {
+	// The old pods of a take-over are known to listen only on the port that the route leads to.
+	if takeOver := r.External() || (n.Selects != nil && n.Selects.External()); (n.Dropped || r.Source() == nil) && !takeOver {
 		add(existing)
 	}
 	for i := range ports {

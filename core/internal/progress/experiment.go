@@ -66,6 +66,9 @@ func (e *engine) experimentServing(experiment *v1alpha1.Experiment) *wait.Wait {
 	for _, template := range experiment.Templates {
 		id := e.ExperimentID(template)
 		r := e.d.Revisions.Newest(func(r *observe.Revision) bool { return r.ExperimentID == id })
+		if r == nil && template.SpecRef == "stable" && e.o.TakingOver() {
+			return wait.For(wait.Person, "the experiment's template %s is of stable, whose pods are not Ballast's yet: remove the step for this release, or promote fully", template.Name)
+		}
 		if r == nil {
 			return wait.For(wait.Pods, "the experiment's template %s cannot be started: abort and retry", template.Name)
 		}

@@ -83,7 +83,7 @@ func (p *Position) startAttempt() {
 		p.startSteps()
 		p.Origin, p.TrafficPredatesRetry = o.Sender(v1alpha1.VerbRetry), o.Spec.Traffic != nil
 		p.Tell(event.Normal("RolloutRetried", "Retrying the release of %s (%s)", o.Latest.Name, p.Origin))
-	case stepsChanged && !p.Abort.Active && o.Releasing():
+	case (stepsChanged || o.Stored.StableRS == "" && o.TakingOver()) && !p.Abort.Active && o.Releasing():
 		p.startSteps()
 	}
 }

@@ -48,7 +48,7 @@ func addRecords(meta *metav1.ObjectMeta, o *observe.Observed, r *observe.Revisio
 			verdictText = k8s.JSON(verdict)
 		}
 	}
-	if r == o.Latest && o.Releasing() {
+	if r == o.Latest && o.Releasing() && !o.TakingOver() {
 		stableSource = o.Stable.Hash + " " + o.Stable.SourceJSON
 	}
 	records := []struct{ key, value string }{

@@ -31,10 +31,17 @@ func service(o *observe.Observed, r *observe.Revision) *corev1.Service {
 	if r.Service != nil {
 		service.Spec = r.Service.Spec
 	}
-	service.Spec.Type, service.Spec.Selector, service.Spec.PublishNotReadyAddresses = corev1.ServiceTypeClusterIP, names.Selector(o.Rollout.Name, r.Hash), false
+	service.Spec.Type, service.Spec.Selector, service.Spec.PublishNotReadyAddresses = corev1.ServiceTypeClusterIP, selector(o, r), false
 	service.Spec.Ports = o.ServicePorts(r)
 	if len(service.Spec.Ports) == 0 && r.Service == nil {
 		service.Spec.ClusterIP = corev1.ClusterIPNone // the only kind that may have no port; it still shows which pods are ready
 	}
 	return service
+}
+
+func selector(o *observe.Observed, r *observe.Revision) map[string]string {
+	if r.External() {
+		return o.OldPods(r).Selector
+	}
+	return names.Selector(o.Rollout.Name, r.Hash)
 }

@@ -17,7 +17,7 @@ func stableNames(o *observe.Observed, moves *safety.Moves) (changes []k8s.Change
 		switch {
 		case m.Remove:
 			changes = append(changes, k8s.Delete(kinds.Service, m.Service))
-		case m.To != nil:
+		case m.To != nil && (!m.To.External() || o.OldPods(m.To) != nil):
 			changes = append(changes, child(kinds.Service, m.Service, func() *corev1.Service { return stableNameService(o, m) }))
 		}
 	}
@@ -35,6 +35,6 @@ func stableNameService(o *observe.Observed, m safety.StableNameMove) *corev1.Ser
 		service.Spec = m.Service.Spec
 	}
 	service.Spec.Type, service.Spec.PublishNotReadyAddresses = corev1.ServiceTypeClusterIP, false
-	service.Spec.Selector, service.Spec.Ports = names.Selector(o.Rollout.Name, m.To.Hash), o.StableNamePorts(m.StableName, m.To)
+	service.Spec.Selector, service.Spec.Ports = selector(o, m.To), o.StableNamePorts(m.StableName, m.To)
 	return service
 }

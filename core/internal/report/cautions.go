@@ -20,7 +20,7 @@ func cautions(o *observe.Observed) string {
 	if source := o.Latest.Source(); source != nil {
 		template = &source.Template
 	}
-	texts := append([]string{o.Route.Caution}, spec.Warnings(o.Spec.RolloutSpec, o.Spec.Rules, template)...)
+	texts := append([]string{o.Route.Caution, o.TakeOverCaution()}, spec.Warnings(o.Spec.RolloutSpec, o.Spec.Rules, template)...)
 	texts = slices.Concat(texts, o.KeptTargets(), hollowBudgets(o), hostCautions(o))
 	if own := o.Settings(o.Latest); spec.UsesSkipper(o.Spec.RolloutSpec) && o.SpecAccepted && own.Protocol != own.Seen.Protocol {
 		texts = append(texts, fmt.Sprintf("%s: %s keeps %s, by which it has been reached; another protocol begins with a new template", traffic.ProtocolAnnotation, o.Latest.Name, own.Protocol))

@@ -73,7 +73,7 @@ func drains(o *observe.Observed, moves *safety.Moves) string {
 	var texts []string
 	for _, m := range moves.Revisions() {
 		switch {
-		case m.SizeReason != safety.Draining && m.SizeReason != safety.AwaitsRouters:
+		case m.Revision.External() || (m.SizeReason != safety.Draining && m.SizeReason != safety.AwaitsRouters):
 		case m.Drain.Since == nil || (m.Drain.AwaitsRouter && o.Route.Unconfirmed != ""):
 			texts = append(texts, fmt.Sprintf("%s keeps %d pods: %s", m.Revision.Name, m.Replicas, progress.RouterWait(o).Message))
 		default:

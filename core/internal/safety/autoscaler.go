@@ -38,7 +38,7 @@ func protectedPods(o *observe.Observed, target desired.Target, r *observe.Revisi
 // autoscaler has too, and takes it to zero, where the autoscaler is off. So the two never disagree.
 func (s *sizes) autoscale(m *Move, target desired.Target) {
 	r := m.Revision
-	if !autoscaled(s.o, target) || r.Temporary() || m.Replicas == 0 || (sizedByHand(s.o, r) && target.Weight == 0) {
+	if !autoscaled(s.o, target) || r.Temporary() || r.External() || m.Replicas == 0 || (sizedByHand(s.o, r) && target.Weight == 0) {
 		return
 	}
 	raised, timer := prescale(s.o, m, target)

@@ -84,6 +84,7 @@ const (
 	Autoscaled       SizeReason = "its autoscaler chooses its size"
 	AwaitsMinimum    SizeReason = "waiting for its autoscaler's minimum to rise"
 	AwaitsRoom       SizeReason = "waiting for old pods to make room under maxSurge"
+	AwaitsTakeOver   SizeReason = "waiting for the routers to serve Ballast's route in place of the old one"
 	AwaitsOldPodsEnd SizeReason = "its endpoints still list pods that have stopped"
 )
 

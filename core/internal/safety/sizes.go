@@ -58,6 +58,7 @@ func nextSizes(o *observe.Observed, d *desired.Desired, w weights, g gate) *size
 	}
 	s.limitSurge()
 	for m, target := range s.each {
+		s.awaitTakeOver(m, g)
 		m.SizedFor = s.sizedFor(m, target)
 	}
 	s.expireHistory()
@@ -72,6 +73,9 @@ func (s *sizes) floor(m *Move) int32 {
 		return 0
 	}
 	pods := o.DemandOn(r).Needs(weight)
+	if r.External() {
+		return min(pods, max(1, r.Replicas))
+	}
 	// A revision that only waits to give its weight up does not grow for it, unless it serves for a dead one.
 	if r != o.Stable && pods > max(1, r.Replicas) && !coversForDead(o, s.d) {
 		pods = max(1, r.Replicas)
@@ -88,6 +92,14 @@ func (s *sizes) floor(m *Move) int32 {
 func awaitEmptyEndpoints(m *Move) {
 	if r := m.Revision; r.ReplicaSet != nil && r.Replicas == 0 && r.Weight == 0 && r.Endpoints > 0 {
 		m.resize(0, AwaitsOldPodsEnd)
+	}
+}
+
+// awaitTakeOver starts no pod before Ballast's route has replaced the old one, whose Service may select it.
+func (s *sizes) awaitTakeOver(m *Move, g gate) {
+	if r := m.Revision; s.o.TakingOver() && !r.External() && r.Replicas == 0 && m.Replicas > 0 && !(g.Served && s.o.Serves()) {
+		m.resize(0, AwaitsTakeOver)
+		s.followup.AwaitsRouter = s.followup.AwaitsRouter || g.Asked
 	}
 }
 

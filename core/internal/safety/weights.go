@@ -86,6 +86,8 @@ func capacity(o *observe.Observed, d *desired.Desired, r *observe.Revision) (tra
 		return 0, Flapping
 	case awaitsEndpoints(o, d, r):
 		return 0, LacksEndpoints
+	case r.External(): // nobody here can add to its pods
+		return traffic.Full, ""
 	}
 	target := d.Of(r)
 	ready, reason := r.Ready+target.MayBeUnready, LacksPods

@@ -144,3 +144,6 @@ func firstArg[T any](p *eskip.Predicate) (arg T, ok bool) {
 	}
 	return arg, ok
 }
+
+// Replacing puts a route above one that another controller has made: Flagger's has Weight(100).
+var Replacing = Predicate("Weight", 200.0)

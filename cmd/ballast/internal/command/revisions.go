@@ -73,5 +73,8 @@ func (r Revision) Standing() names.Standing {
 
 // String gives the number, and the version or else the hash.
 func (r Revision) String() string {
+	if r.Hash == v1alpha1.TakenOver {
+		return r.Hash
+	}
 	return fmt.Sprintf("%d (%s)", r.Number, cmp.Or(r.Version, r.Hash))
 }

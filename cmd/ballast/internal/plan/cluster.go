@@ -32,7 +32,8 @@ func (r *rehearsal) buildCluster(rollout *v1alpha1.Rollout, templates []*v1alpha
 	note(s.Paused, "spec.paused holds the release until you resume it.")
 	note(s.Traffic != nil, "spec.traffic holds the steps until you remove it.")
 	note(s.Guard != nil, "The guard adds the time until both revisions have answered enough requests at each weight.")
-	s.Paused, s.Traffic, s.RestartAt, s.ConfigurationResources = false, nil, nil, nil
+	note(s.TakeOver != nil, "In the first release the pods behind spec.takeOver are stable, and Ballast does not scale them.")
+	s.Paused, s.Traffic, s.RestartAt, s.ConfigurationResources, s.TakeOver = false, nil, nil, nil, nil
 	if s.Guard != nil {
 		s.Guard = &v1alpha1.Guard{MinRequests: ptr.To[int32](1)}
 	}
