@@ -22,15 +22,13 @@ func (s *sizes) evictions() (pods []*corev1.Pod, followup wait.Followup) {
 	// Pods that a weight still needs stay, even if the desired size is already smaller.
 	needed := max(target.Replicas, min(s.floor(m), r.Replicas-target.Extra))
 	spare := r.Ready - (needed - restart.Unavailable)
-	if r.Autoscaler != nil {
-		// It may shrink the revision at any moment, so only the pods that its minimum keeps can be spared.
-		if target.Extra > 0 {
-			spare = min(spare, r.AutoscalerMinimum()-(target.Replicas-restart.Unavailable))
-		}
-		// And it may have done so just before that minimum was raised.
-		if spare > 0 && !s.o.Live {
-			return nil, wait.Followup{NeedsLiveView: true}
-		}
+	// An autoscaler may shrink the revision at any moment, so only the pods that its minimum keeps can be spared.
+	if r.Autoscaler != nil && target.Extra > 0 {
+		spare = min(spare, r.AutoscalerMinimum()-(target.Replicas-restart.Unavailable))
+	}
+	// The cached pods may lag behind a scale-down while the ReplicaSet's counts lag behind an eviction, and both count one too many.
+	if spare > 0 && !s.o.Live {
+		return nil, wait.Followup{NeedsLiveView: true}
 	}
 	for _, pod := range restart.Old {
 		if observe.ReadySince(pod) != nil {
