@@ -72,6 +72,9 @@ func (o *Observed) servicePorts(r *Revision, known Targets) (ports []port, targe
 		if !spec.ListsPorts(o.Spec.RolloutSpec) || corrects(declared, kept, asked) {
 			kept = 0
 		}
+		if r != o.Latest && kept == 0 && o.isBackend(i, declared) && corrects(declared, asked, known.Backend) {
+			kept = known.Backend // the route's port has a new number, and the spec's target is the new template's
+		}
 		target := cmp.Or(kept, asked, known.Backend, want.Port)
 		if at := spec.IndexOfPort(existing, intstr.FromInt32(want.Port)); slices.Contains(live, i) && at >= 0 {
 			target = cmp.Or(targetOf(existing[at], declared), target)
@@ -90,6 +93,12 @@ func (o *Observed) servicePorts(r *Revision, known Targets) (ports []port, targe
 		}
 	}
 	return ports, targets
+}
+
+// isBackend reports whether the spec's route names one of the spec's ports.
+func (o *Observed) isBackend(index int, declared []corev1.ContainerPort) bool {
+	backends := spec.BackendPorts(o.Spec.RolloutSpec)
+	return len(backends) > 0 && spec.IndexOfPort(spec.ServicePorts(o.Spec.RolloutSpec, declared), backends[0].Value) == index
 }
 
 // wantedPorts also returns the indexes of those that a route with earlier settings still names. They must go on leading where they do.
