@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
 )
 
@@ -20,6 +21,9 @@ func (s *simulation) guardsTesters() bool {
 }
 
 func (s *simulation) imageOf(service string) string {
+	if service == "shop-"+v1alpha1.TakenOver {
+		return "old"
+	}
 	return s.templateOf(service).Spec.Containers[0].Image
 }
 
