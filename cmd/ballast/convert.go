@@ -18,7 +18,10 @@ func registerConvert(app *kingpin.Application, g *globals) {
 	format := cmd.Flag("output", "Print yaml or json.").Short('o').Default("yaml").Enum("json", "yaml")
 	var options convert.Options
 	cmd.Flag("accept", "Go on although this check or gate gets weaker: an ID that convert has printed, or all. Repeatable.").PlaceHolder("ID").StringsVar(&options.Accept)
+	takeOver := cmd.Flag("take-over", "Write spec.takeOver, to move in beside a service that runs. Turn it off for one that does not yet.").Default("true").Bool()
+	cmd.Flag("skipper-class", "Ingress class that Skipper serves, if its name does not say so. Repeatable.").PlaceHolder("CLASS").StringsVar(&options.SkipperClasses)
 	g.onFiles(cmd, func(documents []*manifest.Document) error {
+		options.NoTakeOver = !*takeOver
 		result, err := convert.Convert(documents, options)
 		if err != nil {
 			return err

@@ -22,6 +22,9 @@ func TestVerbsOnFiles(t *testing.T) {
 			if tr.run(verb + " -f " + file); strings.Contains(tr.text.String(), "(--accept ") {
 				tr.run(verb + " --accept all -f " + file)
 			}
+			if strings.Contains(name, "takeover-") && strings.Contains(tr.text.String(), "takeOver:") {
+				tr.run(verb + " --no-take-over -f " + file)
+			}
 		})
 	}
 }
@@ -64,12 +67,14 @@ func TestConvertPrintsNothingUntilEachLossIsAccepted(t *testing.T) {
 
 func TestConvertNamesTheFieldThatItCannotRead(t *testing.T) {
 	const canary = "apiVersion: flagger.app/v1beta1\nkind: Canary\nmetadata: {name: shop}\nspec: "
+	const stackSet = "apiVersion: zalando.org/v1\nkind: StackSet\nmetadata: {name: shop}\nspec: "
 	for input, want := range map[string]string{
-		canary + "{targetRef: {name: shop}, analysis: {stepWeight: ten}}":                                   "Canary shop: spec.analysis.stepWeight: must be of type integer, not string",
-		canary + "{targetRef: {name: shop}, analysis: {interval: 1d}}":                                      "Canary shop: spec.analysis.interval: ",
-		canary + "{targetRef: {name: shop, kind: DaemonSet}}":                                               "only a Deployment can become a Rollout",
-		"apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: shop}\nspec: {strategy: {type: recreate}}": `spec.strategy.type: "recreate" is unknown`,
-		"apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: shop, labels: {tier: 1}}":                  "Deployment shop: metadata.labels: must be of type string, not number",
+		canary + "{targetRef: {name: shop}, analysis: {stepWeight: ten}}":                                          "Canary shop: spec.analysis.stepWeight: must be of type integer, not string",
+		canary + "{targetRef: {name: shop}, analysis: {interval: 1d}}":                                             "Canary shop: spec.analysis.interval: ",
+		stackSet + "{ingress: {backendPort: 80}, traffic: [{stackName: a, weight: 1}, {stackName: b, weight: 1}]}": "spec.traffic: a Rollout takes over from one stack",
+		canary + "{targetRef: {name: shop, kind: DaemonSet}}":                                                      "only a Deployment can become a Rollout",
+		"apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: shop}\nspec: {strategy: {type: recreate}}":        `spec.strategy.type: "recreate" is unknown`,
+		"apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: shop, labels: {tier: 1}}":                         "Deployment shop: metadata.labels: must be of type string, not number",
 	} {
 		stdout, stderr, code := execute(t, input, "convert", "-f", "-")
 		if stdout != "" || code != 1 || !strings.Contains(stderr, want) {

@@ -21,13 +21,14 @@ func fromArgo(s *source) {
 		}
 	}
 	spec := part{s, "spec", take[map[string]any](s, "spec")}
+	object.put("spec", fields(spec.values))
 	if s.document.GetKind() == "Rollout" {
 		s.replaces("Rollout", s.document.GetName())
 		argoRollout(spec)
+		argoRoute(spec, object)
 	} else {
 		argoMetrics(spec)
 	}
-	object.put("spec", fields(spec.values))
 	s.emit(object)
 }
 

@@ -2,17 +2,16 @@
 package convert
 
 import (
-	"cmp"
 	"errors"
 	"maps"
 	"slices"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/ballast-rollouts/ballast/cmd/ballast/internal/lint"
 	"github.com/ballast-rollouts/ballast/cmd/ballast/internal/manifest"
+	"github.com/ballast-rollouts/ballast/cmd/ballast/internal/view"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
 
@@ -20,11 +19,16 @@ import (
 type Options struct {
 	// Accept has the IDs of the losses that the user has decided to bear, or AcceptAll.
 	Accept []string
+	// NoTakeOver is for a service that does not run yet.
+	NoTakeOver bool
+	// SkipperClasses are ingress classes that Skipper serves, besides those that have its name in theirs.
+	SkipperClasses []string
 }
 
 // Result is a conversion's outcome.
 type Result struct {
 	// Documents are in the order of the input, each converted, merged into another or unchanged.
+	// The unchanged ones are left out if a Rollout takes over.
 	Documents []*manifest.Document
 	// Notes say what was not carried over, and what to check.
 	Notes []string
@@ -61,16 +65,7 @@ func Convert(input []*manifest.Document, options Options) (*Result, error) {
 	if len(c.outcome) == 0 && !slices.ContainsFunc(input, lint.Applies) {
 		c.Notes = append(c.Notes, "nothing was converted; ballast convert --help names the kinds that it reads")
 	}
-	for _, document := range input {
-		if outcome, consumed := c.outcome[document]; consumed {
-			c.Documents = append(c.Documents, outcome...)
-			continue
-		}
-		if group := document.GroupVersionKind().Group; group == argoGroup || group == "flagger.app" || document.Is("zalando.org", "Stack") {
-			c.noteOn(document, "", "left as it is; Ballast has no such kind")
-		}
-		c.Documents = append(c.Documents, c.retarget(document))
-	}
+	c.collect(input)
 	for _, s := range c.sources {
 		s.reportRest("", s.rest)
 	}
@@ -80,24 +75,52 @@ func Convert(input []*manifest.Document, options Options) (*Result, error) {
 	return new(c.Result), nil
 }
 
+// collect fills in the documents. Those of a take-over go beside the old ones, which must not be there twice.
+func (c *conversion) collect(input []*manifest.Document) {
+	beside, unchanged := len(c.takingOver) > 0, 0
+	for _, document := range input {
+		if outcome, consumed := c.outcome[document]; consumed {
+			c.Documents = append(c.Documents, outcome...)
+			if beside && strings.HasSuffix(document.GetKind(), "Template") {
+				c.noteOn(document, "", "the second merge deletes it too, unless something else uses it")
+			}
+			continue
+		}
+		if group := document.GroupVersionKind().Group; group == argoGroup || group == "flagger.app" || document.Is("zalando.org", "Stack") {
+			c.noteOn(document, "", "left as it is; Ballast has no such kind")
+		}
+		if c.retarget(document) || !beside {
+			c.Documents = append(c.Documents, document)
+		} else {
+			unchanged++
+		}
+	}
+	if unchanged > 0 {
+		c.Notes = append(c.Notes, "the result goes beside the input, so it leaves out "+view.Count(unchanged, "unchanged object"))
+	}
+}
+
 type conversion struct {
 	Options
 	Result
-	input         *index
-	outcome       map[*manifest.Document][]*manifest.Document // what a consumed document became
-	successors    map[workload][]*manifest.Document           // the sources of the Rollouts that stand for it, in any namespace
+	input   *index
+	outcome map[*manifest.Document][]*manifest.Document // what a consumed document became
+	// These know a Rollout by its source.
+	successors lookup[workload]
+	replaced   map[*manifest.Document]workload
+	takingOver map[*manifest.Document]bool
+
 	argoTemplates map[*manifest.Document]*argoTemplate
 	sources       []*source
 	lossIDs       map[string]bool
 	failures      []string
 }
 
-type workload struct{ kind, name string }
-
 func newConversion(input []*manifest.Document, options Options) *conversion {
 	return &conversion{
 		Options: options, input: newIndex(input), outcome: map[*manifest.Document][]*manifest.Document{},
-		successors: map[workload][]*manifest.Document{}, argoTemplates: map[*manifest.Document]*argoTemplate{}, lossIDs: map[string]bool{},
+		successors: lookup[workload]{}, replaced: map[*manifest.Document]workload{}, takingOver: map[*manifest.Document]bool{},
+		argoTemplates: map[*manifest.Document]*argoTemplate{}, lossIDs: map[string]bool{},
 	}
 }
 
@@ -124,15 +147,20 @@ func (c *conversion) consume(document *manifest.Document) *source {
 	return c.open(document, "", rest)
 }
 
-// bookkeeping lists the prefixes of the annotations that tools keep for themselves.
-var bookkeeping = []string{"kubectl.kubernetes.io/last-applied-configuration", "deployment.kubernetes.io/", "rollout.argoproj.io/"}
+// bookkeeping lists the prefixes of the annotations and labels that tools keep for themselves.
+var bookkeeping = []string{
+	"kubectl.kubernetes.io/last-applied-configuration", "deployment.kubernetes.io/", "rollout.argoproj.io/", "autoscaling.alpha.kubernetes.io/",
+	"argocd.argoproj.io/tracking-id", "meta.helm.sh/", "kustomize.toolkit.fluxcd.io/name", "helm.toolkit.fluxcd.io/name",
+}
+
+func isBookkeeping(key string) bool {
+	return slices.ContainsFunc(bookkeeping, func(prefix string) bool { return strings.HasPrefix(key, prefix) })
+}
 
 // userAnnotations returns a document's annotations without the bookkeeping, or nil.
 func userAnnotations(document *manifest.Document) map[string]string {
 	annotations := document.GetAnnotations()
-	maps.DeleteFunc(annotations, func(key, _ string) bool {
-		return slices.ContainsFunc(bookkeeping, func(prefix string) bool { return strings.HasPrefix(key, prefix) })
-	})
+	maps.DeleteFunc(annotations, func(key, _ string) bool { return isBookkeeping(key) })
 	if len(annotations) == 0 {
 		return nil
 	}
@@ -173,26 +201,4 @@ func (s *source) emit(object fields) {
 		}
 	}
 	s.outcome[s.document] = append(s.outcome[s.document], result)
-}
-
-// replaces records that the source's Rollout stands for a workload.
-func (s *source) replaces(kind, name string) {
-	s.successors[workload{kind, name}] = append(s.successors[workload{kind, name}], s.document)
-}
-
-// retarget points an autoscaler at the Rollout that has replaced its workload.
-func (c *conversion) retarget(document *manifest.Document) *manifest.Document {
-	for _, field := range []string{"scaleTargetRef", "targetRef"} {
-		ref, _, _ := unstructured.NestedFieldNoCopy(document.Object, "spec", field)
-		target, _ := ref.(map[string]any)
-		kind, _ := target["kind"].(string)
-		name, _ := target["name"].(string)
-		kind = cmp.Or(kind, "Deployment") // KEDA leaves it out
-		if successor := inNamespace(c.successors[workload{kind, name}], document.GetNamespace()); successor != nil && name != "" {
-			rollout := successor.GetName()
-			target["apiVersion"], target["kind"], target["name"] = v1alpha1.GroupVersion.String(), "Rollout", rollout
-			c.noteOn(document, "spec."+field, "now names Ballast's Rollout %s", rollout)
-		}
-	}
-	return document
 }

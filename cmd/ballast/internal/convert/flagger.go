@@ -3,9 +3,12 @@ package convert
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"github.com/ballast-rollouts/ballast/cmd/ballast/internal/manifest"
 )
 
 // canary is the conversion of one of Flagger's Canaries.
@@ -30,10 +33,10 @@ func fromFlagger(s *source) {
 	}
 	if name := s.text("spec.autoscalerRef.name"); name != "" &&
 		s.find("autoscaling", "HorizontalPodAutoscaler", s.document.GetNamespace(), name) == nil && s.find("keda.sh", "ScaledObject", s.document.GetNamespace(), name) == nil {
-		s.note("spec.autoscalerRef", "%s is not in the input; point its scaleTargetRef at the Rollout", name)
+		s.note("spec.autoscalerRef", "%s is not in the input; convert both together, or point its scaleTargetRef at the Rollout when you delete the Canary", name)
 	}
 
-	s.workload(f.rollout, "spec.targetRef", f.target)
+	deployment := s.workload(f.rollout, "spec.targetRef", f.target)
 	if spec := f.rollout.spec(); spec["replicas"] == int64(0) {
 		delete(spec, "replicas")
 		s.note("spec.targetRef", "Flagger keeps Deployment %s at 0 replicas; set the Rollout's to those of %[1]s-primary", f.target)
@@ -49,22 +52,29 @@ func fromFlagger(s *source) {
 		TargetPort: take[intstr.IntOrString](s, "spec.service.targetPort"), AppProtocol: take[*string](s, "spec.service.appProtocol"),
 	}
 	port.TargetPort = cmp.Or(port.TargetPort, intstr.FromInt32(port.Port))
-	f.route(port)
+	f.route(port, deployment)
 	f.analysis()
 	s.emit(f.rollout)
 }
 
-func (f *canary) route(port corev1.ServicePort) {
-	if ingress := f.ingressSpec(port); ingress != nil {
+func (f *canary) route(port corev1.ServicePort, deployment *manifest.Document) {
+	if route := f.oldRoute(); route != nil {
 		f.routed = true
-		f.rollout.put("spec.ingress", ingress)
 		f.rollout.put("spec.service.ports", []corev1.ServicePort{port})
 		if f.provider != "" && f.provider != "skipper" {
 			f.note("spec.provider", "the Rollout's Ingress is for Skipper; %s ignores its weights", f.provider)
 		}
-		f.note("spec.service", "Service %s is deleted with the Canary; if anything calls it, declare it and name it in spec.strategy.canary.stableService", f.service)
+		if f.NoTakeOver {
+			f.note("spec.service", "there will be no Service %s; if anything inside the cluster calls it, set spec.service.stableName to that", f.service)
+		}
+		route.service += "-primary"
+		f.takeOver(f.rollout, route, "Service "+f.service+" goes with the Canary; "+newStableName, deployment)
+		if f.rollout.spec()["autoscaler"] != nil {
+			f.move("spec.autoscalerRef.primaryScalerReplicas", f.rollout, "spec.autoscaler", "minReplicas", "maxReplicas")
+		}
 		return
 	}
+	f.noTakeOver("delete the Canary with --cascade=orphan and revertOnDeletion off, apply the Rollout, and delete " + f.target + "-primary last")
 	f.note("spec.provider", "the Rollout has no router, so weights are shares of its pods; add ingress, routegroup or trafficRouting")
 	// Flagger makes the Service that callers use, and without a router it is the only way in.
 	selector, _ := f.rollout.spec()["selector"].(map[string]any)
@@ -77,4 +87,24 @@ func (f *canary) route(port corev1.ServicePort) {
 	service.put("metadata.namespace", f.document.GetNamespace())
 	f.emit(service)
 	f.note("spec.service", "became Service %s; apply it once the Rollout is healthy", f.service)
+}
+
+// oldRoute folds the Canary's Ingress into the Rollout, or returns nil.
+func (f *canary) oldRoute() *oldRoute {
+	if f.ingress == "" {
+		return nil
+	}
+	document := f.find("networking.k8s.io", "Ingress", f.document.GetNamespace(), f.ingress)
+	if document == nil {
+		f.note("spec.ingressRef", "Ingress %s is not in the input; convert both together", f.ingress)
+		return nil
+	}
+	if f.provider == "skipper" && !slices.Contains(f.SkipperClasses, classOf(document)) {
+		f.SkipperClasses = append(f.SkipperClasses, classOf(document))
+	}
+	route := f.adoptRoutes(f.rollout, f.service, []*manifest.Document{document})
+	if route != nil {
+		route.others = slices.DeleteFunc(slices.Clone(f.input.routes.get(f.service, f.document.GetNamespace())), func(other *manifest.Document) bool { return other == document })
+	}
+	return route
 }

@@ -32,5 +32,8 @@ func fromKubeVela(s *source) {
 		rollout.put("spec.strategy.batches.numBatches", max(count, 1))
 	}
 	s.drop(plan+".canaryMetric", "KubeVela never evaluates it; spec.guard does compare revisions")
+	if !s.NoTakeOver {
+		s.note("", "no takeOver: apply the result, wait for ballast status, and remove the component from KubeVela")
+	}
 	s.emit(rollout)
 }

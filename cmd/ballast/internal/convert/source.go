@@ -38,10 +38,15 @@ func (f fields) put(path string, value any) {
 		f[name] = value
 		return
 	}
-	if f[name] == nil {
-		f[name] = fields{}
+	inner, isOwn := f[name].(fields)
+	if !isOwn {
+		inner, _ = f[name].(map[string]any) // carried over whole
 	}
-	f[name].(fields).put(below, value)
+	if inner == nil {
+		inner = fields{}
+		f[name] = inner
+	}
+	inner.put(below, value)
 }
 
 // spec returns the spec of an object from begin.

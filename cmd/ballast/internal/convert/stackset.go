@@ -2,7 +2,9 @@ package convert
 
 import (
 	"cmp"
+	"errors"
 	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -22,13 +24,14 @@ const (
 
 func fromStackSet(s *source) {
 	rollout := s.begin("Rollout")
-	s.stackPods(rollout)
+	version := cmp.Or(s.text(stackSpec+".version"), "default")
+	s.stackPods(rollout, version)
 	s.move(stackSpec, rollout, "spec", "replicas", "minReadySeconds", "service", "configurationResources")
 	s.move("spec", rollout, "spec", "ingress", "routegroup", "externalIngress")
 	rollout.put("spec.revisionHistoryLimit", take[any](s, "spec.stackLifecycle.limit"))
 	s.stackAutoscaler(rollout)
 	s.stackAnnotations(rollout)
-	s.drop("spec.traffic", "Ballast starts with this version alone, and ballast traffic sets weights between later ones")
+	s.stackTakeOver(rollout, s.document.GetName()+"-"+version)
 	s.drop(stackSpec+".strategy", "a revision's pods are never replaced in place")
 
 	spec := rollout.spec()
@@ -48,15 +51,41 @@ func fromStackSet(s *source) {
 	s.emit(rollout)
 }
 
+// stackTakeOver names the Service of the stack that has the requests, which need not be the newest.
+func (s *source) stackTakeOver(rollout fields, newest string) {
+	type share struct {
+		StackName string  `json:"stackName"`
+		Weight    float64 `json:"weight"`
+	}
+	serving := slices.DeleteFunc(take[[]share](s, "spec.traffic"), func(stack share) bool { return stack.Weight <= 0 })
+	own := part{values: rollout.spec()}.child("ingress")
+	if own.values == nil {
+		own = part{values: rollout.spec()}.child("routegroup")
+	}
+	route := &oldRoute{service: append(serving, share{StackName: newest})[0].StackName}
+	switch {
+	case s.NoTakeOver:
+	case own.values == nil || recode(own.values["backendPort"], &route.port) != nil:
+		s.note("", "no takeOver, since it has no ingress or routegroup: apply the result, move its callers to the Rollout's Services, and delete the StackSet")
+	case len(serving) > 1:
+		s.fail("spec.traffic", errors.New("a Rollout takes over from one stack: give that one all requests first"))
+	default:
+		if len(serving) == 0 {
+			s.note("spec.traffic", "is not set, so the stack %s is taken to have all requests; correct spec.takeOver if another has", newest)
+		}
+		s.takeOver(rollout, route, "the stacks' Services and hosts go with the StackSet; "+newStableName)
+	}
+}
+
 // stackPods labels the pods as the StackSet would, except for the two labels by which its Services select theirs.
-func (s *source) stackPods(rollout fields) {
+func (s *source) stackPods(rollout fields, version string) {
 	labels := map[string]string{}
 	maps.Copy(labels, s.document.GetLabels())
 	maps.Copy(labels, take[map[string]string](s, stackSpec+".podTemplate.metadata.labels"))
 	delete(labels, "stackset")
 	delete(labels, "stack-version")
 	labels[nameLabel] = cmp.Or(labels[nameLabel], s.document.GetName())
-	labels[v1alpha1.VersionLabel] = cmp.Or(s.text(stackSpec+".version"), "default")
+	labels[v1alpha1.VersionLabel] = version
 
 	rollout.put("spec.selector.matchLabels", map[string]string{nameLabel: labels[nameLabel]})
 	rollout.put("spec.template.metadata.labels", labels)
