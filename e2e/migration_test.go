@@ -3,7 +3,9 @@ package e2e
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
@@ -72,7 +74,9 @@ func (e *env) converted(manifest string) string {
 	e.Helper()
 	file := filepath.Join(e.TempDir(), "old.yaml")
 	e.must(os.WriteFile(file, []byte(manifest), 0o600))
-	return e.cli("convert -f " + file)
+	objects, err := exec.CommandContext(e.ctx, ballastProgram, "convert", "-f", file).Output() // without its notes
+	e.must(err)
+	return string(objects)
 }
 
 // secondMerge deletes all the old objects at once, as a GitOps tool prunes them.
@@ -133,6 +137,35 @@ func TestTheGuardWithdrawsATakeOverAndARollbackReturnsToTheOldPods(t *testing.T)
 	r.waitForHealthy()
 	e.expectLines(e.cli("rollback shop"), "rollout shop rolled back to revision oldservice")
 	r.waitForShares(sandbox.Load{}, shares{"old": 100})
+}
+
+func TestWhatConvertWritesMovesADeploymentInTwoMerges(t *testing.T) {
+	e := newEnv(t)
+	const autoscaler = `
+---
+apiVersion: autoscaling/v2
+kind: HorizontalPodAutoscaler
+metadata: {name: old}
+spec:
+  scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: old}
+  minReplicas: 2
+  maxReplicas: 4
+  metrics: [{type: External, external: {metric: {name: queue}, target: {type: AverageValue, averageValue: 10}}}]
+`
+	sharedMetrics.Set(e.namespace, "queue", func(sandbox.MetricQuery) float64 { return 20 })
+	rest := fmt.Sprintf(oldIngress, "old", "", prefixPath) + autoscaler
+	e.servedByOldPods("app: shop", rest)
+	converted := e.converted(fmt.Sprintf(oldPods, "app: shop") + "---" + rest)
+	if objects := e.decode(converted); len(objects) != 1 {
+		t.Fatalf("the first merge has more than the Rollout:\n%s", converted)
+	}
+	// Only so that the answers tell the new pods from the old.
+	converted = strings.Replace(converted, "shop:old", "shop:v1", 1)
+	r := e.applyRollout(converted, quick, "template: {metadata: {labels: {app.kubernetes.io/version: v1}}}")
+	r.host = "shop." + e.domain
+	r.waitForHealthy()
+	r.delete("horizontalpodautoscalers", "old")
+	r.secondMerge("ingresses", "old")
 }
 
 func TestTakingOverAServiceDropsNoRequest(t *testing.T) {
