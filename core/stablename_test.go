@@ -101,6 +101,32 @@ func TestATakenStableNameHoldsTheReleaseUntilItIsHandedOver(t *testing.T) {
 	}
 }
 
+func TestStableNameLeadsToTheOldPodsOfATakeOver(t *testing.T) {
+	c := takingOver(t, withStableName, steps("{setWeight: 50}, {pause: {}}"))
+	c.expectOldPodsAt("50.0%")
+	if got := c.Endpoints("inside"); len(got) != 3 || !strings.HasPrefix(got[0], "old") {
+		t.Errorf("the callers reach %v", got)
+	}
+	c.promote()
+	c.Run(time.Hour)
+	c.expectCallers("inside", "v1")
+}
+
+func TestStableNameLeavesAStableRevisionThatIsToHaveNoPods(t *testing.T) {
+	for _, pieces := range [][]string{{steps("{setWeight: 100}, {pause: {}}")}, {withIngress, steps("{setWeight: 100}, {pause: {}}", "dynamicStableScale: true")}} {
+		c := running(t, append(pieces, withStableName)...)
+		c.release("v2")
+		c.Run(time.Hour)
+		c.expectCallers("inside", "v2")
+		if len(c.pods("v1")) > 0 {
+			t.Errorf("%s: stable keeps pods", pieces)
+		}
+		c.abort()
+		c.Run(time.Hour)
+		c.expectCallers("inside", "v1")
+	}
+}
+
 func TestAStableNameThatCannotWorkIsRefused(t *testing.T) {
 	for piece, want := range map[string]string{
 		"service: {stableName: 1shop}":                "spec.service.stableName: Invalid value",

@@ -161,6 +161,7 @@ func (p *promises) checkWrite(kind *k8s.Kind, before, after k8s.Object) {
 		old, _ := before.(*appsv1.ReplicaSet)
 		updated, _ := after.(*appsv1.ReplicaSet)
 		p.checkReplicaSet(old, updated)
+		p.checkCallersHaveLeft(old, updated)
 	case kinds.Service:
 		old, _ := before.(*corev1.Service)
 		updated, _ := after.(*corev1.Service)

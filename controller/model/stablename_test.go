@@ -71,6 +71,24 @@ func (p *promises) checkStableName(old, updated *corev1.Service) {
 	}
 }
 
+// checkCallersHaveLeft lets a revision's last ready pod go only once its callers have moved, or if they have nowhere to go.
+func (p *promises) checkCallersHaveLeft(old, updated *appsv1.ReplicaSet) {
+	if old == nil || updated == nil || *old.Spec.Replicas == 0 || *updated.Spec.Replicas > 0 || *p.spec().Replicas == 0 {
+		return
+	}
+	hasPods := func(set *appsv1.ReplicaSet) bool {
+		reachable := !p.hasRouter() || (len(p.seen.Endpoints(set.Name)) > 0 && slices.ContainsFunc(p.seen.Services, func(s *corev1.Service) bool { return s.Name == set.Name }))
+		return reachable && set.Status.AvailableReplicas > 0 && *set.Spec.Replicas > 0
+	}
+	if !hasPods(old) || !slices.ContainsFunc(p.seen.ReplicaSets, func(other *appsv1.ReplicaSet) bool { return other.Name != old.Name && hasPods(other) }) {
+		return
+	}
+	for _, service := range p.seen.Services {
+		require(!isStableName(service) || service.Spec.Selector[v1alpha1.HashLabel] != old.Labels[v1alpha1.HashLabel],
+			"P2: %s loses its last pod while %s selects it", old.Name, service.Name)
+	}
+}
+
 func (p *promises) checkStableNameAtEnd() {
 	rollout := p.c.Rollout()
 	asked, status := spec.StableName(&rollout.Spec), &rollout.Status
