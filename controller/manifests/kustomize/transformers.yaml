@@ -158,6 +158,9 @@ nameReference:
     path: spec/routegroup/additionalBackends/serviceName
   - group: ballast.dev
     kind: Rollout
+    path: spec/takeOver/serviceName
+  - group: ballast.dev
+    kind: Rollout
     path: spec/strategy/canary/stableService
   - group: ballast.dev
     kind: Rollout

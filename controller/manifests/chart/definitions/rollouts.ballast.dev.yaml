@@ -2909,6 +2909,26 @@ spec:
                       rule: '!has(self.steps) || (has(self.trafficRouting) && has(self.trafficRouting.maxTrafficWeight))
                         || self.steps.all(s, !has(s.setWeight) || s.setWeight <= 100.0)'
                 type: object
+              takeOver:
+                description: TakeOver names the Service that serves today. Its pods
+                  stand as stable for the first release.
+                properties:
+                  serviceName:
+                    description: ServiceName is its name.
+                    maxLength: 63
+                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                    type: string
+                  servicePort:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    description: ServicePort is the number or name of its port that
+                      requests go to.
+                    x-kubernetes-int-or-string: true
+                required:
+                - serviceName
+                - servicePort
+                type: object
               template:
                 description: Template describes the pods. Changing it starts a release.
                 properties:
@@ -6972,6 +6992,9 @@ spec:
                 in [1, oldSelf.replicas] || self.autoscaler != oldSelf.autoscaler
                 || (has(self.template) && has(oldSelf.template) && self.template !=
                 oldSelf.template)'
+            - fieldPath: .takeOver
+              message: takeOver needs ingress or routegroup
+              rule: '!has(self.takeOver) || has(self.ingress) || has(self.routegroup)'
           status:
             default:
               observedGeneration: 0
