@@ -8,6 +8,7 @@ import (
 
 	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/ballast-rollouts/ballast/controller/model"
 	"github.com/ballast-rollouts/ballast/core/kinds"
@@ -134,5 +135,95 @@ func TestATakeOverIsPrescaledFromTheOldPods(t *testing.T) {
 	c := takingOver(t, "replicas: 1", "autoscaler: {minReplicas: 1, maxReplicas: 20}", steps("{setWeight: 100}, {pause: {}}"))
 	if got := fmt.Sprint(len(c.pods("v1")), " ", c.Weights()[c.hash("v1")]); got != "3 100.0%" {
 		t.Errorf("got %s", got)
+	}
+}
+
+func (c cluster) deleteOldPods() {
+	c.Delete(kinds.Deployment, "old")
+	c.Delete(kinds.Service, "live")
+	for _, pod := range c.Pods() {
+		if pod.GenerateName == "old" {
+			c.Delete(kinds.Pod, pod.Name)
+		}
+	}
+	c.apply("takeOver: null")
+}
+
+func TestTheRouteStaysAboveTheOldOneUntilThatHasGone(t *testing.T) {
+	for _, predicate := range []string{"", "Weight(100)", "TrafficSegment(0.00, 1.00)"} {
+		c := cluster{model.New(shop(t, withIngress, takeOver), spec.Options{}), t}
+		old := &networkingv1.Ingress{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: "old", Annotations: map[string]string{"zalando.org/skipper-predicate": predicate}}}
+		old.Spec.Rules = []networkingv1.IngressRule{{Host: "shop.example.org"}}
+		old.Spec.Rules[0].HTTP = &networkingv1.HTTPIngressRuleValue{Paths: []networkingv1.HTTPIngressPath{{
+			PathType: ptr.To(networkingv1.PathTypeImplementationSpecific), Backend: networkingv1.IngressBackend{Service: &networkingv1.IngressServiceBackend{Name: "live"}},
+		}}}
+		c.Put(ingress.Kind, old)
+		c.PutOldPods(map[string]string{"app": "shop"}, 3)
+		raised := func() bool {
+			c.Run(time.Hour)
+			return strings.Contains(c.Get(ingress.Kind, "shop").GetAnnotations()["zalando.org/skipper-predicate"], "Weight(200)")
+		}
+		c.Run(time.Hour)
+		if c.apply("takeOver: null"); !raised() {
+			t.Errorf("the route with %q has its requests back", predicate)
+		}
+		if c.Delete(ingress.Kind, "old"); raised() {
+			t.Errorf("after %q the route never comes down: %s", predicate, c.Rollout().Status.Message)
+		}
+	}
+}
+
+func TestATakeOverWithoutPodsLeavesTheOldOnesAllRequests(t *testing.T) {
+	c := takingOver(t, "replicas: 0", steps(twoPauses))
+	c.expectOldPodsAt("100.0%")
+	c.apply("replicas: 4")
+	c.Run(time.Minute)
+	c.expect("v1 1 at 20.0%")
+	c.apply("replicas: 0")
+	c.Run(time.Minute)
+	c.expectOldPodsAt("100.0%")
+	c.expectPhase(v1alpha1.Paused, "until spec.replicas is above 0")
+}
+
+func TestAReplacedCanaryIsNeverTakenForAnOldPod(t *testing.T) {
+	c := cluster{model.New(shop(t, withIngress, takeOver, steps(twoPauses), "template: {metadata: {labels: {tier: a}}}"), spec.Options{}), t}
+	c.PutOldPods(map[string]string{"app": "shop", "tier": "a"}, 3)
+	c.Run(time.Minute)
+	c.apply("template: {metadata: {labels: {tier: b}}}")
+	c.Run(3 * time.Second)
+	if got := c.Endpoints("shop-" + v1alpha1.TakenOver); len(got) != 3 {
+		t.Errorf("stable's share goes to %v", got)
+	}
+}
+
+func TestOldPodsThatHaveGoneAreNoWayBack(t *testing.T) {
+	for _, promoted := range []bool{true, false} {
+		c := takingOver(t, steps(twoPauses))
+		if promoted {
+			c.must(v1alpha1.VerbPromoteFull)
+		}
+		c.deleteOldPods()
+		c.Run(3 * time.Second)
+		if c.send(v1alpha1.Command{Verb: v1alpha1.VerbRollback, To: v1alpha1.TakenOver}) == "" {
+			t.Errorf("promoted %t: a rollback to no pod is accepted", promoted)
+		}
+		c.Run(time.Hour)
+		c.release("v2")
+		c.must(v1alpha1.VerbAbort)
+		c.Run(time.Hour)
+		c.expect("v1 4 at 100.0%")
+	}
+}
+
+func TestStatusSaysWhatTheOldPodsAreNeededFor(t *testing.T) {
+	c := takingOver(t, steps(twoPauses))
+	c.expectPhase(v1alpha1.Paused, "an abort has only the 3 old ones")
+	c.apply("replicas: 1")
+	c.expectPhase(v1alpha1.Paused, "to take the requests of 3 old ones")
+	c.must(v1alpha1.VerbPromoteFull)
+	c.apply("traffic: [{revision: oldservice, weight: 50}, {revision: stable, weight: 50}]")
+	c.Run(time.Minute)
+	if c.expectOldPodsAt("50.0%"); strings.Contains(c.Rollout().Status.Message, "delete them") {
+		t.Errorf("got %q", c.Rollout().Status.Message)
 	}
 }

@@ -110,6 +110,7 @@ func TestATakeOverIsACanaryThatCanBeAborted(t *testing.T) {
 			e.applyRollout(e.manifest("shop", takeOver, old.modifier, steps(weight(50), hold)))
 			r.waitForPause(1)
 			r.waitForShares(sandbox.Load{}, shares{"old": 50, "v1": 50})
+			e.cli("traffic shop latest 40", "60.0% for revision oldservice")
 			e.cli("abort shop")
 			r.waitForShares(sandbox.Load{}, shares{"old": 100})
 

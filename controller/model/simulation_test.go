@@ -256,7 +256,7 @@ func (s *simulation) converge() {
 			s.Edit(func(r *v1alpha1.Rollout) { r.Spec.Traffic = nil })
 		case strings.Contains(status.Message, "whose pods are not Ballast's yet"):
 			s.edit("promote fully", func(r *v1alpha1.Rollout) { r.Status.PromoteFull = true })
-		case strings.Contains(status.Message, "no pod to measure"):
+		case strings.Contains(status.Message, "no pod to measure"), strings.Contains(status.Message, "until spec.replicas is above 0"):
 			s.edit("scale to 2", func(r *v1alpha1.Rollout) { r.Spec.Replicas = ptr.To[int32](2) })
 		case strings.Contains(status.Message, "another backend protocol"):
 			s.edit("promote fully", func(r *v1alpha1.Rollout) { r.Status.PromoteFull = true })

@@ -9,7 +9,7 @@ import (
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
 
-var takeOverCaution = regexp.MustCompile(`(; )?spec\.takeOver: the old pods [^;]*remove this field`)
+var takeOverCaution = regexp.MustCompile(`(; )?spec\.takeOver: [^;]*(remove this field|if they are too few)`)
 
 func liveService() *v1alpha1.TakeOver {
 	return &v1alpha1.TakeOver{ServiceName: "live", ServicePort: intstr.FromInt32(80)}

@@ -136,6 +136,9 @@ func (v *specCheck) revisionSettings() {
 		v.forbid(!UsesSkipper(spec), specPath.Child("takeOver"), "it needs ingress or routegroup")
 		v.forbid(spec.WorkloadRef != nil && spec.WorkloadRef.ScaleDown == v1alpha1.ScaleDownProgressively, specPath.Child("workloadRef", "scaleDown"),
 			"an abort of the take-over needs all the old pods: use onsuccess")
+		if ports := BackendPorts(spec); len(ports) > 1 {
+			v.forbid(ports[0].Value != ports[1].Value, ports[1].Path, "takeOver leads to one port of the old pods: give both routes the same backendPort, or add one later")
+		}
 		for _, service := range UserServices(spec) {
 			v.forbid(true, service.Path, "an abort of the take-over could not point this Service at the old pods: name it when you remove takeOver")
 		}

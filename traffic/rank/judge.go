@@ -156,12 +156,13 @@ func (n *neighbourhood) isShielded(e *entry, mine *Claim, m meeting) bool {
 // isCopy reports whether a route has to leave another, which fits the very same requests, alone. The one that serves
 // keeps them. If both or neither do, the older one does.
 func (n *neighbourhood) isCopy(e *entry, m meeting) bool {
-	serves := n.liveVersion(e, m.entry) != nil
+	live := n.liveVersion(e, m.entry)
+	serves := live != nil
 	switch {
 	case e.isOrderedOver(m.entry):
 		return false
-	case m.routes == nil:
-		return !serves && !m.drawn
+	case m.routes == nil: // a route that has replaced another stays above it, since that one's pods may be going
+		return !m.drawn && (!serves || live.isOrderedOver(m.entry))
 	case serves && m.isOrderedOver(e):
 		return false
 	case m.serves() && !serves:

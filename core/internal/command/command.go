@@ -161,6 +161,8 @@ func rollBack(o *observe.Observed, status *v1alpha1.RolloutStatus, c *v1alpha1.C
 		return fmt.Errorf("%s is stable already", to.Name)
 	case c.To != status.StableRS && (status.StableRS == "" || !to.Standing().HasBeenStable()):
 		return fmt.Errorf("%s has never been stable; apply its template to release it", to.Name)
+	case to.External() && to != o.Stable && to.Service != nil && to.Ready == 0:
+		return errors.New("the pods that it took over from are gone")
 	case to.Source() == nil && !to.External():
 		return fmt.Errorf("the annotation %s of %s is damaged; apply its template instead", v1alpha1.SourceAnnotation, to.Name)
 	}

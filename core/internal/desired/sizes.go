@@ -157,6 +157,9 @@ func pastThreshold(threshold *v1alpha1.ReplicaProgressThreshold, size int32) int
 
 // leaveExternalAlone takes the pods behind spec.takeOver as they come. They carried all requests before.
 func (d *Desired) leaveExternalAlone(o *observe.Observed) {
+	if o.TakingOver() && o.Demand.Pods == 0 {
+		d.targets = map[*observe.Revision]Target{o.Stable: {Weight: traffic.Full}}
+	}
 	if r := o.Revisions.ByHash(v1alpha1.TakenOver); r != nil && (r == o.Stable || d.targets[r].Replicas > 0) {
 		d.targets[r] = Target{Weight: d.targets[r].Weight, Replicas: max(1, r.Ready), Sizing: ByUser, NoTrafficSince: d.targets[r].NoTrafficSince}
 	}

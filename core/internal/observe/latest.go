@@ -134,7 +134,7 @@ func (o *Observed) ExperimentRevision(id string, template v1alpha1.ExperimentTem
 // SkipsSteps reports whether a revision that has just become the latest goes on as by a full promotion. With no pod, no step
 // could show anything, but a check waits for one.
 func (o *Observed) SkipsSteps() bool {
-	return (o.Demand.Pods == 0 && !spec.HasChecks(o.Spec.RolloutSpec)) || o.mayRollBackAtOnce()
+	return (o.Demand.Pods == 0 && !spec.HasChecks(o.Spec.RolloutSpec) && !o.TakingOver()) || o.mayRollBackAtOnce()
 }
 
 // mayRollBackAtOnce reports whether the latest revision is an earlier one that need not prove itself

@@ -134,7 +134,7 @@ func (o Observed) with(hasProblems bool) *Observed {
 	o.findStableNames()
 	o.readWeights()
 	o.takeServingAsStable()
-	o.beginTakeOver()
+	o.placeExternal()
 	o.resolveTraffic()
 	o.KeptReplicas = o.keptReplicas()
 	o.Demand = o.estimateDemand()

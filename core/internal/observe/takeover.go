@@ -44,10 +44,15 @@ func (o *Observed) addExternal() {
 	}
 }
 
-// beginTakeOver makes it stable unless the Rollout has served already. Until it has, removing the field takes that back.
-func (o *Observed) beginTakeOver() {
+// placeExternal makes it stable unless the Rollout has served already. Until it has, removing the field takes that back.
+// So it does once the old pods have gone too: nothing would ever bring them back.
+func (o *Observed) placeExternal() {
 	switch {
 	case o.Serves():
+		heir := o.Revisions.Newest(func(r *Revision) bool { return r.Weight == traffic.Full && r.Ready > 0 && !r.Temporary() })
+		if o.Spec.TakeOver == nil && o.TakingOver() && o.Stable.Service != nil && o.Stable.Ready == 0 && heir != nil {
+			o.Stable, o.Roles.Stable = heir, heir.Hash
+		}
 	case o.Spec.TakeOver != nil && o.Stored.StableRS == "" && o.Stable == nil:
 		o.Stable, o.Roles.Stable = o.Revisions.ByHash(v1alpha1.TakenOver), v1alpha1.TakenOver
 	case o.Spec.TakeOver == nil && o.TakingOver() && o.Stable.Service == nil:
@@ -60,8 +65,11 @@ func (o *Observed) Serves() bool {
 	return o.Revisions.Newest(func(r *Revision) bool { return r.Weight > 0 }) != nil
 }
 
-// takeOverHold keeps the steps from beginning before Ballast's route leads to the old pods.
+// takeOverHold keeps the steps from beginning before Ballast's route leads to the old pods, and from passing with no pod of its own.
 func (o *Observed) takeOverHold() *Hold {
+	if o.TakingOver() && o.Demand.Pods == 0 {
+		return &Hold{Phase: v1alpha1.Paused, Reason: "TakingOver", Message: "the old pods keep all requests until spec.replicas is above 0"}
+	}
 	if !o.TakingOver() || o.Serves() {
 		return nil
 	}
@@ -127,7 +135,10 @@ func (o *Observed) findOldPods() (*OldPods, *field.Error) {
 		return nil, field.Invalid(path.Child("servicePort"), asked.ServicePort.String(), "the Service has no such port that leads to its pods: use the number or name of one")
 	}
 	// A Deployment's Service selects the new pods too, since they have the same labels.
-	if source := o.Latest.Source(); source == nil || o.mayAlsoSelect(found.Selector, source.Template.Labels) {
+	overlaps := func(r *Revision) bool {
+		return !r.External() && (r.Source() == nil || o.mayAlsoSelect(found.Selector, r.Source().Template.Labels))
+	}
+	if o.Latest == nil || o.Revisions.Newest(overlaps) != nil {
 		own := commonestHash(pods)
 		if own == nil {
 			return unusable("this Service would select the Rollout's pods too, and its own have no hash to tell them by: give the Rollout's template other labels")
@@ -206,15 +217,21 @@ func (o *Observed) externalSettings(r *Revision) *Settings {
 	return settings
 }
 
-// TakeOverCaution says when the field has done its work.
+// TakeOverCaution tells of sizes that do not fit, since Ballast cannot scale the old pods, and says when the field has done its work.
 func (o *Observed) TakeOverCaution() string {
+	old := o.Revisions.ByHash(v1alpha1.TakenOver)
+	inUse := old != nil && (old == o.Stable || old.Weight > 0 || old.Recorded.Weight > 0 || old.Recorded.DesiredWeight > 0)
 	switch {
-	case o.Spec.TakeOver == nil && o.TakingOver() && o.Stable.Service == nil:
-		return "the Service " + o.Stable.Name + " is gone: put spec.takeOver back, so that it can be made again"
-	case o.Spec.TakeOver == nil || o.TakingOver() || o.Stable == nil:
+	case inUse && old.Service == nil && o.Spec.TakeOver == nil:
+		return "the Service " + old.Name + " is gone: put spec.takeOver back, so that it can be made again"
+	case inUse && old.Ready > 0 && old.Ready < o.Demand.Pods:
+		return fmt.Sprintf("spec.takeOver: all requests need %d pods, and an abort has only the %d old ones: scale those up if they are too few", o.Demand.Pods, old.Ready)
+	case inUse && old.Ready > o.Demand.Pods && o.Demand.Pods > 0:
+		return fmt.Sprintf("spec.takeOver: %d pods are to take the requests of %d old ones: raise spec.replicas if they are too few", o.Demand.Pods, old.Ready)
+	case inUse || o.Spec.TakeOver == nil || o.Stable == nil || (old != nil && old.Service != nil && o.Route.Unconfirmed != ""):
 		return ""
 	case len(o.oldPods()) > 0:
-		return fmt.Sprintf("spec.takeOver: the old pods behind the Service %s are not stable any more: delete them with their route, and remove this field", o.Spec.TakeOver.ServiceName)
+		return fmt.Sprintf("spec.takeOver: the old pods behind the Service %s get no more requests: delete them with their route, and remove this field", o.Spec.TakeOver.ServiceName)
 	}
 	return "spec.takeOver: the old pods are gone: remove this field"
 }

@@ -76,7 +76,7 @@ func capacity(o *observe.Observed, d *desired.Desired, r *observe.Revision) (tra
 		return 0, LacksService
 	case unreachable:
 		return 0, LacksName
-	case o.Demand.Pods == 0:
+	case o.Demand.Pods == 0 && !r.External():
 		return traffic.Full, "" // the user has scaled to zero: no weight needs a pod
 	case r.Ready == 0 || !r.Settled(): // until the ReplicaSet has seen its spec, its counts may include pods that it is removing
 		return 0, LacksPods

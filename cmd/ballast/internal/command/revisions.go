@@ -41,6 +41,14 @@ func (c *Cluster) Revisions(ctx context.Context, r *v1alpha1.Rollout) ([]Revisio
 	return revisions, nil
 }
 
+// withOldPods adds those behind spec.takeOver, while requests can go to them. They have no ReplicaSet.
+func withOldPods(r *v1alpha1.Rollout, revisions []Revision) []Revision {
+	if r.Status.StableRS != v1alpha1.TakenOver && r.Status.PreviousStableRS != v1alpha1.TakenOver {
+		return revisions
+	}
+	return append(revisions, Revision{Revision: names.Revision{Name: names.Child(r.Name, v1alpha1.TakenOver), Hash: v1alpha1.TakenOver}})
+}
+
 // Pods lists the pods of a Rollout's revisions, experiments included.
 func (c *Cluster) Pods(ctx context.Context, r *v1alpha1.Rollout) ([]corev1.Pod, error) {
 	pods, err := c.pods(r.Namespace).List(ctx, childrenOf(r))

@@ -26,6 +26,9 @@ func (c *Cluster) Undo(ctx context.Context, namespace, name, revision string) (s
 		if err != nil {
 			return "", err
 		}
+		if revision == "" && r.Status.StableRS == v1alpha1.TakenOver {
+			return "", fmt.Errorf("the pods that rollout %s takes over from have no template to restore: abort returns to them", name)
+		}
 		if revision == "" {
 			// Kept for a retry, which must not go back one further.
 			if revision = previous(r, t, revisions); revision == "" {

@@ -40,9 +40,7 @@ func (c *Cluster) Rollback(ctx context.Context, namespace, name, revision string
 		if err != nil {
 			return err
 		}
-		if r.Status.StableRS == v1alpha1.TakenOver || r.Status.PreviousStableRS == v1alpha1.TakenOver {
-			revisions = append(revisions, Revision{Revision: names.Revision{Name: names.Child(name, v1alpha1.TakenOver), Hash: v1alpha1.TakenOver}})
-		}
+		revisions = withOldPods(r, revisions)
 		if revision == "" { // kept for a retry, which must not go back one further
 			_, kept := names.Lookup(revisions, r.Status.PreviousStableRS, "", "")
 			if revision = r.Status.WayBack(kept); revision == "" {

@@ -30,6 +30,7 @@ func (c *Cluster) SetWeight(ctx context.Context, namespace, name, revision strin
 		if err != nil {
 			return "", err
 		}
+		revisions = withOldPods(r, revisions)
 		split, err := rescale(r, revisions, revision, weight)
 		if err != nil {
 			return "", err
