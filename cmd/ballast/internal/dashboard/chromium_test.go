@@ -12,6 +12,7 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 	"k8s.io/apimachinery/pkg/util/wait"
 )
 
@@ -67,7 +68,7 @@ func (b tab) press(keys string) {
 // shortcut presses a key that a page may keep from being typed. press would type it regardless.
 func (b tab) shortcut(key string) {
 	b.t.Helper()
-	if _, err := chromedp.Call(b.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Key: key, Text: key}); err != nil {
+	if _, err := chromedp.Call(b.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Key: kb.Keys[[]rune(key)[0]].Key, Text: key}); err != nil {
 		b.t.Fatal(err)
 	}
 }
