@@ -55,7 +55,7 @@ func (c cluster) expectEvent(reason, text string) {
 func (c cluster) expectSwitchBy(want string) {
 	c.t.Helper()
 	history := c.Rollout().Status.History
-	if got := history[len(history)-1].Origin.String(); got != want && (!strings.HasSuffix(want, ":") || !strings.HasPrefix(got, want)) {
+	if got := fmt.Sprint(history[len(history)-1].Origin); got != want && (!strings.HasSuffix(want, ":") || !strings.HasPrefix(got, want)) {
 		c.t.Errorf("the last switch has %q, want %q", got, want)
 	}
 }

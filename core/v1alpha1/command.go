@@ -2,7 +2,6 @@ package v1alpha1
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -109,7 +108,7 @@ func (s *RolloutStatus) IsAt(position string) bool {
 func (s *RolloutStatus) WayBack(previousKept bool) string {
 	atRest := s.CurrentPodHash == s.StableRS
 	switch {
-	case s.RolledBackFrom != "", atRest && s.SplitByHand():
+	case s.RolledBackFrom != "", atRest && s.OtherByHand() != "":
 		return s.StableRS
 	case atRest && !previousKept:
 		return ""
@@ -119,9 +118,12 @@ func (s *RolloutStatus) WayBack(previousKept bool) string {
 	return s.StableRS
 }
 
-// SplitByHand reports whether spec.traffic gives requests to another revision than stable.
-func (s *RolloutStatus) SplitByHand() bool {
-	return s.ManualTraffic && slices.ContainsFunc(s.Traffic, func(live RevisionTraffic) bool {
-		return live.DesiredWeight > 0 && live.PodTemplateHash != s.StableRS
-	})
+// OtherByHand is the hash of a revision beside stable to which spec.traffic gives requests, or "".
+func (s *RolloutStatus) OtherByHand() string {
+	for _, live := range s.Traffic {
+		if s.ManualTraffic && live.DesiredWeight > 0 && live.PodTemplateHash != s.StableRS {
+			return live.PodTemplateHash
+		}
+	}
+	return ""
 }

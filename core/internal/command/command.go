@@ -74,8 +74,8 @@ func take(o *observe.Observed, status *v1alpha1.RolloutStatus, c *v1alpha1.Comma
 		return errors.New("the release has moved on meanwhile; look at it again")
 	case c.Verb == v1alpha1.VerbRollback:
 		return rollBack(o, status, c)
-	case c.Verb == v1alpha1.VerbAbort && status.StableRS == status.CurrentPodHash && otherByHand(status) != "":
-		status.RolledBackFrom, status.Origin = otherByHand(status), c.Origin()
+	case c.Verb == v1alpha1.VerbAbort && status.StableRS == status.CurrentPodHash && status.OtherByHand() != "":
+		status.RolledBackFrom, status.Origin = status.OtherByHand(), c.Origin()
 		return nil
 	case status.StableRS == "" || status.StableRS == status.CurrentPodHash:
 		return errors.New("no release is under way")
@@ -90,16 +90,6 @@ func take(o *observe.Observed, status *v1alpha1.RolloutStatus, c *v1alpha1.Comma
 		return promote(o, status, c.Verb == v1alpha1.VerbPromoteFull)
 	}
 	return errors.New("there is no such verb: use promote, promote-full, abort, retry or rollback")
-}
-
-// otherByHand is the hash of a revision beside stable to which spec.traffic gives requests, or "".
-func otherByHand(status *v1alpha1.RolloutStatus) string {
-	for _, live := range status.Traffic {
-		if status.ManualTraffic && live.DesiredWeight > 0 && live.PodTemplateHash != status.StableRS {
-			return live.PodTemplateHash
-		}
-	}
-	return ""
 }
 
 // held returns a hold behind which a command would lie in wait. spec.paused is none, as the verbs lift it or say so.
@@ -157,7 +147,7 @@ func rollBack(o *observe.Observed, status *v1alpha1.RolloutStatus, c *v1alpha1.C
 	switch {
 	case to == nil || to.Temporary() || (to.ReplicaSet == nil && to != o.Stable && !to.External()):
 		return fmt.Errorf("there is no revision %q", c.To)
-	case c.To == status.StableRS && (status.RolledBackFrom != "" || (c.To == status.CurrentPodHash && otherByHand(status) == "")):
+	case c.To == status.StableRS && (status.RolledBackFrom != "" || (c.To == status.CurrentPodHash && status.OtherByHand() == "")):
 		return fmt.Errorf("%s is stable already", to.Name)
 	case c.To != status.StableRS && (status.StableRS == "" || !to.Standing().HasBeenStable()):
 		return fmt.Errorf("%s has never been stable; apply its template to release it", to.Name)
@@ -168,7 +158,7 @@ func rollBack(o *observe.Observed, status *v1alpha1.RolloutStatus, c *v1alpha1.C
 	}
 	switch {
 	case c.To == status.CurrentPodHash && c.To == status.StableRS:
-		status.RolledBackFrom = otherByHand(status)
+		status.RolledBackFrom = status.OtherByHand()
 	case c.To == status.StableRS:
 		status.RolledBackFrom = status.CurrentPodHash
 	default:

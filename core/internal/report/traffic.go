@@ -93,7 +93,7 @@ func (r *Report) trafficSwitch(o *observe.Observed, moves *safety.Moves) {
 	if len(parts) > 1 {
 		message := "Switched traffic: " + strings.Join(parts, ", ")
 		if entry.By != "" {
-			message += " (" + entry.Origin.String() + ")"
+			message += fmt.Sprintf(" (%s)", entry.Origin)
 		}
 		r.Events = append(r.Events, event.Normal(event.TrafficSwitched, "%s", message))
 	}

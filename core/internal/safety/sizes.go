@@ -97,7 +97,7 @@ func awaitEmptyEndpoints(m *Move) {
 
 // awaitTakeOver starts no pod before Ballast's route has replaced the old one, whose Service may select it.
 func (s *sizes) awaitTakeOver(m *Move, g gate) {
-	if r := m.Revision; s.o.TakingOver() && !r.External() && r.Replicas == 0 && m.Replicas > 0 && !(g.Served && s.o.Serves()) {
+	if r := m.Revision; s.o.TakingOver() && !r.External() && r.Replicas == 0 && m.Replicas > 0 && (!g.Served || !s.o.Serves()) {
 		m.resize(0, AwaitsTakeOver)
 		s.followup.AwaitsRouter = s.followup.AwaitsRouter || g.Asked
 	}

@@ -16,7 +16,7 @@ func (c *Cluster) Abort(ctx context.Context, namespace, name string) (string, er
 		if r.Status.AbortedAt != nil && r.Status.Abort {
 			return errDone("is aborted already" + shortfall(r))
 		}
-		if err := noRelease(r); err != nil && !r.Status.SplitByHand() {
+		if err := noRelease(r); err != nil && r.Status.OtherByHand() == "" {
 			return fmt.Errorf("nothing to abort: %w; rollback returns to an earlier revision", err)
 		}
 		if r.Status.StableRS == "" {
