@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/e2e/sandbox"
 	"github.com/ballast-rollouts/ballast/traffic/plugin/plugintest"
 )
@@ -22,12 +23,17 @@ func TestEveryExampleCanBeAppliedAgain(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			e, example := newEnvFor(t, name)
 			r := e.applyRollout(example)
-			r.waitForHealthy()
 			switch name {
+			case "take-over.yaml": // its first release has steps, and a guard that gets no requests here
+				r.waitFor("its first weight", func(s v1alpha1.RolloutStatus) bool { return revisionOf(s, "v1").Weight == 10 })
 			case "workload-ref.yaml":
+				r.waitForHealthy()
 				e.waitForDeployment(0)
 			case "outside-autoscaler.yaml":
+				r.waitForHealthy()
 				r.waitForSizes(sizes{"v1": 2})
+			default:
+				r.waitForHealthy()
 			}
 			for _, object := range e.decode(example) {
 				e.must(e.applyObjectBy(object, false))
@@ -57,6 +63,9 @@ func newEnvFor(t *testing.T, name string) (e *env, example string) {
 	case "configuration.yaml":
 		allowAdoptingSecrets(e, "ballast-system")
 		e.startController(configurationFlags...)
+	case "take-over.yaml":
+		e.apply(fmt.Sprintf(oldPods, "app: shop"))
+		example = strings.Replace(example, "serviceName: shop", "serviceName: old", 1)
 	case "plugin.yaml":
 		program, err := plugintest.Build(e.TempDir())
 		e.must(err)
