@@ -57,9 +57,9 @@ func (p *promises) checkRollout(before, after *v1alpha1.Rollout) {
 }
 
 // checkVerdict expects a status that is made anew to have the verdict of the last one that the controller wrote or decided on (P10).
-// That holds as long as no write fails.
+// That holds as long as no write fails, and no command is taken up at once: checkCommand judges that write.
 func (p *promises) checkVerdict(old, updated *v1alpha1.RolloutStatus) {
-	if old.CurrentPodHash == "" && p.reliable && p.written != nil && p.decided != nil && p.decided.CurrentPodHash == updated.CurrentPodHash && !old.PromoteFull {
+	if old.CurrentPodHash == "" && p.reliable && p.written != nil && p.decided != nil && p.decided.CurrentPodHash == updated.CurrentPodHash && !old.PromoteFull && updated.Command == nil {
 		// With no steps to take again, or with spec.traffic, the same decision may finish the release.
 		hasAll := func(r v1alpha1.RevisionTraffic) bool {
 			return r.PodTemplateHash == updated.StableRS && r.DesiredWeight == 100 && r.Weight == 100

@@ -19,6 +19,8 @@ type release struct {
 	slowPods bool
 	// leadUp follows the start of the release, and ends where the released controller leaves it.
 	leadUp []move
+	// newPhase is what the present version calls that state, where CHANGELOG.md says that it has changed.
+	newPhase v1alpha1.Phase
 	// finish takes it from there to the end.
 	finish move
 }
@@ -160,7 +162,8 @@ var releases = []release{
 		leadUp: []move{{until: isPaused}, {command: []string{"traffic", "shop", "v2", "70"}, until: func(s v1alpha1.RolloutStatus) bool {
 			return isHealthy(s) && revision(s, "v2").Weight == 70
 		}}},
-		finish: move{spec: `lifecycle: {scaledownTTLSeconds: 1}`, command: []string{"traffic", "shop", "v2", "100"}},
+		newPhase: v1alpha1.Paused,
+		finish:   move{spec: `lifecycle: {scaledownTTLSeconds: 1}`, command: []string{"traffic", "shop", "v2", "100"}},
 	},
 	{
 		// The delay is long so that the upgrade falls into it on any machine.

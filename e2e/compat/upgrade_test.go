@@ -57,6 +57,7 @@ func TestReleasesGoOnAfterAnUpgrade(t *testing.T) {
 		u.play(present, move{spec: "revisionHistoryLimit: 9"})
 	}
 	for _, u := range all {
+		u.left.Phase = cmp.Or(u.newPhase, u.left.Phase)
 		u.waitFor(u.name, standing(u.left), func(s v1alpha1.RolloutStatus) bool { return standing(s) == standing(u.left) })
 		u.eventually(u.servicesHoldNoTemplate)
 		u.pods.expectUntouched()

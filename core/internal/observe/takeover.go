@@ -132,7 +132,7 @@ func (o *Observed) findOldPods() (*OldPods, *field.Error) {
 	}
 	found := &OldPods{Selector: service.Spec.Selector, Port: o.targetBehind(service, asked.ServicePort)}
 	if found.Port == 0 {
-		return nil, field.Invalid(path.Child("servicePort"), asked.ServicePort.String(), "the Service has no such port that leads to its pods: use the number or name of one")
+		return nil, field.Invalid(path.Child("servicePort"), asked.ServicePort.String(), "the Service has no such port, or no endpoints for it yet: use the number or name of one that leads to its pods")
 	}
 	// A Deployment's Service selects the new pods too, since they have the same labels.
 	overlaps := func(r *Revision) bool {
