@@ -121,7 +121,7 @@ func (a *flaggerAnalysis) successRate(item *source, limits *bounds) {
 	if limits.Max != nil && *limits.Max < 100 {
 		item.weaken("thresholdRange.max", "the guard has no upper limit for successes; write it as a query")
 	}
-	item.note("", "became the guard. It aborts a release that misses this rate, unless stable does as badly, and also one that is slower than stable")
+	item.weaken("", "the guard lets a release miss this rate if stable does as badly; to keep a fixed limit, give the metric another name and a templateRef")
 }
 
 func (a *flaggerAnalysis) duration(item *source) {
