@@ -19,6 +19,7 @@ func TestInChromium(t *testing.T) {
 		"a large fleet is searched by keyboard":      largeFleetIsSearchedByKeyboard,
 		"updates arrive and spare what is typed":     updatesSpareWhatIsTyped,
 		"commands change the Rollout":                commandsChangeTheRollout,
+		"an answer belongs to its own question":      answerBelongsToItsQuestion,
 		"a rollback names its target and a reason":   rollbackNamesItsTargetAndAReason,
 		"a pending command does not block Abort":     pendingCommandDoesNotBlockAbort,
 		"hostile text stays text":                    hostileTextStaysText,
@@ -118,6 +119,24 @@ func commandsChangeTheRollout(t *testing.T, b tab) {
 		b.until("!sending.size")
 	}
 	b.sees("#toast", "retried")
+}
+
+func answerBelongsToItsQuestion(t *testing.T, b tab) {
+	cluster := inMemory("prod", shop())
+	b.open(start(t, cluster).url + shopPath)
+	b.click("[value=abort]")
+	b.sees("dialog", "Abort the release of shop")
+	// In one task, the second question is open before the browser tells that the first has closed.
+	b.do(chromedp.Evaluate[chromedp.Void](`
+		dialog.addEventListener("close", () => (window.closeSeen = true));
+		dialog.querySelector("[autofocus]").click();
+		main.querySelector("[value=promote-full]").click()`))
+	b.until("window.closeSeen === true")
+	b.click("dialog [value=yes]")
+	b.sees("#toast", "promoted in full")
+	if status := cluster.get("shop").Status; status.Abort || !status.PromoteFull {
+		t.Errorf("after a cancelled abort and promote in full, the status is %+v", status)
+	}
 }
 
 func rollbackNamesItsTargetAndAReason(t *testing.T, b tab) {

@@ -4,6 +4,7 @@
 const main = document.querySelector("main");
 const dialog = document.querySelector("dialog");
 const dialogReason = dialog.querySelector("input");
+const dialogYes = dialog.querySelector("[value=yes]");
 const toast = document.querySelector("#toast");
 // All addresses are relative to this one, which holds the token.
 const root = new URL(document.baseURI).pathname;
@@ -122,16 +123,16 @@ function say(text, tone, line = document.createElement("p")) {
   return line;
 }
 
-// askReason returns null if the user cancels.
+// askReason gives null if the user cancels, and nothing after Escape.
 function askReason(button) {
   const typed = main.querySelector("#reason").value;
   if (!button.dataset.confirm) return typed;
   dialog.querySelector("p").textContent = button.dataset.confirm;
-  dialog.querySelector("[value=yes]").textContent = button.textContent;
+  dialogYes.textContent = button.textContent;
   dialogReason.value = typed;
-  dialog.returnValue = "";
   dialog.showModal();
-  return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue === "yes" ? dialogReason.value : null)));
+  // Not the close event: it comes a frame late, when the next question may be open, and would answer that.
+  return new Promise((resolve) => (dialog.onsubmit = ({ submitter }) => resolve(submitter === dialogYes ? dialogReason.value : null)));
 }
 
 // The commands that have no answer yet.
@@ -167,7 +168,7 @@ async function send(form, button) {
 dialogReason.addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || event.isComposing) return;
   event.preventDefault();
-  dialog.close("yes");
+  dialogYes.click();
 });
 
 function search(form) {
