@@ -19,6 +19,7 @@ import (
 	"github.com/ballast-rollouts/ballast/controller/internal/events"
 	"github.com/ballast-rollouts/ballast/controller/internal/fleet"
 	"github.com/ballast-rollouts/ballast/controller/internal/kube"
+	"github.com/ballast-rollouts/ballast/controller/internal/notify"
 	"github.com/ballast-rollouts/ballast/controller/internal/outbound"
 	"github.com/ballast-rollouts/ballast/core/kinds"
 	"github.com/ballast-rollouts/ballast/core/spec"
@@ -47,7 +48,9 @@ type Config struct {
 	Skippers []SkipperSource
 	// Plugins maps the names of traffic-router plugins to their programs.
 	Plugins map[string]plugin.Program
-	// AllowLinkLocal lets hooks and analyses call link-local addresses, and AllowLoopback the controller's own.
+	// DefaultReceivers stand in for a spec without notifications.
+	DefaultReceivers []Receiver
+	// AllowLinkLocal lets hooks, analyses and notifications call link-local addresses, and AllowLoopback the controller's own.
 	AllowLinkLocal, AllowLoopback bool
 
 	Log *slog.Logger
@@ -68,6 +71,7 @@ type controller struct {
 	analyses   *analysis.Runner
 	outbound   *http.Client
 	events     *events.Sender
+	notifier   *notify.Sender
 	metrics    *metrics
 	// following is true while another replica leads.
 	following atomic.Bool
@@ -111,6 +115,9 @@ func (c *controller) lead(ctx, allowed context.Context, restConfig *rest.Config)
 	}
 	c.cluster.PathMode = c.PathMode
 	c.events = events.NewSender(c.cluster.CreateEvent, c.Workers, c.Log)
+	if c.notifier, err = c.newNotifier(allowed, restConfig); err != nil {
+		return err
+	}
 	c.plugins = plugin.NewHost(c.Plugins, c.Log)
 	defer c.plugins.Close()
 	c.Plugin = func(rollout *v1alpha1.Rollout, name string) traffic.Router {
@@ -142,6 +149,7 @@ func (c *controller) lead(ctx, allowed context.Context, restConfig *rest.Config)
 	c.queue.ShutDown()
 	defer time.AfterFunc(shutdownGrace, stop).Stop()
 	running.Wait()
+	c.notifier.Close()
 	c.events.Close()
 	sending.Wait()
 	return nil

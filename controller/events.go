@@ -9,17 +9,24 @@ import (
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
 
-// record tells of what a stored status has made true: as an event, in the log and in the metrics.
-func (c *controller) record(rollout *v1alpha1.Rollout, events []event.Event) {
+// record tells of what a stored status has made true: as events, in the log, in the metrics and to the Rollout's receivers.
+func (c *controller) record(rollout *v1alpha1.Rollout, events []event.Event, notifications []event.Notification) {
 	reference := &corev1.ObjectReference{
 		APIVersion: v1alpha1.GroupVersion.String(), Kind: kinds.Rollout.Name,
 		Namespace: rollout.Namespace, Name: rollout.Name, UID: rollout.UID,
 	}
 	for _, e := range events {
-		c.events.Send(reference, e)
-		c.Log.Info(e.Message, "rollout", kube.KeyOf(rollout).String(), "reason", e.Reason)
+		c.tell(reference, e)
 		if e.Reason == event.TrafficSwitched {
 			c.metrics.countSwitch(kube.KeyOf(rollout))
 		}
 	}
+	for _, n := range notifications {
+		c.notifier.Send(reference, rollout.Spec.Notifications, n)
+	}
+}
+
+func (c *controller) tell(rollout *corev1.ObjectReference, e event.Event) {
+	c.events.Send(rollout, e)
+	c.Log.Info(e.Message, "rollout", rollout.Namespace+"/"+rollout.Name, "reason", e.Reason)
 }

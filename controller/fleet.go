@@ -36,7 +36,7 @@ func (c *controller) service(ctx context.Context, name types.NamespacedName) (*c
 	return service, err
 }
 
-// reach is what hooks and analyses may call. Neither runs before the fleet is set up.
+// reach is what hooks, analyses and notifications may call. None runs before the fleet is set up.
 func (c *controller) reach() outbound.Options {
 	return outbound.Options{
 		AllowLinkLocal: c.AllowLinkLocal, AllowLoopback: c.AllowLoopback,

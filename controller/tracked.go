@@ -72,8 +72,8 @@ func (t *tracked) stopTimer() {
 	}
 }
 
-func (t *tracked) Record(rollout *v1alpha1.Rollout, events []event.Event) {
-	t.c.record(rollout, events)
+func (t *tracked) Record(rollout *v1alpha1.Rollout, events []event.Event, notifications []event.Notification) {
+	t.c.record(rollout, events, notifications)
 }
 
 func (t *tracked) KnowsSkippers() bool        { return !t.c.skippers.Empty() }

@@ -26,6 +26,7 @@ type controllerFlags struct {
 	skipperURLs, skipperServices []string
 	pluginPaths                  map[string]string
 	pluginArgs                   []string
+	notify                       []string
 	qps                          float32
 	burst                        int
 }
@@ -51,8 +52,9 @@ func registerController(app *kingpin.Application, g *globals) {
 	cmd.Flag("enable-configmap-support", "Allow configMap and configMapRef in configurationResources.").BoolVar(&f.ConfigMaps)
 	cmd.Flag("enable-secret-support", "Allow secretRef in configurationResources.").BoolVar(&f.Secrets)
 	cmd.Flag("enable-pcs-support", "Allow platformCredentialsSet in configurationResources.").BoolVar(&f.CredentialSets)
-	cmd.Flag("allow-link-local", "Let hooks and analyses call link-local addresses, where clouds serve credentials.").BoolVar(&f.AllowLinkLocal)
-	cmd.Flag("allow-loopback", "Let hooks and analyses call the controller's own addresses. Skippers' support listeners stay refused.").BoolVar(&f.AllowLoopback)
+	cmd.Flag("notify", "A slack, teams or webhook receiver for the Rollouts that have no spec.notifications. Repeatable.").PlaceHolder(receiverForm).StringsVar(&f.notify)
+	cmd.Flag("allow-link-local", "Let hooks, analyses and notifications call link-local addresses, where clouds serve credentials.").BoolVar(&f.AllowLinkLocal)
+	cmd.Flag("allow-loopback", "Let hooks, analyses and notifications call the controller's own addresses. Skippers' support listeners stay refused.").BoolVar(&f.AllowLoopback)
 	cmd.Flag("kube-qps", "Most requests per second to the API server. With 0, only the workers limit them.").Default("0").Float32Var(&f.qps)
 	cmd.Flag("kube-burst", "Most requests at once beyond --kube-qps.").Default("100").IntVar(&f.burst)
 }
@@ -99,7 +101,7 @@ func (f *controllerFlags) check() error {
 	for _, domain := range f.ClusterDomains {
 		refuse("cluster-domain", domain, validation.IsDNS1123Subdomain(domain)...)
 	}
-	return errors.Join(append(errs, f.readSkippers(), f.readPlugins())...)
+	return errors.Join(append(errs, f.readSkippers(), f.readPlugins(), f.readReceivers())...)
 }
 
 func (f *controllerFlags) readPlugins() error {

@@ -75,7 +75,7 @@ rules:
 - apiGroups: [split.smi-spec.io]
   resources: [trafficsplits]
   verbs: [get, list, watch, patch]
-# Arguments of an analysis.
+# Arguments of an analysis, and the addresses of notifications.
 - apiGroups: [""]
   resources: [secrets]
   verbs: [get]

@@ -48,8 +48,9 @@ type Cluster struct {
 	HeaderRequestsPerSecond int64
 	// MetricsProblem, if set, is why the guard cannot read the router's metrics.
 	MetricsProblem string
-	// Events are those that the controller has recorded.
-	Events []event.Event
+	// Events and Notifications are those that the controller has recorded.
+	Events        []event.Event
+	Notifications []event.Notification
 
 	// records are in the order of their creation, so that runs repeat.
 	records []*record

@@ -77,8 +77,9 @@ func (p *controller) nextEvent() time.Time {
 func (p *controller) Now() time.Time      { return p.c.Now }
 func (p *controller) WakeAt(at time.Time) { p.wakeAt = earliest(p.wakeAt, at) }
 
-func (p *controller) Record(_ *v1alpha1.Rollout, events []event.Event) {
+func (p *controller) Record(_ *v1alpha1.Rollout, events []event.Event, notifications []event.Notification) {
 	p.c.Events = append(p.c.Events, events...)
+	p.c.Notifications = append(p.c.Notifications, notifications...)
 }
 
 func (p *controller) Measure(*v1alpha1.AnalysisRun) {}

@@ -13,7 +13,7 @@ import (
 func Record(accepted *v1alpha1.RolloutSpec) string {
 	kept := *accepted
 	kept.Template, kept.ConfigurationResources = nil, nil
-	kept.Replicas, kept.Paused, kept.RestartAt = nil, false, nil
+	kept.Replicas, kept.Paused, kept.RestartAt, kept.Notifications = nil, false, nil, nil
 	return k8s.JSON(&kept)
 }
 

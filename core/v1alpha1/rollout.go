@@ -152,6 +152,14 @@ type RolloutSpec struct {
 	Guard *Guard `json:"guard,omitempty"`
 	// Analysis limits how many finished AnalysisRuns are kept.
 	Analysis *AnalysisRunStrategy `json:"analysis,omitempty"`
+
+	// Notifications lists who is told how releases go, in place of the controller's --notify. With [] nobody is.
+	// +optional
+	// +listType=map
+	// +listMapKey=type
+	// +listMapKey=secretName
+	// +kubebuilder:validation:MaxItems=10
+	Notifications []Receiver `json:"notifications,omitzero"`
 }
 
 // RollbackWindow lets a return to a recent revision skip the steps.

@@ -69,6 +69,8 @@ type RolloutStatus struct {
 	ControllerPause bool `json:"controllerPause,omitempty"`
 	// PauseReason is the pause that a promote passes, while controllerPause is true.
 	PauseReason PauseReason `json:"pauseReason,omitempty"`
+	// LastWaitedAt is the revision, attempt, step and pause at which a release last waited for a person, so that receivers are told once.
+	LastWaitedAt string `json:"lastWaitedAt,omitempty"`
 	// Abort returns all requests to stable when set, and retries when cleared.
 	Abort bool `json:"abort,omitempty"`
 	// AbortedAt is when the controller saw the abort.

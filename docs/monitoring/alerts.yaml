@@ -47,6 +47,19 @@ groups:
     annotations:
       summary: No Ballast controller is leading, or none is being scraped
       description: Routes keep their weights, but nothing is released, aborted or scaled. Look at the controller's pods.
+  - alert: BallastNotificationsFailing
+    expr: sum by (type) (rate(ballast_notifications_total{result="retried"}[5m])) > 0
+    for: 10m
+    labels: {severity: warning}
+    annotations:
+      summary: Ballast keeps failing to reach a {{ $labels.type }} receiver
+      description: "Releases go on. `kubectl get events -A --field-selector reason=NotificationDelayed` names the Secret and the cause."
+  - alert: BallastNotificationsLost
+    expr: sum by (type) (increase(ballast_notifications_total{result="lost"}[15m])) > 0
+    labels: {severity: warning}
+    annotations:
+      summary: Ballast has given up notifications for a {{ $labels.type }} receiver
+      description: "`kubectl get events -A --field-selector reason=NotificationLost` names the Secret and the cause."
   - alert: BallastControllerErrors
     expr: sum(rate(ballast_errors_total[5m])) > 0
     for: 15m

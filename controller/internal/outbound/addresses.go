@@ -1,7 +1,6 @@
 package outbound
 
 import (
-	"fmt"
 	"net"
 	"net/netip"
 	"slices"
@@ -13,6 +12,11 @@ type Listeners struct {
 	Anywhere  bool
 	Addresses []netip.Addr
 }
+
+// Refusal is the error for an address that must not be called.
+type Refusal struct{ Address, Why string }
+
+func (r Refusal) Error() string { return r.Address + " " + r.Why }
 
 // EC2 over IPv6, and Alibaba Cloud, serve instance metadata at addresses that are not link-local.
 var metadataAddresses = []netip.Addr{netip.MustParseAddr("fd00:ec2::254"), netip.MustParseAddr("100.100.100.200")}
@@ -36,15 +40,15 @@ func (o Options) checkAddress(address string, own, skippers []netip.Addr) error 
 	case slices.ContainsFunc(skippers, isTarget):
 		return supportListenerError(netip.AddrPortFrom(ip, target.Port()).String())
 	case !o.AllowLinkLocal && (ip.IsLinkLocalUnicast() || ip.IsLinkLocalMulticast() || slices.Contains(metadataAddresses, ip)):
-		return fmt.Errorf("%s is a link-local or metadata address, which the controller calls only with --allow-link-local", ip)
+		return Refusal{ip.String(), "is a link-local or metadata address, which the controller calls only with --allow-link-local"}
 	case !o.AllowLoopback && local:
-		return fmt.Errorf("%s is the controller's own address, which it calls only with --allow-loopback: use the name of a Service", ip)
+		return Refusal{ip.String(), "is the controller's own address, which it calls only with --allow-loopback: use the name of a Service"}
 	}
 	return nil
 }
 
 func supportListenerError(address string) error {
-	return fmt.Errorf("%s is kept for Skipper's support listener, which shows every namespace's routes: use another address or port, and spec.guard or a Prometheus for Skipper's metrics", address)
+	return Refusal{address, "is kept for Skipper's support listener, which shows every namespace's routes: use another address or port, and spec.guard or a Prometheus for Skipper's metrics"}
 }
 
 // plain gives all spellings of an address one form.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/ballast-rollouts/ballast/controller/internal/contest"
 	"github.com/ballast-rollouts/ballast/controller/internal/fleet"
+	"github.com/ballast-rollouts/ballast/core"
 	"github.com/ballast-rollouts/ballast/core/compare"
 	"github.com/ballast-rollouts/ballast/core/event"
 	"github.com/ballast-rollouts/ballast/core/hook"
@@ -58,7 +59,7 @@ type Background interface {
 	Now() time.Time
 	WakeAt(time.Time)
 	// Record tells of what a stored status has made true.
-	Record(rollout *v1alpha1.Rollout, events []event.Event)
+	Record(rollout *v1alpha1.Rollout, events []event.Event, notifications []event.Notification)
 
 	// KnowsSkippers reports whether there are Skippers to ask.
 	KnowsSkippers() bool
@@ -94,6 +95,8 @@ type Memory struct {
 	// writes are the recent ones, and split is the one that the routers were last given.
 	writes contest.Ledger
 	split  traffic.Split
+	// unanswered is a decision whose status may have been stored although the write failed.
+	unanswered *core.Decision
 }
 
 // NewMemory returns the memory for a Rollout that this controller has not seen yet. The last one may have written its routes.

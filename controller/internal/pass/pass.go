@@ -94,6 +94,10 @@ func (p Pass) decide(last outcome, live bool) (seen *view, decision core.Decisio
 
 // report stores the status if it has changed, and only then tells of it.
 func (p Pass) report(ctx context.Context, rollout *v1alpha1.Rollout, decision *core.Decision) (stored bool, err error) {
+	if last := p.Memory.unanswered; last != nil && k8s.Equal(&rollout.Status, &last.Status) { // only the reply was lost
+		p.Background.Record(rollout, last.Events, last.Notifications)
+	}
+	p.Memory.unanswered = nil
 	if k8s.Equal(&rollout.Status, &decision.Status) {
 		return false, nil
 	}
@@ -108,9 +112,11 @@ func (p Pass) report(ctx context.Context, rollout *v1alpha1.Rollout, decision *c
 	updated.Status = decision.Status
 	if stored, err = p.Cluster.WriteStatus(ctx, &updated); err == nil {
 		p.Memory.writes.Wrote(write, stored, p.Background.Now())
+	} else if !errors.Is(err, k8s.ErrStale) {
+		p.Memory.unanswered = &core.Decision{Report: decision.Report}
 	}
 	if stored {
-		p.Background.Record(rollout, decision.Events)
+		p.Background.Record(rollout, decision.Events, decision.Notifications)
 	}
 	return stored, err
 }

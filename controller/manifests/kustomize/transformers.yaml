@@ -137,6 +137,9 @@ nameReference:
     path: spec/ingress/tls/secretName
   - group: ballast.dev
     kind: Rollout
+    path: spec/notifications/secretName
+  - group: ballast.dev
+    kind: Rollout
     path: spec/routegroup/tls/secretName
   - group: ballast.dev
     kind: Rollout

@@ -34,27 +34,34 @@ func releases(o *observe.Observed, p *progress.Progress) []v1alpha1.Release {
 		entry.Outcome, entry.Ended = v1alpha1.RolledBack, entry.Started
 		list = Append(list, entry, releasesKept)
 	case begins && (len(list) == 0 || list[len(list)-1].EndedAt != nil):
-		var started v1alpha1.Origin
-		for _, sender := range []v1alpha1.Origin{o.Author(), o.Sender(v1alpha1.VerbRetry)} {
-			if sender.User+sender.Reason != "" {
-				started = sender
-			}
-		}
-		list = Append(list, newRelease(o, o.Latest, started), releasesKept)
+		list = Append(list, newRelease(o, o.Latest, starter(o)), releasesKept)
 	default:
 		return list
 	}
 	return withLastUpdated(list, o, p, false)
 }
 
-func newRelease(o *observe.Observed, r *observe.Revision, started v1alpha1.Origin) v1alpha1.Release {
-	entry := v1alpha1.Release{Revision: r.Number, PodTemplateHash: r.Hash, StartedAt: o.Now.Whole(), Started: started}
-	if source := r.Source(); source != nil {
-		for _, container := range source.Template.Spec.Containers[:min(len(source.Template.Spec.Containers), imagesKept)] {
-			entry.Images = append(entry.Images, wait.Shorten(container.Image, v1alpha1.MaxReasonLength))
+// starter is who has begun the release, if they used one of Ballast's verbs.
+func starter(o *observe.Observed) (started v1alpha1.Origin) {
+	for _, sender := range []v1alpha1.Origin{o.Author(), o.Sender(v1alpha1.VerbRetry)} {
+		if sender.User+sender.Reason != "" {
+			started = sender
 		}
 	}
-	return entry
+	return started
+}
+
+func newRelease(o *observe.Observed, r *observe.Revision, started v1alpha1.Origin) v1alpha1.Release {
+	return v1alpha1.Release{Revision: r.Number, PodTemplateHash: r.Hash, Images: images(r), StartedAt: o.Now.Whole(), Started: started}
+}
+
+func images(r *observe.Revision) (list []string) {
+	if source := r.Source(); source != nil {
+		for _, container := range source.Template.Spec.Containers[:min(len(source.Template.Spec.Containers), imagesKept)] {
+			list = append(list, wait.Shorten(container.Image, v1alpha1.MaxReasonLength))
+		}
+	}
+	return list
 }
 
 // withLastUpdated brings an open entry up to date. A rollback's ends early if it is overtaken.

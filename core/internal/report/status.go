@@ -20,10 +20,11 @@ import (
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
 
-// Report is the status to store, and the events to record once it is stored.
+// Report is the status to store, and the events and notifications to send once it is stored.
 type Report struct {
-	Status v1alpha1.RolloutStatus
-	Events []event.Event
+	Status        v1alpha1.RolloutStatus
+	Events        []event.Event
+	Notifications []event.Notification
 }
 
 // Of reports on a Rollout whose spec has been acted on.
@@ -46,6 +47,7 @@ func Of(o *observe.Observed, d *desired.Desired, moves *safety.Moves, p *progres
 	r.setPhase(o.Rollout, o.Now, phaseOf(o, d, moves, p), cautions(o))
 	r.availability(o, d, moves)
 	r.notSwitched(o, d, p)
+	r.notifications(o, p)
 	return r
 }
 

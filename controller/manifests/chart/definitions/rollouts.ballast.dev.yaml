@@ -801,6 +801,58 @@ spec:
                 format: int32
                 minimum: 0
                 type: integer
+              notifications:
+                description: Notifications lists who is told how releases go, in place
+                  of the controller's --notify. With [] nobody is.
+                items:
+                  description: Receiver is told how releases go.
+                  properties:
+                    events:
+                      description: 'Events are those that it is told of: Started,
+                        Waiting, Promoted, Aborted and RolledBack. The default is
+                        all.'
+                      items:
+                        description: ReleaseEvent is something that a receiver can
+                          be told of.
+                        enum:
+                        - Started
+                        - Waiting
+                        - Promoted
+                        - Aborted
+                        - RolledBack
+                        type: string
+                      maxItems: 5
+                      minItems: 1
+                      type: array
+                      x-kubernetes-list-type: set
+                    secretName:
+                      description: SecretName names a Secret in the Rollout's namespace.
+                        Its key url has the address, and for a webhook signingKey
+                        has the key.
+                      maxLength: 253
+                      type: string
+                      x-kubernetes-validations:
+                      - message: give the name of a Secret in this namespace, and
+                          put the address under its key url
+                        rule: self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$')
+                    type:
+                      description: Type is slack (an incoming webhook), teams (a Workflows
+                        webhook) or webhook (signed JSON).
+                      enum:
+                      - slack
+                      - teams
+                      - webhook
+                      type: string
+                  required:
+                  - secretName
+                  - type
+                  type: object
+                maxItems: 10
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                - secretName
+                x-kubernetes-list-type: map
               paused:
                 description: Paused holds the release where it is and keeps a new
                   template from starting. Scaling and aborting still work.
@@ -7491,6 +7543,11 @@ spec:
                   - weights
                   type: object
                 type: array
+              lastWaitedAt:
+                description: LastWaitedAt is the revision, attempt, step and pause
+                  at which a release last waited for a person, so that receivers are
+                  told once.
+                type: string
               manualTraffic:
                 description: ManualTraffic is true while spec.traffic sets the weights.
                 type: boolean
