@@ -117,7 +117,7 @@ func TestReceiversAreToldOnceAcrossRestartsAndARestore(t *testing.T) {
 	e.must(e.controller.Restart())
 	r.waitForMessage("aborted: ")
 	e.cli("rollback shop --to-revision=1")
-	hook.expect("Promoted", "Aborted", `RolledBack.*"version":"v1"`)
+	hook.expect("Promoted", "Aborted", "RolledBack.*shop:v1")
 	teams.expect(waiting, waiting, `is aborted.*"TextRun","text":"by request[^"]*u003c!channel`, "rolled back to revision 1")
 	slack.expect(started, waiting, "is promoted", started, waiting, `is aborted.*"plain_text","text":"Status: by request[^"]*lt;!channel`, "rolled back to revision 1")
 }

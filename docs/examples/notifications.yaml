@@ -7,7 +7,7 @@ spec:
   replicas: 4
   selector: {matchLabels: {app: shop}}
   template:
-    metadata: {labels: {app: shop, app.kubernetes.io/version: v1}}
+    metadata: {labels: {app: shop}}
     spec:
       containers: [{name: app, image: "shop:v1", ports: [{containerPort: 8080}]}]
   ingress: {hosts: [shop.example.org], backendPort: 8080}
