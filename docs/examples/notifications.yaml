@@ -17,6 +17,7 @@ spec:
   - {type: webhook, secretName: release-log, events: [Promoted, Aborted, RolledBack]}
   strategy:
     canary:
+      minPodsPerReplicaSet: 2
       steps:
       - setWeight: 25
       - pause: {}
