@@ -137,6 +137,7 @@ func (c *controller) lead(ctx, allowed context.Context, restConfig *rest.Config)
 	running.Go(func() { c.analyses.Run(ctx) })
 	running.Go(func() { c.confirmer.Run(ctx) })
 	running.Go(func() { c.guard.Run(ctx) })
+	running.Go(func() { c.reportFreezes(ctx) })
 	for range c.Workers {
 		running.Go(func() {
 			for ctx.Err() == nil && c.work(allowed) {

@@ -19,6 +19,7 @@ const (
 var holds = map[string]struct{ begin, end func(cluster) }{
 	"paused":           {func(c cluster) { c.apply("paused: true") }, func(c cluster) { c.apply("paused: false") }},
 	"missing template": {func(c cluster) { c.Delete(kinds.AnalysisTemplate, "once") }, func(c cluster) { c.putTemplates() }},
+	"frozen":           {func(c cluster) { c.freeze("all", "{}") }, func(c cluster) { c.Delete(kinds.Freeze, "all") }},
 	"missing Service": {
 		func(c cluster) { c.apply("strategy: {canary: {canaryService: typo}}") },
 		func(c cluster) { c.apply("strategy: {canary: {canaryService: canary}}") },

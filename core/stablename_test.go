@@ -1,6 +1,7 @@
 package core_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -137,6 +138,18 @@ func TestAStableNameThatCannotWorkIsRefused(t *testing.T) {
 	} {
 		if problems := spec.Validate(shop(t, withStableName, piece), spec.Options{}); problems == nil || !strings.Contains(problems.ToAggregate().Error(), want) {
 			t.Errorf("%s: got %v, want %q", piece, problems, want)
+		}
+	}
+}
+
+func TestTheOldPortOfAnEarlierStableNameFollowsTheNewRevision(t *testing.T) {
+	const ports = "{ingress: {hosts: [shop.example.org], backendPort: %d}, service: {stableName: %s, ports: [{port: %[1]d, targetPort: %[3]d}]}}"
+	c := running(t, fmt.Sprintf(ports, 80, "inside", 8080))
+	c.apply(fmt.Sprintf(ports, 81, "renamed", 9090), "template: {spec: {containers: [{name: app, image: v2, ports: [{name: http, containerPort: 9090}]}]}}")
+	c.expectCallers("inside", "v2")
+	for _, port := range c.Get(kinds.Service, "inside").(*corev1.Service).Spec.Ports {
+		if port.TargetPort.IntVal != 9090 {
+			t.Errorf("port %d leads to %s", port.Port, port.TargetPort.String())
 		}
 	}
 }

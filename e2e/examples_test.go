@@ -63,6 +63,8 @@ func newEnvFor(t *testing.T, name string) (e *env, example string) {
 	case "configuration.yaml":
 		allowAdoptingSecrets(e, "ballast-system")
 		e.startController(configurationFlags...)
+	case "freeze.yaml":
+		example = e.ownFreezes(example)
 	case "take-over.yaml":
 		e.apply(fmt.Sprintf(oldPods, "app: shop"))
 		example = strings.Replace(example, "serviceName: shop", "serviceName: old", 1)

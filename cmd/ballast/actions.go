@@ -28,6 +28,7 @@ func registerActions(app *kingpin.Application, g *globals) {
 	}{
 		{"abort", "Return all requests to the stable revision.", onRelease, (*command.Cluster).Abort},
 		{"retry", "Start an aborted release again.", onRelease, (*command.Cluster).Retry},
+		{"pass-freeze", "Let one release through the Freezes that hold it. It needs --reason.", onRelease, (*command.Cluster).PassFreeze},
 		{"pause", "Hold a release where it is, and keep a new one from starting.", onSpec, (*command.Cluster).Pause},
 		{"resume", "Take back a pause.", onSpec, (*command.Cluster).Resume},
 		{"restart", "Replace all pods.", onSpec, (*command.Cluster).Restart},

@@ -47,6 +47,8 @@ func (j *releaseJudge) judge(r *v1alpha1.Rollout, observed bool) (line string, e
 		return "", replaced, fmt.Errorf("the release of revision %s was replaced by that of %s before it ended", j.release, status.CurrentPodHash)
 	case status.Command != nil:
 		return "Progressing: waiting for the controller to act on the command " + string(status.Command.Verb), "", nil
+	case j.release == "" && status.Freeze != nil && status.Freeze.TemplateWaits && status.Phase == v1alpha1.Paused:
+		return "Paused: " + status.Message, "", nil // the rest of status is about the release before
 	case status.Abort && status.RolledBackFrom != "":
 		return "", rolledBack, fmt.Errorf("rollout %s was rolled back %s", r.Name, status.AbortMessage)
 	case status.Abort:
@@ -76,10 +78,10 @@ func heldByTraffic(r *v1alpha1.Rollout) bool {
 	return condition != nil && condition.Reason == v1alpha1.ReasonHeldByTraffic
 }
 
-// atPauseStep is false for a pause by hand or for want of data, and while the revision lacks its weight: a pipeline would promote what it has not tested.
+// atPauseStep is false for a pause by hand, by a Freeze or for want of data, and while the revision lacks its weight: a pipeline would promote what it has not tested.
 func atPauseStep(r *v1alpha1.Rollout) bool {
 	status := r.Status
-	return status.Phase == v1alpha1.Paused && !r.Spec.Paused && !status.ManualTraffic && status.WithoutWeightSince == nil &&
+	return status.Phase == v1alpha1.Paused && !r.Spec.Paused && status.Freeze == nil && !status.ManualTraffic && status.WithoutWeightSince == nil &&
 		len(status.PauseConditions) > 0 && (status.PauseReason == v1alpha1.CanaryPauseStep || status.PauseReason == v1alpha1.BlueGreenPause)
 }
 

@@ -60,6 +60,11 @@ func (c *Client) ClusterAnalysisTemplates() *gentype.ClientWithList[*v1alpha1.Cl
 	return resource[v1alpha1.ClusterAnalysisTemplate, v1alpha1.ClusterAnalysisTemplateList](c, "clusteranalysistemplates", "")
 }
 
+// Freezes returns the Freezes.
+func (c *Client) Freezes() *gentype.ClientWithList[*v1alpha1.Freeze, *v1alpha1.FreezeList] {
+	return resource[v1alpha1.Freeze, v1alpha1.FreezeList](c, "freezes", "")
+}
+
 type objectPointer[T any] interface {
 	*T
 	runtime.Object

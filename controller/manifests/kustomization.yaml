@@ -5,6 +5,7 @@ resources:
 - crds/ballast.dev_analysisruns.yaml
 - crds/ballast.dev_analysistemplates.yaml
 - crds/ballast.dev_clusteranalysistemplates.yaml
+- crds/ballast.dev_freezes.yaml
 - crds/ballast.dev_rollouts.yaml
 - namespace.yaml
 - users.yaml

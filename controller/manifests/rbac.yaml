@@ -18,6 +18,9 @@ rules:
   resources: [rollouts/status, rollouts/finalizers, analysisruns/status, analysisruns/finalizers]
   verbs: [update]
 - apiGroups: [ballast.dev]
+  resources: [freezes/status]
+  verbs: [update]
+- apiGroups: [ballast.dev]
   resources: [analysistemplates]
   verbs: [get, list, watch]
 
@@ -99,8 +102,12 @@ metadata:
   name: ballast-cluster-templates
 rules:
 - apiGroups: [ballast.dev]
-  resources: [clusteranalysistemplates]
+  resources: [clusteranalysistemplates, freezes]
   verbs: [get, list, watch]
+# A Freeze may select by their labels.
+- apiGroups: [""]
+  resources: [namespaces]
+  verbs: [list, watch]
 - apiGroups: [networking.k8s.io]
   resources: [ingressclasses]
   verbs: [list, watch]

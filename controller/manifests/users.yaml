@@ -7,7 +7,7 @@ metadata:
     rbac.authorization.k8s.io/aggregate-to-view: "true"
 rules:
 - apiGroups: [ballast.dev]
-  resources: [rollouts, rollouts/status, rollouts/scale, analysisruns, analysistemplates, clusteranalysistemplates]
+  resources: [rollouts, rollouts/status, rollouts/scale, analysisruns, analysistemplates, clusteranalysistemplates, freezes]
   verbs: [get, list, watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1

@@ -28,6 +28,9 @@ func (s *simulation) setImage(image string) {
 	s.say("image %s", image)
 	if s.Rollout().Spec.WorkloadRef == nil {
 		s.Edit(func(r *v1alpha1.Rollout) {
+			if s.follows {
+				r.Spec.Template.Labels[v1alpha1.VersionLabel] = image
+			}
 			if r.Spec.Template.Spec.Containers[0].Image = image; s.habits != (habits{}) {
 				s.fit(&r.Spec)
 			}

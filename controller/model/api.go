@@ -99,6 +99,24 @@ func (a *api) ClusterNamed(kind *k8s.Kind, name string) (k8s.Object, error) {
 	return a.Named(kind, name)
 }
 
+func (a *api) OtherRollout(name string) (*v1alpha1.Rollout, error) {
+	object, err := a.Named(kinds.Rollout, name)
+	rollout, _ := object.(*v1alpha1.Rollout)
+	return rollout, err
+}
+
+func (a *api) Namespace() (k8s.Object, error) {
+	return a.Named(kinds.Namespace, a.c.Rollout().Namespace)
+}
+
+func (a *api) Freezes() ([]*v1alpha1.Freeze, error) {
+	if a.c.FreezesProblem != nil {
+		return nil, a.c.FreezesProblem
+	}
+	freezes, err := a.Selected(kinds.Freeze, nil)
+	return k8s.Typed[*v1alpha1.Freeze](freezes), err
+}
+
 // RoutesOn returns those that have been Put, whatever their hosts.
 func (a *api) RoutesOn([]string, bool) (objects []*rank.Object, everywhere bool, err error) {
 	for _, object := range a.ofRollout(ingress.Kind, "") {

@@ -30,6 +30,8 @@ func (s *simulation) send(verb v1alpha1.Verb) {
 			targets = append(targets, pick(s.rand, sets...).Labels[v1alpha1.HashLabel])
 		}
 		command.Position, command.To = "", pick(s.rand, targets...)
+	case v1alpha1.VerbPassFreeze:
+		command.Reason = pick(s.rand, "a fix", "a fix", "a fix", "")
 	case v1alpha1.VerbPromote:
 		command.Position, command.Expires = status.Position(), &metav1.Time{Time: s.Now.Add(2 * time.Second)}
 	}

@@ -87,6 +87,9 @@ func (s *simulation) newCluster() {
 	if s.takesOver = s.router.isSkipper() && deployment == nil && !s.changesProtocol && len(spec.UserServices(&rollout.Spec)) == 0 && s.chance(0.15); s.takesOver {
 		rollout.Spec.TakeOver = liveService()
 	}
+	if s.frosty, s.follows = s.chance(0.2), deployment == nil && s.chance(0.15); s.follows {
+		rollout.Spec.Follows, rollout.Spec.Template.Labels[v1alpha1.VersionLabel] = []v1alpha1.Leader{{Name: leaderName}}, "v0"
+	}
 	s.Cluster = New(rollout, spec.Options{ClusterDomains: pick(s.rand, nil, nil, nil, []string{"example.org"})})
 	if s.takesOver {
 		s.PutOldPods(podLabels, pick[int32](s.rand, 1, 3))
@@ -100,6 +103,9 @@ func (s *simulation) newCluster() {
 	s.SetLoad(pick[int32](s.rand, 0, 3, 8))
 	s.PutUserObjects(podLabels)
 	s.putTemplates()
+	if s.follows {
+		s.putLeader("v0", "", 0, false)
+	}
 	s.deliverAll()
 	s.log = append(s.log, func() string {
 		return fmt.Sprintf("verifies: %t, load: %d, %s", s.Verifies, s.load, k8s.JSON(rollout.Spec))

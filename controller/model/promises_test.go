@@ -99,10 +99,14 @@ func (p *promises) noteDecision(seen *snapshot.Snapshot, decision *core.Decision
 		p.basis = seen
 	}
 	p.seen, p.aborting = seen, decision.Status.Abort
-	if seen.Rollout.Status.CurrentPodHash != "" {
+	if decision.Status.Command != nil { // as for written: it has yet to be acted on
+		p.decided = nil
+	} else if seen.Rollout.Status.CurrentPodHash != "" {
 		p.decided = decision.Status.DeepCopy()
 	}
 	p.checkHold(seen, decision)
+	p.checkFreezes(seen, decision)
+	p.checkFollows(seen, decision)
 	p.checkCommandComesFirst(seen, decision)
 	p.checkWayBack(seen, decision)
 	p.excuseWayBack(decision)

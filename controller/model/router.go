@@ -57,7 +57,7 @@ func (c *Cluster) forgetRoutes(kind *k8s.Kind, before, after k8s.Object) {
 	switch kind {
 	case kinds.Pod, kinds.ReplicaSet, kinds.EndpointSlice, kinds.Autoscaler, kinds.AnalysisRun:
 	case kinds.Rollout:
-		if before == nil || before.GetGeneration() != after.GetGeneration() || after.(*v1alpha1.Rollout).Spec.ExternalIngress != nil {
+		if before == nil || after == nil || before.GetGeneration() != after.GetGeneration() || after.(*v1alpha1.Rollout).Spec.ExternalIngress != nil {
 			c.routes = nil
 		}
 	default:

@@ -82,7 +82,9 @@ type simulation struct {
 	log    []func() string
 
 	takesOver bool
-	images    int
+	// frosty histories have Freezes, and in those that follow there is a leader.
+	frosty, follows bool
+	images          int
 	// trouble is the chance of each fault. Some histories have none, so that every lost request is the controller's.
 	trouble        float64
 	routerDownTill time.Time
@@ -195,6 +197,12 @@ func (s *simulation) runChaos() {
 		if s.chance(restlessness) {
 			s.userAction()
 		}
+		if s.frosty && s.chance(0.15) {
+			s.changeFreezes()
+		}
+		if s.follows && s.chance(0.3) {
+			s.moveLeader()
+		}
 		if s.chance(s.trouble / 3) {
 			s.fault()
 		}
@@ -219,6 +227,7 @@ func (s *simulation) converge() {
 	s.fate, s.StartDelay, s.HookFails, s.ListingDelay, s.MetricsProblem = nil, nil, nil, nil, ""
 	clear(s.listedAt)
 	s.putTemplates()
+	s.thaw()
 	if s.Get(kinds.Deployment, "old") != nil && s.Get(kinds.Service, "live") == nil {
 		s.PutOldPods(podLabels, 3)
 	}
@@ -248,6 +257,7 @@ func (s *simulation) converge() {
 		next = earliest(next, s.nextMeasurement())
 		switch status := s.Rollout().Status; {
 		case s.serial != serial:
+		case s.follows && s.finishLeader():
 		case len(status.PauseConditions) > 0 && s.guardsTesters():
 			s.failTesters()
 		case len(status.PauseConditions) > 0:

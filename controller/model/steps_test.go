@@ -36,6 +36,9 @@ func (p *promises) checkRollout(before, after *v1alpha1.Rollout) {
 		old.StableRS == "" || old.StableRS == old.CurrentPodHash || old.CurrentStepIndex == nil {
 		return
 	}
+	if lostItsOldPods(p.seen, &updated) {
+		return
+	}
 	from, to := int(*old.CurrentStepIndex), int(*updated.CurrentStepIndex)
 	require(to >= from, "P6: the release goes back from step %d to %d", from, to)
 	promoted := old.ControllerPause && len(old.PauseConditions) == 0
@@ -104,7 +107,7 @@ func (p *promises) checkPassed(index int, step spec.Step, promoted bool, status 
 func isHeld(status *v1alpha1.RolloutStatus) bool {
 	return strings.HasPrefix(status.Message, "invalid spec") || strings.HasPrefix(status.Message, "paused by spec.paused") ||
 		strings.HasPrefix(status.Message, "trying the change") || strings.HasPrefix(status.Message, "the guard cannot work") ||
-		strings.HasPrefix(status.Message, "the release's checks have no pod")
+		strings.HasPrefix(status.Message, "the release's checks have no pod") || strings.HasPrefix(status.Message, "frozen") || strings.HasPrefix(status.Message, "the release is held")
 }
 
 // checkHold expects a held release to give the new code nothing: no weight, experiment or route that it had not been granted.

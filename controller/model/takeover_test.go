@@ -6,6 +6,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/ballast-rollouts/ballast/core/kinds"
+	"github.com/ballast-rollouts/ballast/core/snapshot"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
 
@@ -45,4 +46,10 @@ func (s *simulation) finishTakeOver() {
 	s.checkMoment()
 	s.converge()
 	require(s.Get(kinds.Service, "shop-"+v1alpha1.TakenOver) == nil, "P2: the Service for the old pods is never removed")
+}
+
+// lostItsOldPods reports whether a decision has made the revision with all requests stable, since takeOver is gone and so are its pods.
+func lostItsOldPods(seen *snapshot.Snapshot, status *v1alpha1.RolloutStatus) bool {
+	return seen.Rollout.Status.StableRS == v1alpha1.TakenOver && status.StableRS != v1alpha1.TakenOver && seen.Rollout.Spec.TakeOver == nil &&
+		entryOf(status, v1alpha1.TakenOver).ReadyReplicas == 0 && entryOf(status, status.StableRS).Weight == 100
 }

@@ -23,6 +23,7 @@ var (
 	AnalysisRun             = kind("AnalysisRun", "analysisruns", v1alpha1.GroupVersion, v1alpha1.AddToScheme)
 	AnalysisTemplate        = kind("AnalysisTemplate", "analysistemplates", v1alpha1.GroupVersion, v1alpha1.AddToScheme)
 	ClusterAnalysisTemplate = kind("ClusterAnalysisTemplate", "clusteranalysistemplates", v1alpha1.GroupVersion, v1alpha1.AddToScheme)
+	Freeze                  = kind("Freeze", "freezes", v1alpha1.GroupVersion, v1alpha1.AddToScheme)
 )
 
 // The kinds of children, and of the user's objects that a spec may name.
@@ -34,6 +35,7 @@ var (
 	PodTemplate      = kind("PodTemplate", "podtemplates", corev1.SchemeGroupVersion, corev1.AddToScheme)
 	ConfigMap        = kind("ConfigMap", "configmaps", corev1.SchemeGroupVersion, corev1.AddToScheme)
 	Secret           = kind("Secret", "secrets", corev1.SchemeGroupVersion, corev1.AddToScheme)
+	Namespace        = kind("Namespace", "namespaces", corev1.SchemeGroupVersion, corev1.AddToScheme)
 	EndpointSlice    = kind("EndpointSlice", "endpointslices", discoveryv1.SchemeGroupVersion, discoveryv1.AddToScheme)
 	Autoscaler       = kind("HorizontalPodAutoscaler", "horizontalpodautoscalers", autoscalingv2.SchemeGroupVersion, autoscalingv2.AddToScheme)
 	DisruptionBudget = kind("PodDisruptionBudget", "poddisruptionbudgets", policyv1.SchemeGroupVersion, policyv1.AddToScheme)

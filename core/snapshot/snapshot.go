@@ -15,6 +15,7 @@ import (
 
 	"github.com/ballast-rollouts/ballast/core/analysis"
 	"github.com/ballast-rollouts/ballast/core/compare"
+	"github.com/ballast-rollouts/ballast/core/freeze"
 	"github.com/ballast-rollouts/ballast/core/hook"
 	"github.com/ballast-rollouts/ballast/core/kinds"
 	"github.com/ballast-rollouts/ballast/core/names"
@@ -59,6 +60,10 @@ type Snapshot struct {
 	Named map[spec.Reference]k8s.Object
 
 	TakenOver TakenOver
+	// Freezes are those that select the Rollout, in force or not. They are only there if NeedsFreezes says so.
+	Freezes []freeze.Rule
+	// Leaders has the Rollouts in spec.follows by name, and theirs in turn. A missing one is nil.
+	Leaders map[string]*v1alpha1.Rollout
 
 	Route Route
 	// Hook is the latest answer to a decision's hook call.
@@ -134,6 +139,14 @@ func (s *Snapshot) NeedsPods() bool {
 	rules := spec.RulesOf(s.Rollout, s.Options)
 	return rules.HasRoleMetadata() || rules.CapsPods() || s.RestartPending() ||
 		slices.ContainsFunc(s.ReplicaSets, func(set *appsv1.ReplicaSet) bool { return set.Annotations[names.RolesAnnotation] != "" })
+}
+
+// NeedsFreezes is false where no release can be under way or begin, so that a Freeze wakes only the Rollouts that it may hold.
+func (s *Snapshot) NeedsFreezes() bool {
+	applied := s.Applied()
+	status := &applied.Status
+	atRest := status.Phase == v1alpha1.Healthy && status.StableRS == status.CurrentPodHash && status.ObservedGeneration == applied.Generation
+	return !atRest || applied.Spec.WorkloadRef != nil || applied.Spec.Traffic != nil
 }
 
 // RestartPending reports whether spec.restartAt has yet to be carried out.

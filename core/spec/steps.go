@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 
@@ -219,6 +220,21 @@ func HookSteps(hooks []v1alpha1.Webhook, when v1alpha1.HookType, batch int32) []
 		}
 	}
 	return steps
+}
+
+// LeaveHeaderRoutes reports whether a header route stands after some steps.
+func LeaveHeaderRoutes(steps []Step) bool {
+	standing := sets.New[string]()
+	for _, step := range steps {
+		switch {
+		case step.Kind != RouteStep:
+		case step.Route.Header != nil && len(step.Route.Header.Match) > 0:
+			standing.Insert(step.Route.Name())
+		default:
+			standing.Delete(step.Route.Name())
+		}
+	}
+	return len(standing) > 0
 }
 
 // StepsHash changes when an index would no longer mean the same. It leaves out what a user edits to

@@ -45,6 +45,7 @@ func validateSettings(rollout *v1alpha1.Rollout, options Options) field.ErrorLis
 	v.revisionSettings()
 	v.stableName(rollout.Name)
 	v.configuration()
+	v.follows(rollout.Name)
 	v.strategySettings()
 	v.routers(rollout, options)
 	v.add(validateGuard(v.spec)...)
@@ -82,6 +83,9 @@ func ValidateTemplate(spec *v1alpha1.RolloutSpec, template *corev1.PodTemplateSp
 		case !selector.Matches(labels.Set(template.Labels)):
 			errs = append(errs, field.Invalid(at, selector.String(), "it does not match the template's labels: add them there, or correct the selector"))
 		}
+	}
+	if len(spec.Follows) > 0 && template.Labels[v1alpha1.VersionLabel] == "" {
+		errs = append(errs, field.Required(path.Child("metadata", "labels").Key(v1alpha1.VersionLabel), "spec.follows finds the leader's release by this label: add it here and there"))
 	}
 	if len(template.Spec.Containers) == 0 {
 		errs = append(errs, field.Required(path.Child("spec", "containers"), "add a container"))
@@ -179,6 +183,14 @@ func (v *specCheck) configuration() {
 	}
 	if ref := v.spec.WorkloadRef; ref != nil {
 		v.name(ref.Name, specPath.Child("workloadRef", "name"))
+	}
+}
+
+func (v *specCheck) follows(own string) {
+	for i, leader := range v.spec.Follows {
+		path := specPath.Child("follows").Index(i).Child("name")
+		v.name(leader.Name, path)
+		v.forbid(leader.Name == own, path, "a Rollout cannot follow itself: name another")
 	}
 }
 

@@ -19,6 +19,7 @@ const (
 	VerbAbort       Verb = "abort"
 	VerbRetry       Verb = "retry"
 	VerbRollback    Verb = "rollback"
+	VerbPassFreeze  Verb = "pass-freeze"
 )
 
 // GoesBack reports whether the verb withdraws a revision, and so must wait for nothing.
@@ -44,7 +45,7 @@ type Command struct {
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=64
 	ID string `json:"id"`
-	// Verb is promote, promote-full, abort, retry or rollback. status.commands also has those that edit the spec.
+	// Verb is promote, promote-full, abort, retry, rollback or pass-freeze. status.commands also has those that edit the spec.
 	// +kubebuilder:validation:MaxLength=32
 	Verb Verb `json:"verb"`
 	// User is who sent it.
@@ -58,7 +59,7 @@ type Command struct {
 	// +kubebuilder:validation:MaxLength=128
 	Position string `json:"position,omitempty"`
 	// To is the hash of the revision that a rollback returns to; by default, the one that a plain `ballast rollback` means.
-	// For set-image and undo, it identifies the template.
+	// For set-image, undo and pass-freeze, it identifies the template.
 	// +kubebuilder:validation:MaxLength=64
 	To string `json:"to,omitempty"`
 	// Expires is when it is too late to take it up.

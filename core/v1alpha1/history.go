@@ -15,11 +15,12 @@ const (
 	ByAnalysis Agent = "analysis"
 	ByFailover Agent = "failover"
 	ByDeadline Agent = "deadline"
+	ByLeader   Agent = "leader"
 )
 
 // Origin says who or what has made a change, and why.
 type Origin struct {
-	// By is person, step, guard, analysis, failover or deadline.
+	// By is person, step, guard, analysis, failover, deadline or leader.
 	By Agent `json:"by,omitempty"`
 	// User is the person's name, if they used one of Ballast's verbs.
 	User string `json:"user,omitempty"`
@@ -83,6 +84,8 @@ type Release struct {
 	Revision int64 `json:"revision"`
 	// PodTemplateHash is its hash.
 	PodTemplateHash string `json:"podTemplateHash"`
+	// Version is its pods' app.kubernetes.io/version label.
+	Version string `json:"version,omitempty"`
 	// Images are those of its first ten containers.
 	// +listType=atomic
 	Images []string `json:"images,omitempty"`
@@ -92,6 +95,8 @@ type Release struct {
 	StartedAt metav1.Time `json:"startedAt"`
 	// Started says who began it, if they used one of Ballast's verbs.
 	Started Origin `json:"started,omitempty,omitzero"`
+	// PassedFreeze says who let it through a Freeze, and why.
+	PassedFreeze Origin `json:"passedFreeze,omitempty,omitzero"`
 	// Outcome is Promoted, Aborted, Replaced or RolledBack, and is absent while the release is under way.
 	Outcome Outcome `json:"outcome,omitempty"`
 	// EndedAt is when it got that outcome. For a rollback it is when all requests had returned.

@@ -22,6 +22,7 @@ func AddToScheme(scheme *runtime.Scheme) error {
 		&AnalysisTemplate{}, &AnalysisTemplateList{},
 		&ClusterAnalysisTemplate{}, &ClusterAnalysisTemplateList{},
 		&AnalysisRun{}, &AnalysisRunList{},
+		&Freeze{}, &FreezeList{},
 	)
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil

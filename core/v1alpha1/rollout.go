@@ -147,6 +147,12 @@ type RolloutSpec struct {
 	ProgressDeadlineAbort bool `json:"progressDeadlineAbort,omitempty"`
 	// RestartAt replaces, from that time on, all pods created before it.
 	RestartAt *metav1.Time `json:"restartAt,omitempty"`
+	// Follows names Rollouts of this namespace. A release never gets ahead of theirs of the same
+	// app.kubernetes.io/version, and is aborted when one of them is.
+	// +kubebuilder:validation:MaxItems=10
+	// +listType=map
+	// +listMapKey=name
+	Follows []Leader `json:"follows,omitempty"`
 
 	// Guard compares a new revision's errors and latency with stable's, and aborts a release that is worse.
 	Guard *Guard `json:"guard,omitempty"`
@@ -160,6 +166,14 @@ type RolloutSpec struct {
 	// +listMapKey=secretName
 	// +kubebuilder:validation:MaxItems=10
 	Notifications []Receiver `json:"notifications,omitzero"`
+}
+
+// Leader is a Rollout that another follows.
+type Leader struct {
+	// Name of the Rollout.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=253
+	Name string `json:"name"`
 }
 
 // RollbackWindow lets a return to a recent revision skip the steps.

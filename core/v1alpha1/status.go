@@ -33,6 +33,9 @@ const (
 // ReasonHeldByTraffic is the reason of the condition Paused while spec.traffic keeps requests from the latest revision.
 const ReasonHeldByTraffic = "HeldByTraffic"
 
+// ReasonBehindLeader is the reason of the condition Paused while a release waits for a Rollout in spec.follows.
+const ReasonBehindLeader = "BehindLeader"
+
 // RolloutStatus is where the release stands.
 type RolloutStatus struct {
 	// ObservedGeneration is the generation of the spec that this status describes.
@@ -85,6 +88,10 @@ type RolloutStatus struct {
 	Command *Command `json:"command,omitempty"`
 	// Origin says who or what has asked for the desired weights.
 	Origin Origin `json:"origin,omitempty,omitzero"`
+	// Freeze is the one that holds the release.
+	Freeze *RolloutFreeze `json:"freeze,omitempty"`
+	// FreezePass is there from a pass-freeze until its release is over.
+	FreezePass *FreezePass `json:"freezePass,omitempty"`
 
 	// DesiredReplicas is how many pods all requests need: spec.replicas, or what the autoscalers have chosen.
 	DesiredReplicas *int32 `json:"desiredReplicas,omitempty"`

@@ -1,6 +1,7 @@
 package kube
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -10,11 +11,11 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/ballast-rollouts/ballast/core/kinds"
 	"github.com/ballast-rollouts/ballast/core/names"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
@@ -82,7 +83,7 @@ func (r *Reader) subscribe(scope scope, group types.NamespacedName, needed bool)
 	w := r.cluster.watchOf(scope, needed)
 	if !w.failed() {
 		w.mu.Lock()
-		w.readers[group] = append(slices.Clip(w.readers[group]), r)
+		w.readers[group] = append(w.readers[group], r)
 		w.mu.Unlock()
 		r.subscriptions = append(r.subscriptions, subscription{w, group, true})
 	}
@@ -95,10 +96,10 @@ func (r *Reader) unsubscribe(s subscription) {
 	w := s.watch
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.readers[s.group] = slices.DeleteFunc(slices.Clone(w.readers[s.group]), func(other *Reader) bool { return other == r }); len(w.readers[s.group]) == 0 {
+	if w.readers[s.group] = slices.DeleteFunc(w.readers[s.group], func(other *Reader) bool { return other == r }); len(w.readers[s.group]) == 0 {
 		delete(w.readers, s.group)
 	}
-	if len(w.readers) == 0 && !w.shared() && !w.routes && r.cluster.watches[w.scope] == w {
+	if len(w.readers) == 0 && !w.lasting() && r.cluster.watches[w.scope] == w {
 		w.stop()
 		delete(r.cluster.watches, w.scope)
 	}
@@ -195,12 +196,23 @@ func (v *View) ClusterNamed(kind *k8s.Kind, name string) (k8s.Object, error) {
 }
 
 func (v *View) named(kind *k8s.Kind, namespace, name string) (k8s.Object, error) {
-	one := scope{kind: kind, namespace: namespace, fields: fields.OneTermEqualSelector("metadata.name", name).String()}
+	one := oneObject(kind, namespace, name)
 	objects, err := v.read(one, one, "", true)
-	if len(objects) == 0 {
-		return nil, err
-	}
-	return objects[0], err
+	return cmp.Or(objects...), err
+}
+
+// OtherRollout returns one in the owner's namespace, or nil.
+func (v *View) OtherRollout(name string) (*v1alpha1.Rollout, error) {
+	objects, err := v.read(v.owners.watch.scope, oneObject(kinds.Rollout, v.owner.GetNamespace(), name), name, true)
+	rollout, _ := cmp.Or(objects...).(*v1alpha1.Rollout)
+	return rollout, err
+}
+
+// Namespace returns the owner's, or nil. One watch has them all.
+func (v *View) Namespace() (k8s.Object, error) {
+	name := v.owner.GetNamespace()
+	objects, err := v.read(scope{kind: kinds.Namespace}, oneObject(kinds.Namespace, "", name), name, true)
+	return cmp.Or(objects...), err
 }
 
 // Selected returns the objects in the owner's namespace that have some labels.
@@ -276,7 +288,7 @@ func (v *View) watchesOf(ref objectRef) []*watch {
 	for _, scope := range []scope{
 		{kind: ref.kind, namespace: c.namespace},
 		{kind: ref.kind, namespace: c.namespace, labels: v1alpha1.RolloutLabel},
-		{kind: ref.kind, namespace: ref.Namespace, fields: fields.OneTermEqualSelector("metadata.name", ref.Name).String()},
+		oneObject(ref.kind, ref.Namespace, ref.Name),
 	} {
 		if w := c.watches[scope]; w != nil {
 			watches = append(watches, w)

@@ -23,6 +23,7 @@ import (
 	apiwatch "k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/tools/cache"
 
+	"github.com/ballast-rollouts/ballast/core/kinds"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
@@ -36,7 +37,16 @@ type scope struct {
 	routes bool
 }
 
-// shared reports whether the scope is the children of all Rollouts. Other scopes end with their last reader.
+func oneObject(kind *k8s.Kind, namespace, name string) scope {
+	return scope{kind: kind, namespace: namespace, fields: fields.OneTermEqualSelector("metadata.name", name).String()}
+}
+
+// lasting reports whether the scope serves all Rollouts. Other scopes end with their last reader.
+func (s scope) lasting() bool {
+	return s.shared() || s.routes || s.kind == kinds.Rollout || s.kind == kinds.Freeze || s.kind == kinds.Namespace
+}
+
+// shared reports whether the scope is the children of all Rollouts.
 func (s scope) shared() bool {
 	return s.labels == v1alpha1.RolloutLabel
 }
@@ -79,6 +89,8 @@ func (c *Cluster) watchOf(scope scope, needed bool) *watch {
 		groupOf := func(k8s.Object) string { return "" }
 		if scope.shared() {
 			groupOf = func(object k8s.Object) string { return object.GetLabels()[v1alpha1.RolloutLabel] }
+		} else if scope.kind == kinds.Namespace {
+			groupOf = k8s.Object.GetName
 		}
 		w = c.startWatch(scope, groupOf, nil)
 	}
@@ -225,7 +237,7 @@ func (c *Cluster) Selected(ctx context.Context, kind *k8s.Kind, namespace string
 
 // Named is like Selected, for one object. It returns nil if there is none.
 func (c *Cluster) Named(ctx context.Context, kind *k8s.Kind, name types.NamespacedName) (k8s.Object, error) {
-	objects, err := c.read(ctx, scope{kind: kind, namespace: name.Namespace, fields: fields.OneTermEqualSelector("metadata.name", name.Name).String()})
+	objects, err := c.read(ctx, oneObject(kind, name.Namespace, name.Name))
 	return cmp.Or(objects...), err
 }
 

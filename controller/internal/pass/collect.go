@@ -40,7 +40,7 @@ func (p Pass) collect(s *snapshot.Snapshot, last outcome) (*view, error) {
 	if len(s.Invalid) > 0 && spec.Accept(s.Rollout, p.Options, s.Invalid) == nil && s.Rollout.DeletionTimestamp == nil {
 		return &view{Snapshot: s}, nil
 	}
-	if err := errors.Join(p.collectNamed(s), p.collectTakenOver(s), p.collectAnalysis(s), p.collectDependents(s)); err != nil {
+	if err := errors.Join(p.collectNamed(s), p.collectTakenOver(s), p.collectAnalysis(s), p.collectDependents(s), p.collectFreezes(s), p.collectLeaders(s)); err != nil {
 		return nil, err
 	}
 	p.collectPodProblems(s)

@@ -36,6 +36,10 @@ type Cluster interface {
 	// Named returns an object in its namespace, and ClusterNamed one that has no namespace, or nil.
 	Named(kind *k8s.Kind, name string) (k8s.Object, error)
 	ClusterNamed(kind *k8s.Kind, name string) (k8s.Object, error)
+	// OtherRollout returns one in its namespace, and Namespace that itself, or nil.
+	OtherRollout(name string) (*v1alpha1.Rollout, error)
+	Namespace() (k8s.Object, error)
+	Freezes() ([]*v1alpha1.Freeze, error)
 	// RoutesOn returns everyone's Ingresses and RouteGroups that have one of some hosts, or a route for all. everywhere is
 	// false if only one namespace can be seen. retry asks again for a kind that was missing.
 	RoutesOn(hosts []string, retry bool) (objects []*rank.Object, everywhere bool, err error)

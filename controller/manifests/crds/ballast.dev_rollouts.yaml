@@ -611,6 +611,26 @@ spec:
                 required:
                 - backendPort
                 type: object
+              follows:
+                description: |-
+                  Follows names Rollouts of this namespace. A release never gets ahead of theirs of the same
+                  app.kubernetes.io/version, and is aborted when one of them is.
+                items:
+                  description: Leader is a Rollout that another follows.
+                  properties:
+                    name:
+                      description: Name of the Rollout.
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                  required:
+                  - name
+                  type: object
+                maxItems: 10
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
               guard:
                 description: Guard compares a new revision's errors and latency with
                   stable's, and aborts a release that is worse.
@@ -7203,7 +7223,7 @@ spec:
                   to:
                     description: |-
                       To is the hash of the revision that a rollback returns to; by default, the one that a plain `ballast rollback` means.
-                      For set-image and undo, it identifies the template.
+                      For set-image, undo and pass-freeze, it identifies the template.
                     maxLength: 64
                     type: string
                   user:
@@ -7211,8 +7231,9 @@ spec:
                     maxLength: 256
                     type: string
                   verb:
-                    description: Verb is promote, promote-full, abort, retry or rollback.
-                      status.commands also has those that edit the spec.
+                    description: Verb is promote, promote-full, abort, retry, rollback
+                      or pass-freeze. status.commands also has those that edit the
+                      spec.
                     maxLength: 32
                     type: string
                 required:
@@ -7256,7 +7277,7 @@ spec:
                     to:
                       description: |-
                         To is the hash of the revision that a rollback returns to; by default, the one that a plain `ballast rollback` means.
-                        For set-image and undo, it identifies the template.
+                        For set-image, undo and pass-freeze, it identifies the template.
                       maxLength: 64
                       type: string
                     user:
@@ -7264,8 +7285,9 @@ spec:
                       maxLength: 256
                       type: string
                     verb:
-                      description: Verb is promote, promote-full, abort, retry or
-                        rollback. status.commands also has those that edit the spec.
+                      description: Verb is promote, promote-full, abort, retry, rollback
+                        or pass-freeze. status.commands also has those that edit the
+                        spec.
                       maxLength: 32
                       type: string
                   required:
@@ -7342,6 +7364,55 @@ spec:
                   experiment were serving.
                 format: date-time
                 type: string
+              freeze:
+                description: Freeze is the one that holds the release.
+                properties:
+                  name:
+                    description: Name of the Freeze.
+                    type: string
+                  reason:
+                    description: Reason is the Freeze's.
+                    type: string
+                  template:
+                    description: Template identifies the template in the spec, for
+                      pass-freeze.
+                    type: string
+                  templateWaits:
+                    description: TemplateWaits says that the release of that template
+                      has yet to begin.
+                    type: boolean
+                  until:
+                    description: Until is when it ends, if it has an end.
+                    format: date-time
+                    type: string
+                type: object
+              freezePass:
+                description: FreezePass is there from a pass-freeze until its release
+                  is over.
+                properties:
+                  by:
+                    description: By is person, step, guard, analysis, failover, deadline
+                      or leader.
+                    type: string
+                  freezes:
+                    description: Freezes are the UIDs of the Freezes.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  reason:
+                    description: Reason is the person's, or what a check has found.
+                    type: string
+                  template:
+                    description: Template identifies the template.
+                    type: string
+                  user:
+                    description: User is the person's name, if they used one of Ballast's
+                      verbs.
+                    type: string
+                required:
+                - template
+                type: object
               guard:
                 description: Guard is the guard's evidence about the current release.
                 properties:
@@ -7492,8 +7563,8 @@ spec:
                   description: TrafficSwitch is one change of the weights.
                   properties:
                     by:
-                      description: By is person, step, guard, analysis, failover or
-                        deadline.
+                      description: By is person, step, guard, analysis, failover,
+                        deadline or leader.
                       type: string
                     cause:
                       description: Cause says what asked for it.
@@ -7562,8 +7633,8 @@ spec:
                 description: Origin says who or what has asked for the desired weights.
                 properties:
                   by:
-                    description: By is person, step, guard, analysis, failover or
-                      deadline.
+                    description: By is person, step, guard, analysis, failover, deadline
+                      or leader.
                     type: string
                   reason:
                     description: Reason is the person's, or what a check has found.
@@ -7628,8 +7699,8 @@ spec:
                       description: Ended says who or what gave it that outcome.
                       properties:
                         by:
-                          description: By is person, step, guard, analysis, failover
-                            or deadline.
+                          description: By is person, step, guard, analysis, failover,
+                            deadline or leader.
                           type: string
                         reason:
                           description: Reason is the person's, or what a check has
@@ -7655,6 +7726,23 @@ spec:
                       description: Outcome is Promoted, Aborted, Replaced or RolledBack,
                         and is absent while the release is under way.
                       type: string
+                    passedFreeze:
+                      description: PassedFreeze says who let it through a Freeze,
+                        and why.
+                      properties:
+                        by:
+                          description: By is person, step, guard, analysis, failover,
+                            deadline or leader.
+                          type: string
+                        reason:
+                          description: Reason is the person's, or what a check has
+                            found.
+                          type: string
+                        user:
+                          description: User is the person's name, if they used one
+                            of Ballast's verbs.
+                          type: string
+                      type: object
                     podTemplateHash:
                       description: PodTemplateHash is its hash.
                       type: string
@@ -7667,8 +7755,8 @@ spec:
                         Ballast's verbs.
                       properties:
                         by:
-                          description: By is person, step, guard, analysis, failover
-                            or deadline.
+                          description: By is person, step, guard, analysis, failover,
+                            deadline or leader.
                           type: string
                         reason:
                           description: Reason is the person's, or what a check has
@@ -7682,6 +7770,10 @@ spec:
                     startedAt:
                       description: StartedAt is when the controller began it.
                       format: date-time
+                      type: string
+                    version:
+                      description: Version is its pods' app.kubernetes.io/version
+                        label.
                       type: string
                   required:
                   - podTemplateHash

@@ -34,6 +34,9 @@ namePrefix:
   path: spec/service/stableName
 nameReference:
 - fieldSpecs:
+  - group: ballast.dev
+    kind: Rollout
+    path: spec/follows/name
   - kind: HorizontalPodAutoscaler
     path: spec/scaleTargetRef/name
   group: ballast.dev

@@ -7,6 +7,7 @@ package command
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
@@ -74,6 +75,8 @@ func take(o *observe.Observed, status *v1alpha1.RolloutStatus, c *v1alpha1.Comma
 		return errors.New("the release has moved on meanwhile; look at it again")
 	case c.Verb == v1alpha1.VerbRollback:
 		return rollBack(o, status, c)
+	case c.Verb == v1alpha1.VerbPassFreeze:
+		return passFreeze(o, status, c)
 	case c.Verb == v1alpha1.VerbAbort && status.StableRS == status.CurrentPodHash && status.OtherByHand() != "":
 		status.RolledBackFrom, status.Origin = status.OtherByHand(), c.Origin()
 		return nil
@@ -89,7 +92,7 @@ func take(o *observe.Observed, status *v1alpha1.RolloutStatus, c *v1alpha1.Comma
 	case v1alpha1.VerbPromote, v1alpha1.VerbPromoteFull:
 		return promote(o, status, c.Verb == v1alpha1.VerbPromoteFull)
 	}
-	return errors.New("there is no such verb: use promote, promote-full, abort, retry or rollback")
+	return errors.New("there is no such verb: use promote, promote-full, abort, retry, rollback or pass-freeze")
 }
 
 // held returns a hold behind which a command would lie in wait. spec.paused is none, as the verbs lift it or say so.
@@ -112,6 +115,8 @@ func promote(o *observe.Observed, status *v1alpha1.RolloutStatus, full bool) err
 		return errors.New("spec.paused holds another template back, which would replace this release: resume, or take that template back")
 	case !full && len(status.PauseConditions) == 0:
 		return errors.New("the release is not paused")
+	case full && o.Lead != nil:
+		return fmt.Errorf("it cannot get ahead of its leader: %s; finish that release first, or remove spec.follows", o.Lead.Message)
 	}
 	if err := held(o, full); err != nil {
 		return err
@@ -130,10 +135,25 @@ func retry(o *observe.Observed, status *v1alpha1.RolloutStatus) error {
 		return errors.New("the release is not aborted")
 	case o.Displacer() != nil:
 		return errors.New("the rollback has yet to move all requests")
+	case o.Lead != nil && o.Lead.Aborted:
+		return fmt.Errorf("its leader %s; retry that first", o.Lead.Message)
 	}
 	err := held(o, false)
 	status.Abort = err != nil
 	return err
+}
+
+func passFreeze(o *observe.Observed, status *v1alpha1.RolloutStatus, c *v1alpha1.Command) error {
+	switch holding := o.Frost.Holding; {
+	case holding == nil:
+		return errors.New("no Freeze holds a release of it")
+	case strings.TrimSpace(c.Reason) == "":
+		return errors.New("passing a Freeze needs a reason")
+	case c.To != "" && c.To != holding.Template:
+		return errors.New("another template has been applied meanwhile; look at it again")
+	}
+	status.FreezePass = &v1alpha1.FreezePass{Template: o.Frost.Holding.Template, Freezes: o.Frost.Active, Origin: c.Origin()}
+	return nil
 }
 
 // rollBack asks for nothing but a revision that has been stable (P11).

@@ -26,7 +26,9 @@ type Desired struct {
 	// WayBack is the revision that an abort or a rollback returns to at once, or nil.
 	WayBack *observe.Revision
 
-	// Withheld says that a hold or spec.traffic keeps from the new code all that its step would give it.
+	// BehindLeader says that the release asks for more than spec.follows allows.
+	BehindLeader bool
+	// Withheld says so too, or that a hold or spec.traffic keeps from the new code all that its step would give it.
 	Withheld bool
 	// Aborted, Stepping and Unrecorded are the release's.
 	Aborted, Stepping, Unrecorded bool
@@ -85,11 +87,12 @@ func For(o *observe.Observed, position *release.Position) *Desired {
 	if o.Held() {
 		exposure = exposure.held(o, position)
 	}
+	exposure, behind := exposure.behind(o)
 	d := &Desired{
 		Revisions: o.Revisions, targets: map[*observe.Revision]Target{}, Routes: exposure.routes, Cause: exposure.cause, Origin: position.Origin,
 		Aborted: position.Abort.Active, Stepping: position.Stepping(), Unrecorded: position.Unrecorded(), WayBack: wayBack(o, position),
 	}
-	d.Withheld = withheld(o, position)
+	d.BehindLeader, d.Withheld = behind, behind || withheld(o, position)
 	switch exposure.source {
 	case allForOne:
 		d.sizeAllForOne(o, exposure)

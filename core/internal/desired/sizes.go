@@ -78,6 +78,9 @@ func (d *Desired) sizeBySteps(o *observe.Observed, position *release.Position, e
 
 	sum, finishing := addUp(o, position), position.CurrentStep() == nil
 	canary, stable := Target{Weight: e.weights[o.Latest]}, Target{Weight: e.weights[o.Stable]}
+	if o.Spec.AllOrNothing && canary.Weight < sum.weight { // a switch that has to wait keeps its pods
+		sum.scale.ForAllRequests = true
+	}
 	switch {
 	case o.Routing.Weighted():
 		canary, stable = canaryAt(o, canary.Weight, sum, len(e.routes) > 0), stableAt(o, stable.Weight)

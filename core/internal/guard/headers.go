@@ -4,30 +4,13 @@ import (
 	"cmp"
 	"fmt"
 
-	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
 
 	"github.com/ballast-rollouts/ballast/core/compare"
 	"github.com/ballast-rollouts/ballast/core/internal/check"
 	"github.com/ballast-rollouts/ballast/core/internal/wait"
-	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
-
-// LeaveHeaderRoutes reports whether a header route stands after some steps.
-func LeaveHeaderRoutes(steps []spec.Step) bool {
-	standing := sets.New[string]()
-	for _, step := range steps {
-		switch {
-		case step.Kind != spec.RouteStep:
-		case step.Route.Header != nil && len(step.Route.Header.Match) > 0:
-			standing.Insert(step.Route.Name())
-		default:
-			standing.Delete(step.Route.Name())
-		}
-	}
-	return len(standing) > 0
-}
 
 func (c Case) headerOnly() bool {
 	return c.HeaderRoutes && c.Canary.Asked == 0

@@ -32,12 +32,14 @@ func (o *Observed) source() *v1alpha1.RevisionSource {
 }
 
 // findLatest picks the revision to release, and makes a new one if no revision has this source (P7).
-// A spec that is paused or has problems may still lead back to stable, since that needs nothing from the rest of it.
+// A spec that is paused, frozen or has problems may still lead back to stable, since that needs nothing from the rest of it.
 func (o *Observed) findLatest(hasProblems bool) {
 	source, stable := o.source(), o.Revisions.ByHash(o.Stored.StableRS)
 	encoded := k8s.JSON(source)
 	o.appliedTemplate, o.CollisionCount, o.Latest = names.Hash(encoded), o.Stored.CollisionCount, o.Revisions.ByHash(o.Stored.CurrentPodHash)
 	o.recoverApplied(encoded)
+	o.Frost = o.frost()
+	hasProblems = hasProblems || (o.Frost.Holding != nil && o.Stored.StableRS != "") // a first revision replaces nothing
 	if o.Stored.CurrentPodHash == "" && (hasProblems || o.Spec.Paused) {
 		o.Latest = o.Revisions.Newest(func(r *Revision) bool { return r.Replicas > 0 && !r.Temporary() && !r.External() }) // a first revision has no verdict
 	}

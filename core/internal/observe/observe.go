@@ -32,6 +32,9 @@ type Observed struct {
 	Now     wait.Now
 	Holds   []Hold
 	Trial   RouteTrial
+	Frost   Frost
+	// Lead limits the release, unless it is nil.
+	Lead *Lead
 	// SpecAccepted says that nothing is wrong with the user's spec. Otherwise Rejects may name one to go on under instead.
 	SpecAccepted bool
 	Rejects      *snapshot.Rejection
@@ -120,12 +123,12 @@ func (o Observed) judge() (*Observed, field.ErrorList) {
 	return observed, append(problems, found...)
 }
 
-// with observes the revisions. While the spec has problems, or is paused, a new template stays out.
+// with observes the revisions. While the spec has problems, is paused or is frozen, a new template stays out.
 func (o Observed) with(hasProblems bool) *Observed {
 	o.Routing = newRouting(&o)
 	o.groupRevisions()
 	if o.findLatest(hasProblems); o.Latest == nil || !o.portsFit() {
-		o.Latest = nil
+		o.Latest, o.Frost = nil, Frost{}
 		return &o
 	}
 	o.Roles = Roles{o.Stored.StableRS, o.Stored.PreviousStableRS, o.Stored.Canary.StablePingPong}
@@ -142,6 +145,8 @@ func (o Observed) with(hasProblems bool) *Observed {
 	o.countFailovers()
 	o.findUnseen()
 	o.Trial = o.routeTrial()
+	o.settleFrost()
+	o.Lead = o.slowestLead()
 	o.Steps = spec.Steps(o.Spec.RolloutSpec, cmp.Or(o.BatchReplicas(), o.Demand.Pods))
 	return &o
 }

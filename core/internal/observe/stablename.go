@@ -7,6 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/ballast-rollouts/ballast/core/names"
@@ -70,19 +71,25 @@ func (o *Observed) StableNamePorts(n StableName, r *Revision) []corev1.ServicePo
 		existing = n.Service.Spec.Ports
 	}
 	ports := o.ServicePorts(r)
-	add := func(more []corev1.ServicePort) {
-		for _, port := range more {
+	// The old pods of a take-over are known to listen only on the port that the route leads to.
+	if takeOver := r.External() || (n.Selects != nil && n.Selects.External()); (n.Dropped || r.Source() == nil) && !takeOver {
+		for _, port := range existing {
 			if !slices.ContainsFunc(ports, func(other corev1.ServicePort) bool { return portKey(other) == portKey(port) }) {
+				port.TargetPort = o.movedTarget(port.TargetPort, n.Selects, r)
 				ports = append(ports, port)
 			}
 		}
-	}
-	// The old pods of a take-over are known to listen only on the port that the route leads to.
-	if takeOver := r.External() || (n.Selects != nil && n.Selects.External()); (n.Dropped || r.Source() == nil) && !takeOver {
-		add(existing)
 	}
 	for i := range ports {
 		ports[i].Name = nameOf(ports[i], existing)
 	}
 	return ports
+}
+
+// movedTarget follows the port that the route leads to: what v1 answered at 8080, v2 may answer at 9090.
+func (o *Observed) movedTarget(target intstr.IntOrString, from, to *Revision) intstr.IntOrString {
+	if from == nil || target.IntVal != o.Settings(from).Backend || o.Settings(to).Backend == 0 {
+		return target
+	}
+	return intstr.FromInt32(o.Settings(to).Backend)
 }

@@ -43,6 +43,7 @@ type Position struct {
 func Resume(o *observe.Observed) Position {
 	p := Position{State: load(o.Stored, o.Roles), o: o}
 	p.obeyCommands()
+	p.abortWithLeader()
 	p.applyChecks()
 	p.leaveFinishedPause()
 	p.Unmeasured = p.unmeasured()
@@ -76,6 +77,13 @@ func (p *Position) Tell(events ...event.Event) {
 // AbortFor aborts the release for what a check has found.
 func (p *Position) AbortFor(by v1alpha1.Agent, finding string) {
 	p.abort(v1alpha1.Origin{By: by, Reason: wait.Shorten(finding, v1alpha1.MaxReasonLength)}, finding)
+}
+
+func (p *Position) abortWithLeader() {
+	if lead := p.o.Lead; lead != nil && lead.Aborted && !p.Abort.Active {
+		p.AbortFor(v1alpha1.ByLeader, lead.Message)
+		p.HeldWeight = nil
+	}
 }
 
 func (p *Position) abort(origin v1alpha1.Origin, why string) {

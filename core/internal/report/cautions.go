@@ -39,6 +39,12 @@ func cautions(o *observe.Observed) string {
 	if problem := o.GuardProblem(); problem != "" && (!o.Releasing() || o.Spec.Traffic != nil) {
 		texts = append(texts, "spec.guard: the guard cannot work: "+problem)
 	}
+	if o.Spec.Follows != nil && o.Releasing() && o.Lead == nil && o.Latest.Version == o.Stable.Version {
+		texts = append(texts, "spec.follows: this release keeps the version "+o.Latest.Version+", so it does not wait for a leader's to begin")
+	}
+	if !o.Held() {
+		texts = append(texts, o.FollowsProblem())
+	}
 	if o.Spec.Autoscaler != nil {
 		if own := o.Settings(o.Latest); own.Bounds != o.AskedBounds() {
 			texts = append(texts, fmt.Sprintf("spec.autoscaler: %s keeps the %d to %d replicas that it has served with; other bounds begin with a new template, or an edit of them alone",

@@ -7,6 +7,7 @@ import (
 	"github.com/ballast-rollouts/ballast/core/internal/observe"
 	"github.com/ballast-rollouts/ballast/core/internal/progress"
 	"github.com/ballast-rollouts/ballast/core/internal/release"
+	"github.com/ballast-rollouts/ballast/core/internal/wait"
 	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
@@ -70,7 +71,8 @@ func withdrawn(o *observe.Observed, p *progress.Progress) (left *observe.Revisio
 func needsPerson(o *observe.Observed, p *progress.Progress) bool {
 	step := p.CurrentStep()
 	timed := p.Blocked == nil && p.Stepping() && step != nil && step.Kind == spec.PauseStep && step.Pause.Duration != nil
-	return p.Stable != p.Latest && !o.Held() && !timed
+	behindLeader := len(p.Waits) > 0 && p.Waits[0].On == wait.Leader
+	return p.Stable != p.Latest && !o.Held() && !timed && !behindLeader
 }
 
 func (r *Report) notify(o *observe.Observed, what v1alpha1.ReleaseEvent, about *observe.Revision, origin v1alpha1.Origin, message string) {

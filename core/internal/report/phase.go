@@ -37,6 +37,8 @@ func phaseOf(o *observe.Observed, d *desired.Desired, moves *safety.Moves, p *pr
 	switch {
 	case o.Held() && o.Holds[0].Phase == v1alpha1.Degraded:
 		return heldBy(o.Holds[0])
+	case o.Frost.Holding != nil && o.Frost.Holding.TemplateWaits: // an abort is of the release before
+		return heldBy(o.Holds[0])
 	case p.Abort.Active && p.RolledBackFrom != "":
 		return phase{v1alpha1.Degraded, reasonRolledBack, wait.Join(fmt.Sprint("rolled back to ", o.Stable.Name, " ", p.Abort.Message), p.Waiting, "that lasts until another template is released")}
 	case p.Abort.Active:
@@ -47,6 +49,8 @@ func phaseOf(o *observe.Observed, d *desired.Desired, moves *safety.Moves, p *pr
 		return phase{o.Holds[0].Phase, o.Holds[0].Reason, wait.Join(o.Holds[0].Message, o.Failure)}
 	case len(p.Waits) > 0 && p.Waits[0].On == wait.Person:
 		return phase{v1alpha1.Paused, "RolloutPaused", p.Waiting}
+	case len(p.Waits) > 0 && p.Waits[0].On == wait.Leader:
+		return phase{v1alpha1.Paused, v1alpha1.ReasonBehindLeader, p.Waiting}
 	case p.Waiting != "":
 		return phase{v1alpha1.Progressing, "Progressing", p.Waiting}
 	case p.ManualTraffic && d.Of(o.Latest).Weight < traffic.Full:

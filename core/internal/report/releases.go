@@ -22,8 +22,8 @@ const (
 func releases(o *observe.Observed, p *progress.Progress) []v1alpha1.Release {
 	list, rollback := o.Stored.Releases, o.Taken(v1alpha1.VerbRollback)
 	underWay := p.Stable != p.Latest && !p.Abort.Active
-	// A release with no step to wait for can begin and end in one decision.
-	begins := o.Stable != o.Latest && (underWay || (o.Stable != nil && !p.Abort.Active && (p.Latest != o.Stored.CurrentPodHash || o.Stored.AbortedAt != nil)))
+	// A release with no step to wait for, or whose leader has aborted, can begin and end in one decision.
+	begins := o.Stable != o.Latest && (underWay || (o.Stable != nil && (p.Latest != o.Stored.CurrentPodHash || (!p.Abort.Active && o.Stored.AbortedAt != nil))))
 	list = withLastUpdated(list, o, p, rollback != nil || begins)
 	switch {
 	case rollback != nil && o.Stable != nil:
@@ -52,7 +52,7 @@ func starter(o *observe.Observed) (started v1alpha1.Origin) {
 }
 
 func newRelease(o *observe.Observed, r *observe.Revision, started v1alpha1.Origin) v1alpha1.Release {
-	return v1alpha1.Release{Revision: r.Number, PodTemplateHash: r.Hash, Images: images(r), StartedAt: o.Now.Whole(), Started: started}
+	return v1alpha1.Release{Revision: r.Number, PodTemplateHash: r.Hash, Version: r.Version, Images: images(r), StartedAt: o.Now.Whole(), Started: started}
 }
 
 func images(r *observe.Revision) (list []string) {
@@ -81,6 +81,9 @@ func withLastUpdated(list []v1alpha1.Release, o *observe.Observed, p *progress.P
 		entry.Outcome, entry.Ended = v1alpha1.Replaced, o.Author()
 	default:
 		entry.Revision, entry.ChangeCause = o.Latest.Number, changeCause(o, list)
+		if pass := o.Frost.Pass; pass != nil && o.Applies(o.Latest) {
+			entry.PassedFreeze = pass.Origin
+		}
 		if p.Stable == p.Latest {
 			entry.Outcome, entry.Ended = v1alpha1.Promoted, origin
 		} else if p.Abort.Active {

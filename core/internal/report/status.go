@@ -38,6 +38,7 @@ func Of(o *observe.Observed, d *desired.Desired, moves *safety.Moves, p *progres
 	if d.Restart.Done {
 		s.RestartedAt = o.Spec.RestartAt
 	}
+	r.freeze(o)
 	r.workloadDrain(o, moves)
 	r.runs(o, p)
 	r.replicas(o)
@@ -55,7 +56,7 @@ func Of(o *observe.Observed, d *desired.Desired, moves *safety.Moves, p *progres
 func Invalid(o *observe.Observed) Report {
 	r := Report{Status: *o.Stored}
 	r.observed(o)
-	r.Status.WaitingForPodsSince = nil
+	r.Status.WaitingForPodsSince, r.Status.Freeze = nil, nil
 	r.setPhase(o.Rollout, o.Now, heldBy(o.Holds[0]), o.Route.Caution)
 	return r
 }
@@ -74,6 +75,20 @@ func (r *Report) observed(o *observe.Observed) {
 	r.Status.ObservedGeneration = o.Rollout.Generation
 	if o.Workload != nil {
 		r.Status.WorkloadObservedGeneration = o.Workload.Object.GetGeneration()
+	}
+}
+
+func (r *Report) freeze(o *observe.Observed) {
+	was, is := o.Stored.Freeze, o.Frost.Holding
+	switch r.Status.Freeze, r.Status.FreezePass = is, o.Frost.Pass; {
+	case is == nil || (was != nil && was.Name == is.Name):
+	case o.Frost.Problem != "":
+		r.Events = append(r.Events, event.Warning("RolloutFrozen", "The release is %s", o.Frost.Message()))
+	default:
+		r.Events = append(r.Events, event.Normal("RolloutFrozen", "The release is %s", o.Frost.Message()))
+	}
+	if c := o.Taken(v1alpha1.VerbPassFreeze); c != nil && was != nil {
+		r.Events = append(r.Events, event.Warning("FreezePassed", "Let the release through the Freeze %s (%s)", was.Name, c.Origin()))
 	}
 }
 

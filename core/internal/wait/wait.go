@@ -13,13 +13,14 @@ import (
 // On is the kind of thing that is being waited for.
 type On int
 
-// The kinds of wait. The release's own wait on Pods runs the progress deadline, and one on a Person is the phase Paused.
+// The kinds of wait. The release's own wait on Pods runs the progress deadline, and one on a Person or a Leader is the phase Paused.
 const (
 	Pods On = iota
 	Router
 	Drain
 	Check
 	Person
+	Leader
 	NextPass
 )
 

@@ -64,6 +64,8 @@ func whyNoPause(r *v1alpha1.Rollout) error {
 // stepsWait returns why no promote of any kind can move the release, or nil.
 func stepsWait(r *v1alpha1.Rollout) error {
 	switch {
+	case r.Status.Freeze != nil && r.Status.Phase == v1alpha1.Paused:
+		return fmt.Errorf("rollout %s is held: %s", r.Name, r.Status.Message)
 	case r.Status.Abort:
 		return fmt.Errorf("rollout %s is aborted; retry it first", r.Name)
 	case len(r.Spec.Traffic) > 0:

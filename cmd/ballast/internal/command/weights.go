@@ -55,6 +55,8 @@ func whatOverrides(r *v1alpha1.Rollout) string {
 		return "; that has no effect while it is aborted, and a retry starts at the first step"
 	case r.Spec.Paused:
 		return "; it is paused until you resume it"
+	case r.Status.Freeze != nil:
+		return "; that has no effect while the Freeze " + r.Status.Freeze.Name + " holds it"
 	}
 	return ""
 }

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/ballast-rollouts/ballast/cmd/ballast/internal/manifest"
+	"github.com/ballast-rollouts/ballast/core/freeze"
 	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
@@ -92,6 +93,12 @@ func controllerRules(kind string, object map[string]any) (*v1alpha1.Rollout, fie
 			return nil, problems
 		}
 		return nil, templateRules(&template.Spec)
+	case "Freeze":
+		var decoded v1alpha1.Freeze
+		if problems := decode(object, &decoded, &decoded.DecodeError); problems != nil {
+			return nil, problems
+		}
+		return nil, freeze.Parse(&decoded).Problems
 	default:
 		return nil, field.ErrorList{field.Invalid(field.NewPath("kind"), kind, "lint has no rules for this kind")}
 	}

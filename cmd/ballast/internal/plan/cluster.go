@@ -33,7 +33,8 @@ func (r *rehearsal) buildCluster(rollout *v1alpha1.Rollout, templates []*v1alpha
 	note(s.Traffic != nil, "spec.traffic holds the steps until you remove it.")
 	note(s.Guard != nil, "The guard adds the time until both revisions have answered enough requests at each weight.")
 	note(s.TakeOver != nil, "In the first release the pods behind spec.takeOver are stable, and Ballast does not scale them.")
-	s.Paused, s.Traffic, s.RestartAt, s.ConfigurationResources, s.TakeOver = false, nil, nil, nil, nil
+	note(s.Follows != nil, "Each weight also waits for the Rollouts in spec.follows.")
+	s.Paused, s.Traffic, s.RestartAt, s.ConfigurationResources, s.TakeOver, s.Follows = false, nil, nil, nil, nil, nil
 	if s.Guard != nil {
 		s.Guard = &v1alpha1.Guard{MinRequests: ptr.To[int32](1)}
 	}

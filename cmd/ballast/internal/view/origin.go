@@ -11,6 +11,7 @@ import (
 var agents = map[v1alpha1.Agent]string{
 	v1alpha1.ByPerson: "a person", v1alpha1.ByStep: "the steps", v1alpha1.ByGuard: "the guard",
 	v1alpha1.ByAnalysis: "an analysis", v1alpha1.ByFailover: "a failover", v1alpha1.ByDeadline: "the progress deadline",
+	v1alpha1.ByLeader: "its leader",
 }
 
 // By puts an origin into a sentence: "by the guard: 6% of requests failed". It is "" for an entry that has none.
@@ -34,7 +35,7 @@ func join(separator string, parts ...string) string {
 
 // IsCheck reports whether an agent is one that aborts what it finds wanting.
 func IsCheck(agent v1alpha1.Agent) bool {
-	return agent == v1alpha1.ByGuard || agent == v1alpha1.ByAnalysis || agent == v1alpha1.ByDeadline
+	return agent == v1alpha1.ByGuard || agent == v1alpha1.ByAnalysis || agent == v1alpha1.ByDeadline || agent == v1alpha1.ByLeader
 }
 
 // Message is that of the status, and names the check that has aborted. A person is in it already.

@@ -59,6 +59,9 @@ func notes(release v1alpha1.Release) (notes []string) {
 	if started := By(release.Started); started != "" && release.Outcome != v1alpha1.RolledBack {
 		notes = append(notes, "started "+started)
 	}
+	if passed := By(release.PassedFreeze); passed != "" {
+		notes = append(notes, "let through a Freeze "+passed)
+	}
 	if release.ChangeCause != "" {
 		notes = append(notes, "change: "+release.ChangeCause)
 	}

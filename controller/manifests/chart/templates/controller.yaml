@@ -18,6 +18,7 @@ rules:
   - analysisruns
   - analysistemplates
   - clusteranalysistemplates
+  - freezes
   verbs:
   - get
   - list
@@ -82,6 +83,12 @@ rules:
   - rollouts/finalizers
   - analysisruns/status
   - analysisruns/finalizers
+  verbs:
+  - update
+- apiGroups:
+  - ballast.dev
+  resources:
+  - freezes/status
   verbs:
   - update
 - apiGroups:
@@ -279,8 +286,16 @@ rules:
   - ballast.dev
   resources:
   - clusteranalysistemplates
+  - freezes
   verbs:
   - get
+  - list
+  - watch
+- apiGroups:
+  - ""
+  resources:
+  - namespaces
+  verbs:
   - list
   - watch
 - apiGroups:
@@ -553,6 +568,7 @@ rules:
   - analysisruns
   - analysistemplates
   - clusteranalysistemplates
+  - freezes
   verbs:
   - get
   - list
@@ -616,6 +632,12 @@ rules:
   - rollouts/finalizers
   - analysisruns/status
   - analysisruns/finalizers
+  verbs:
+  - update
+- apiGroups:
+  - ballast.dev
+  resources:
+  - freezes/status
   verbs:
   - update
 - apiGroups:
@@ -812,8 +834,16 @@ rules:
   - ballast.dev
   resources:
   - clusteranalysistemplates
+  - freezes
   verbs:
   - get
+  - list
+  - watch
+- apiGroups:
+  - ""
+  resources:
+  - namespaces
+  verbs:
   - list
   - watch
 - apiGroups:

@@ -26,6 +26,7 @@ var kinds = []reflect.Type{
 	reflect.TypeFor[v1alpha1.AnalysisTemplate](),
 	reflect.TypeFor[v1alpha1.ClusterAnalysisTemplate](),
 	reflect.TypeFor[v1alpha1.AnalysisRun](),
+	reflect.TypeFor[v1alpha1.Freeze](),
 }
 
 func main() {

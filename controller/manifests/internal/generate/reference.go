@@ -13,7 +13,7 @@ const introduction = `# Field reference
 <!-- Written by "make generate" from the API types. -->
 
 The kinds of ` + "`ballast.dev/v1alpha1`" + `: [Rollout](#rollout), [AnalysisTemplate](#analysistemplate),
-[ClusterAnalysisTemplate](#clusteranalysistemplate) and [AnalysisRun](#analysisrun). ` + "`kubectl explain`" + ` shows the same text.
+[ClusterAnalysisTemplate](#clusteranalysistemplate), [AnalysisRun](#analysisrun) and [Freeze](#freeze). ` + "`kubectl explain`" + ` shows the same text.
 Types without a link are Kubernetes' or Skipper's.
 
 ## Limits

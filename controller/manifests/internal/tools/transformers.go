@@ -86,7 +86,7 @@ func writeTransformers(to folder, crds []definition) (err error) {
 	config := transformers{
 		NamePrefix: find("stableName"), NameSuffix: find("stableName"), Replicas: ofRollout("spec/replicas"),
 		TemplateLabels: ofRollout(podLabels), CommonAnnotations: ofRollout(podAnnotations), CommonLabels: ofRollout(podLabels, selector),
-		NameReference: []nameReference{{Group: v1alpha1.GroupVersion.Group, Kind: "Rollout", FieldSpecs: []fieldSpec{{Kind: "HorizontalPodAutoscaler", Path: "spec/scaleTargetRef/name"}}}},
+		NameReference: []nameReference{{Group: v1alpha1.GroupVersion.Group, Kind: "Rollout", FieldSpecs: append(find("follows/name"), fieldSpec{Kind: "HorizontalPodAutoscaler", Path: "spec/scaleTargetRef/name"})}},
 	}
 	for _, term := range find("requiredDuringSchedulingIgnoredDuringExecution/labelSelector/matchLabels podAffinityTerm/labelSelector/matchLabels topologySpreadConstraints/labelSelector/matchLabels") {
 		if term.Kind == "Rollout" {

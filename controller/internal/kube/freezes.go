@@ -1,0 +1,46 @@
+package kube
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/ballast-rollouts/ballast/core/kinds"
+	"github.com/ballast-rollouts/ballast/core/v1alpha1"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
+)
+
+// Freezes returns all, by name. A cluster without their CRD has none.
+func (v *View) Freezes() ([]*v1alpha1.Freeze, error) {
+	all := scope{kind: kinds.Freeze}
+	freezes, err := v.read(all, all, "", true)
+	if unavailable, ok := errors.AsType[*UnavailableError](err); ok && apierrors.IsNotFound(unavailable.Err) {
+		return nil, nil
+	}
+	return k8s.Typed[*v1alpha1.Freeze](freezes), err
+}
+
+// Freezes is View.Freezes for a reader that has no Rollout.
+func (r *Reader) Freezes(ctx context.Context) ([]*v1alpha1.Freeze, error) {
+	defer r.sweep()
+	return (&View{ctx: ctx, reader: r}).Freezes()
+}
+
+// WriteFreezeStatus fails if the Freeze has changed since it was read.
+func (c *Cluster) WriteFreezeStatus(ctx context.Context, read *v1alpha1.Freeze, status v1alpha1.FreezeStatus) error {
+	updated := v1alpha1.Freeze{ObjectMeta: read.ObjectMeta, Status: status}
+	updated.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind(kinds.Freeze.Name))
+	body, err := json.Marshal(&updated)
+	if err != nil {
+		return err
+	}
+	request, err := c.request(http.MethodPut, kinds.Freeze, "", false)
+	if err != nil {
+		return err
+	}
+	return request.Name(read.Name).SubResource("status").SetHeader("Content-Type", runtime.ContentTypeJSON).Body(body).Timeout(requestTimeout).Do(ctx).Error()
+}

@@ -1,0 +1,94 @@
+package observe
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+
+	"github.com/ballast-rollouts/ballast/core/freeze"
+	"github.com/ballast-rollouts/ballast/core/internal/wait"
+	"github.com/ballast-rollouts/ballast/core/v1alpha1"
+)
+
+// Frost is what the Freezes mean for a Rollout now. It is zero while there is nothing for one to hold.
+type Frost struct {
+	// Holding is the Freeze that ends last, of those that nobody has passed, or nil.
+	Holding *v1alpha1.RolloutFreeze
+	// Problem is what is wrong with that Freeze.
+	Problem string
+	// Pass is the stored one, for as long as it applies.
+	Pass *v1alpha1.FreezePass
+	// Active lists the UIDs of all that are in force, passed or not.
+	Active []string
+
+	followup wait.Followup
+}
+
+// frost goes by the template in the spec, since that is what a person passes.
+func (o *Observed) frost() (f Frost) {
+	if pass := o.Stored.FreezePass; pass != nil && pass.Template == o.appliedTemplate {
+		f.Pass = pass
+	}
+	var last freeze.State
+	for _, rule := range o.Freezes {
+		state := rule.At(o.Now.Time)
+		if f.followup = f.followup.And(wait.Followup{WakeAt: state.Changes}); !state.Active {
+			continue
+		}
+		f.Active = append(f.Active, string(rule.UID))
+		passed := f.Pass != nil && slices.Contains(f.Pass.Freezes, string(rule.UID))
+		endsLater := !last.Changes.IsZero() && (state.Changes.IsZero() || state.Changes.After(last.Changes))
+		if !passed && (f.Holding == nil || endsLater) {
+			last, f.Problem = state, rule.Problem()
+			f.Holding = &v1alpha1.RolloutFreeze{Name: rule.Name, Reason: rule.Spec.Reason, Until: state.Time(), Template: o.appliedTemplate}
+		}
+	}
+	return f
+}
+
+// settleFrost drops it all if no other revision than stable is asked for, so that a Rollout at rest stays Healthy and a pass ends with its release.
+func (o *Observed) settleFrost() {
+	source := o.source()
+	waits := source != nil && !o.Applies(o.Latest) && !equality.Semantic.DeepEqual(o.Latest.Source(), source)
+	byHand := !o.RolledBack() && slices.ContainsFunc(o.Spec.Traffic, func(target v1alpha1.TrafficTarget) bool {
+		return target.Weight > 0 && o.Lookup(target.Revision.String()) != o.Stable
+	})
+	if o.Stable == nil || (!waits && !o.Releasing() && !byHand) {
+		o.Frost = Frost{}
+	}
+	if o.Followup = o.Followup.And(o.Frost.followup); o.Frost.Holding != nil {
+		o.Frost.Holding.TemplateWaits = waits
+	}
+}
+
+func (f Frost) hold() *Hold {
+	if f.Holding == nil {
+		return nil
+	}
+	return &Hold{Phase: v1alpha1.Paused, Reason: v1alpha1.ReasonFrozen, Message: f.Message() + "; ballast pass-freeze lets this release through"}
+}
+
+// Message is for a Frost that is Holding.
+func (f Frost) Message() string {
+	holding := f.Holding
+	text := "frozen by " + holding.Name + " until further notice"
+	switch {
+	case holding.Name == "":
+		text = "frozen, since the Freezes cannot be read"
+	case holding.Until != nil:
+		text = fmt.Sprintf("frozen by %s until %s", holding.Name, holding.Until.UTC().Format(time.RFC3339))
+	}
+	if holding.Reason != "" {
+		text += ": " + holding.Reason
+	}
+	var problem, waits string
+	if f.Problem != "" {
+		problem = "mend this: " + f.Problem
+	}
+	if holding.TemplateWaits {
+		waits = "the new template waits"
+	}
+	return wait.Join(text, problem, waits)
+}
