@@ -9,6 +9,7 @@ import (
 
 	"github.com/ballast-rollouts/ballast/core/kinds"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
+	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/ingress"
 	"github.com/ballast-rollouts/ballast/traffic/smi"
 )
@@ -55,8 +56,8 @@ func TestAChangeOfRouterMovesNoWeight(t *testing.T) {
 			for range 10 {
 				c.Turn()
 				c.expect("v1 1 at 25.0%, v2 3 at 75.0%")
-				if traffic := c.Rollout().Status.Traffic; traffic[0].Weight != 25 || traffic[1].Weight != 75 {
-					t.Fatalf("status has %+v", traffic)
+				if shown := c.Rollout().Status.Traffic; shown[0].Weight != 25 || shown[1].Weight != 75 {
+					t.Fatalf("status has %+v", shown)
 				}
 			}
 			c.Run(time.Minute)
@@ -81,5 +82,81 @@ func TestAChangeToSkipperMovesNoWeight(t *testing.T) {
 	}
 	if split := c.Routes().Split; split[c.replicaSet("v2").Name] != 7500 {
 		t.Errorf("the Ingress has %v", split)
+	}
+}
+
+const (
+	twoServices = "stableService: stable, canaryService: canary, "
+	viaNginx    = twoServices + "trafficRouting: {nginx: {stableIngress: shop}}"
+)
+
+func (c cluster) stableServiceHasPods() bool { return len(c.Endpoints("stable")) > 0 }
+
+// ingress-nginx answers 503 while the Service of the user's Ingress has no endpoint, whatever the canary's weight.
+func TestNginxKeepsAPodBehindTheStableService(t *testing.T) {
+	c := running(t, steps("{setWeight: 100}, {pause: {}}", "dynamicStableScale: true, "+viaNginx))
+	c.release("v2")
+	c.Run(time.Hour)
+	c.expect("v1 1, v2 4 at 100.0%")
+	c.promote()
+	for range 120 {
+		if c.Run(time.Second); !c.stableServiceHasPods() {
+			t.Fatal("the stable Service has no pod")
+		}
+	}
+	c.expect("v2 4 at 100.0%")
+}
+
+func TestAMisspeltIngressLetsNoWeightRiseAndAnAbortThrough(t *testing.T) {
+	c := running(t, steps("{setWeight: 25}, {pause: {}}, {setWeight: 50}, {pause: {}}", viaNginx))
+	c.release("v2")
+	c.Run(time.Hour)
+	c.Edit(func(r *v1alpha1.Rollout) { r.Spec.Strategy.Canary.TrafficRouting.Nginx.StableIngress = "shpo" })
+	c.promote()
+	c.Run(time.Minute)
+	c.expect("v1 4 at 75.0%, v2 2 at 25.0%")
+	c.expectPhase(v1alpha1.Progressing, "Ingress shpo does not exist")
+	c.abort()
+	c.Run(time.Second)
+	c.expect("v1 4 at 100.0%, v2 2")
+}
+
+func TestTheCanaryIngressGoesWithItsRouter(t *testing.T) {
+	for name, successor := range map[string]string{
+		"no router": "replicas: 4",
+		"SMI":       "strategy: {canary: {trafficRouting: {smi: {}}}}",
+		"Skipper":   "routegroup: {hosts: [shop.example.org], backendPort: 8080}",
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := running(t, steps("{setWeight: 25}, {pause: {}}", viaNginx))
+			c.release("v2")
+			c.Run(time.Hour)
+			if c.Get(ingress.Kind, "shop-shop-canary") == nil {
+				t.Fatal("there is no canary Ingress")
+			}
+			c.Edit(func(r *v1alpha1.Rollout) {
+				r.Spec.Strategy.Canary.TrafficRouting = nil
+				overlay(t, r, successor)
+			})
+			c.PutUserObjects(nil)
+			c.Run(time.Minute)
+			if c.Get(ingress.Kind, "shop-shop-canary") != nil || c.Get(ingress.Kind, "shop") == nil || !c.stableServiceHasPods() {
+				t.Error("want only the user's Ingress, and pods behind it")
+			}
+			c.expectPhase(v1alpha1.Paused, "")
+		})
+	}
+}
+
+func TestAnALBGetsTheWholeDelayToRegisterTheStableServicesNewPods(t *testing.T) {
+	c := running(t, steps("{setWeight: 50}", twoServices+"scaleDownDelaySeconds: 60, trafficRouting: {alb: {ingress: shop, servicePort: 80}}"))
+	c.release("v2")
+	for _, want := range []struct {
+		after   time.Duration
+		service string
+	}{{110 * time.Second, "canary"}, {30 * time.Second, "stable"}} {
+		if c.Run(want.after); c.Routes().Split[want.service] != traffic.Full {
+			t.Errorf("got %v, want all on %s", c.Routes().Split, want.service)
+		}
 	}
 }

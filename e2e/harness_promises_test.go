@@ -83,6 +83,8 @@ type route struct {
 	services []string
 	// weights are percentages by Service.
 	weights map[string]float64
+	// idle is a canary Ingress for nginx that sends its Service no request, so that this may select another revision.
+	idle bool
 }
 
 func routeOf(object metav1.Object) route {
@@ -94,6 +96,7 @@ func routeOf(object metav1.Object) route {
 				r.services = append(r.services, path.Backend.Service.Name)
 			}
 		}
+		r.idle = object.Annotations["nginx.ingress.kubernetes.io/canary-weight"] == "0" && object.Annotations["nginx.ingress.kubernetes.io/canary-by-header"] == ""
 		for key, value := range object.Annotations {
 			if strings.HasSuffix(key, "weights") && json.Unmarshal([]byte(value), &r.weights) != nil {
 				clear(r.weights)
@@ -202,7 +205,7 @@ func (w *world) applyService(service *corev1.Service, deleted bool) error {
 		case w.rollouts[r.owner] == nil || !slices.Contains(r.services, service.Name):
 		case deleted:
 			return fmt.Errorf("P3: the Service %s was deleted while a route named it", service.Name)
-		case before != nil && !maps.Equal(before.Spec.Selector, service.Spec.Selector) && service.Spec.Selector[v1alpha1.HashLabel] != service.Labels[v1alpha1.HashLabel]:
+		case before != nil && !r.idle && !maps.Equal(before.Spec.Selector, service.Spec.Selector) && service.Spec.Selector[v1alpha1.HashLabel] != service.Labels[v1alpha1.HashLabel]:
 			return fmt.Errorf("the Service %s changed its selector while a route named it", service.Name)
 		}
 	}

@@ -77,17 +77,22 @@ func throughTraefik(e *env, modifiers ...string) (*rollout, *sandbox.Traefik) {
 	e.must(installGatewayAPI())
 	traefik, err := e.StartTraefik(e.ctx, e.namespace)
 	e.must(err)
+	return underLoadOf(e, traefik, "gateway-api.yaml", modifiers...), traefik
+}
+
+func underLoadOf(e *env, traefik *sandbox.Traefik, example string, modifiers ...string) *rollout {
+	e.Helper()
 	e.Cleanup(traefik.Stop)
 	traefik.API.SetLag(300 * time.Millisecond)
 	e.skippers = []*sandbox.Skipper{{URL: traefik.URL}} // A load needs only the URL.
 
 	// Traefik reports on a route a little before it serves it, so these delays must cover a busy machine.
 	delays := []string{image("v1"), "drainSeconds: 5", canary("scaleDownDelaySeconds: 4, abortScaleDownDelaySeconds: 4")}
-	r := e.rolloutFromExample("gateway-api.yaml", append(delays, modifiers...)...)
+	r := e.rolloutFromExample(example, append(delays, modifiers...)...)
 	r.waitForShares(sandbox.Load{}, shares{"v1": 100})
 	r.startLoad()
 	r.startLoadOf(testers)
-	return r, traefik
+	return r
 }
 
 func TestGatewayAPIPromotionDropsNoRequest(t *testing.T) {
@@ -309,7 +314,9 @@ func TestRoutersThatCannotWorkAreRefused(t *testing.T) {
 	r := e.applyRollout(e.example("plugin.yaml"))
 	r.waitForMessage("--traffic-router-plugin ballast/recorder=PATH")
 	for routing, problem := range map[string]string{
-		"plugins: null, nginx: {stableIngress: shop}": "trafficRouting.nginx: Invalid value",
+		"plugins: null, traefik: {weightedTraefikServiceName: shop}":                              "trafficRouting.traefik: Invalid value",
+		"plugins: null, nginx: {}":                                                                "set either stableIngress or stableIngresses",
+		"plugins: null, alb: {ingress: shop, servicePort: 80, stickinessConfig: {enabled: true}}": "between 1 and 604800",
 		"smi: {}": "at most one",
 	} {
 		if err := r.tryChange(canary("trafficRouting: {" + routing + "}")); err == nil || !strings.Contains(err.Error(), problem) {

@@ -13,11 +13,13 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/alb"
 	"github.com/ballast-rollouts/ballast/traffic/gatewayapi"
 	"github.com/ballast-rollouts/ballast/traffic/ingress"
 	"github.com/ballast-rollouts/ballast/traffic/internal/storetest"
 	"github.com/ballast-rollouts/ballast/traffic/istio"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
+	"github.com/ballast-rollouts/ballast/traffic/nginx"
 	"github.com/ballast-rollouts/ballast/traffic/plugin"
 	"github.com/ballast-rollouts/ballast/traffic/plugin/plugintest"
 	"github.com/ballast-rollouts/ballast/traffic/routegroup"
@@ -76,6 +78,16 @@ func TestEveryRouterConforms(t *testing.T) {
 			c.borrow(smi.Kinds["v1alpha2"], `{service: shop, backends: [{service: stable, weight: 100}, {service: canary, weight: 0}]}`)
 			c.refuses = "header mirror stickiness"
 		},
+		"nginx": func(c *candidate) {
+			c.Router = nginx.New(traffic.NginxSpec{StableIngress: "shop"}, storetest.Subject)
+			c.borrowIngress(`{name: stable, port: {number: 80}}`)
+			c.refuses = "mirror stickiness experiment"
+		},
+		"ALB": func(c *candidate) {
+			c.Router = alb.New(traffic.ALBSpec{Ingress: "shop", RootService: "shop", ServicePort: 80}, storetest.Subject)
+			c.borrowIngress(`{name: shop, port: {name: use-annotation}}`)
+			c.refuses = "mirror stickiness"
+		},
 		"plugin": func(c *candidate) {
 			host := plugin.NewHost(map[string]plugin.Program{plugintest.Name: {Path: recorder}}, slog.New(slog.DiscardHandler))
 			c.recorder = plugintest.Dir(c.t.TempDir())
@@ -114,8 +126,10 @@ func weightsComeBack(c *candidate) {
 	for _, weight := range []traffic.Weight{0, 1, 10, 3000, 3333, 5000, 5080, 9999, traffic.Full, 0} {
 		c.write(storetest.FixedPlan(weight))
 	}
-	c.write(storetest.FixedPlan(1000, trial, traffic.Backend{Service: "shop-base", Hash: "base", Weight: 1}))
-	c.write(storetest.FixedPlan(traffic.Full-trial.Weight, trial))
+	if c.can("experiment") {
+		c.write(storetest.FixedPlan(1000, trial, traffic.Backend{Service: "shop-base", Hash: "base", Weight: 1}))
+		c.write(storetest.FixedPlan(traffic.Full-trial.Weight, trial))
+	}
 	c.write(storetest.FixedPlan(1000))
 }
 
@@ -132,10 +146,10 @@ func needsAreMetOrRefused(c *candidate) {
 		{"header", "tester", traffic.Needs{Headers: []k8s.Field[traffic.HeaderRoute]{{Value: *header.Header, Path: field.NewPath("header")}}}, storetest.WithRoutes(plain, header)},
 		{"mirror", "orders", traffic.Needs{Mirrors: []k8s.Field[traffic.MirrorRoute]{{Value: *mirror.Mirror, Path: field.NewPath("mirror")}}}, storetest.WithRoutes(plain, mirror)},
 		{"stickiness", "Cookie", traffic.Needs{Stickiness: field.NewPath("stickiness")}, sticky},
-		{"experiment", trial.Service, traffic.Needs{}, storetest.FixedPlan(2000, trial)},
+		{"experiment", trial.Service, traffic.Needs{Experiments: [][]*field.Path{{field.NewPath("experiment")}}}, storetest.FixedPlan(2000, trial)},
 	} {
 		errs := c.Validate(field.NewPath("router"), need.needs)
-		if strings.Contains(c.refuses, need.name) {
+		if !c.can(need.name) {
 			if len(errs) != 1 || errs[0].Field != need.name {
 				c.t.Errorf("%s: got %v, want it refused at its field", need.name, errs)
 			}
@@ -213,6 +227,12 @@ func (c *candidate) borrow(kind *k8s.Kind, spec string) {
 	}
 }
 
+func (c *candidate) borrowIngress(backend string) {
+	c.kinds, c.apply = []*k8s.Kind{ingress.Kind}, func() {
+		c.store.Apply(ingress.Kind, storetest.Ingress(c.t, `{metadata: {name: shop}, spec: {rules: [{http: {paths: [{backend: {service: `+backend+`}}]}}]}}`))
+	}
+}
+
 func (c *candidate) routes() (header, mirror traffic.ManagedRoute) {
 	return storetest.Route(c.t, `header: {name: beta, match: [{headerName: X-User, headerValue: {exact: tester}}]}`),
 		storetest.Route(c.t, `mirror: {name: shadow, percentage: 10, match: [{method: {exact: GET}, path: {prefix: /orders}}]}`)
@@ -220,12 +240,21 @@ func (c *candidate) routes() (header, mirror traffic.ManagedRoute) {
 
 // fullPlan has all that the router can do at once.
 func (c *candidate) fullPlan() traffic.Plan {
-	plan := storetest.FixedPlan(2550, trial)
-	if header, mirror := c.routes(); !strings.Contains(c.refuses, "header") {
-		plan = storetest.WithRoutes(plan, header, mirror)
+	plan := storetest.FixedPlan(2550)
+	header, mirror := c.routes()
+	if c.can("experiment") {
+		plan = storetest.FixedPlan(2550, trial)
+	}
+	if c.can("header") {
+		plan = storetest.WithRoutes(plan, header)
+	}
+	if c.can("mirror") {
+		plan = storetest.WithRoutes(plan, mirror)
 	}
 	return plan
 }
+
+func (c *candidate) can(need string) bool { return !strings.Contains(c.refuses, need) }
 
 // write also checks that the plan reads back, and that writing it again makes no request.
 func (c *candidate) write(plan traffic.Plan) {

@@ -23,8 +23,18 @@ type Needs struct {
 	Headers []k8s.Field[HeaderRoute]
 	Mirrors []k8s.Field[MirrorRoute]
 	Weights []k8s.Field[Weight]
-	// Stickiness is nil unless it is needed.
-	Stickiness *field.Path
+	// Experiments has, for each such step, the weights of the templates that get any. Each is one more destination.
+	Experiments [][]*field.Path
+	// Stickiness and PingPong are nil unless they are needed.
+	Stickiness, PingPong *field.Path
+}
+
+// Quirks are what a router needs of the pods and Services behind it. One that has any returns them from a method Quirks.
+type Quirks struct {
+	// NeedsStablePod says that it fails all requests while the stable name has no ready pod, even with no weight there.
+	NeedsStablePod bool
+	// SlowEndpoints says that it may take the whole scale-down delay to reach the pods that a name has come to select.
+	SlowEndpoints bool
 }
 
 // Reach bounds the plans of a Rollout, and so how high its routes can rank.

@@ -13,7 +13,7 @@ type Subject struct {
 	RevisionPorts []int32
 }
 
-// RefuseStickiness is for every router but Skipper's.
+// RefuseStickiness is for a router that has none.
 func (n Needs) RefuseStickiness() field.ErrorList {
 	if n.Stickiness == nil {
 		return nil
@@ -127,4 +127,58 @@ type SMISpec struct {
 	// Version of split.smi-spec.io that your mesh serves. The default is v1alpha2.
 	// +kubebuilder:validation:Enum=v1alpha2;v1alpha3;v1alpha4
 	Version string `json:"version,omitempty"`
+}
+
+// NginxSpec names Ingresses of yours that lead to stableService. Ballast writes a canary Ingress beside each.
+// +kubebuilder:object:generate=true
+// +kubebuilder:validation:XValidation:rule="has(self.stableIngress) != has(self.stableIngresses)",message="set either stableIngress or stableIngresses"
+type NginxSpec struct {
+	// StableIngress is short for one entry of stableIngresses.
+	// +kubebuilder:validation:MaxLength=253
+	StableIngress string `json:"stableIngress,omitempty"`
+	// StableIngresses are the Ingresses to split, in the Rollout's namespace.
+	// +kubebuilder:validation:MaxItems=32
+	StableIngresses []string `json:"stableIngresses,omitempty"`
+	// AnnotationPrefix is the one that your ingress controller reads. The default is nginx.ingress.kubernetes.io.
+	// +kubebuilder:validation:MaxLength=253
+	AnnotationPrefix string `json:"annotationPrefix,omitempty"`
+	// AdditionalIngressAnnotations go on each canary Ingress, with the prefix added to a key that lacks it.
+	AdditionalIngressAnnotations map[string]string `json:"additionalIngressAnnotations,omitempty"`
+	// CanaryIngressAnnotations go on each canary Ingress as they are, and win over additionalIngressAnnotations.
+	CanaryIngressAnnotations map[string]string `json:"canaryIngressAnnotations,omitempty"`
+}
+
+// ALBSpec names Ingresses of yours for the AWS Load Balancer Controller. Ballast writes the action to which their paths lead.
+// +kubebuilder:object:generate=true
+// +kubebuilder:validation:XValidation:rule="has(self.ingress) != has(self.ingresses)",message="set either ingress or ingresses"
+type ALBSpec struct {
+	// Ingress is short for one entry of ingresses.
+	// +kubebuilder:validation:MaxLength=253
+	Ingress string `json:"ingress,omitempty"`
+	// Ingresses are the Ingresses to split, in the Rollout's namespace.
+	// +kubebuilder:validation:MaxItems=32
+	Ingresses []string `json:"ingresses,omitempty"`
+	// ServicePort is the port of the two Services to which requests go.
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=65535
+	ServicePort int32 `json:"servicePort"`
+	// RootService is the name of the action: the backend of the paths to split, with the port use-annotation.
+	// The default is stableService.
+	// +kubebuilder:validation:MaxLength=55
+	RootService string `json:"rootService,omitempty"`
+	// AnnotationPrefix is the one that your load balancer controller reads. The default is alb.ingress.kubernetes.io.
+	// +kubebuilder:validation:MaxLength=253
+	AnnotationPrefix string `json:"annotationPrefix,omitempty"`
+	// StickinessConfig keeps a client on the Service that it reached first.
+	StickinessConfig *ALBStickiness `json:"stickinessConfig,omitempty"`
+}
+
+// ALBStickiness is the load balancer's stickiness between target groups.
+// +kubebuilder:object:generate=true
+// +kubebuilder:validation:XValidation:rule="!self.enabled || (has(self.durationSeconds) && self.durationSeconds >= 1 && self.durationSeconds <= 604800)",message="set durationSeconds to between 1 and 604800, which is 7 days"
+type ALBStickiness struct {
+	// Enabled turns it on.
+	Enabled bool `json:"enabled"`
+	// DurationSeconds is how long a client stays, from 1 to 604800.
+	DurationSeconds int64 `json:"durationSeconds,omitempty"`
 }

@@ -33,6 +33,8 @@ const (
 	bySMI        router = "smi"
 	byGateway    router = "gateway"
 	bySubsets    router = "subsets"
+	byNginx      router = "nginx"
+	byALB        router = "alb"
 	byNothing    router = "none"
 )
 
@@ -44,6 +46,10 @@ func (r router) trafficRouting() *v1alpha1.TrafficRouting {
 		return &v1alpha1.TrafficRouting{SMI: &traffic.SMISpec{}}
 	case byGateway:
 		return &v1alpha1.TrafficRouting{GatewayAPI: &traffic.GatewayAPISpec{HTTPRoute: "shop"}}
+	case byNginx:
+		return &v1alpha1.TrafficRouting{Nginx: &traffic.NginxSpec{StableIngress: "shop"}}
+	case byALB:
+		return &v1alpha1.TrafficRouting{ALB: &traffic.ALBSpec{Ingress: "shop", RootService: "shop", ServicePort: 8080}}
 	case bySubsets:
 		return &v1alpha1.TrafficRouting{Istio: &traffic.IstioSpec{
 			VirtualService:  &traffic.VirtualServiceRef{Name: "shop"},
@@ -142,7 +148,7 @@ func (s *simulation) newRollout() *v1alpha1.Rollout {
 	}}
 	made := &rollout.Spec
 	strategy := pick(s.rand, "canary", "canary", "canary", "canary", "blueGreen", "batches")
-	s.router = pick(s.rand, byIngress, byIngress, byRouteGroup, byRouteGroup, byExternal, pick(s.rand, bySMI, byGateway, bySubsets), byNothing)
+	s.router = pick(s.rand, byIngress, byIngress, byRouteGroup, byRouteGroup, byExternal, pick(s.rand, bySMI, byGateway, bySubsets, byNginx, byALB), byNothing)
 	if strategy != "canary" && s.router.trafficRouting() != nil {
 		s.router = byNothing
 	}

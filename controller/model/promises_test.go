@@ -219,7 +219,7 @@ func (p *promises) checkRoutes(written k8s.Object) {
 	switch object := written.(type) {
 	case *networkingv1.Ingress:
 		var byService map[string]float64
-		if object.Name == "shop" {
+		if object.Name == "shop" && !isUsers(object) {
 			require(json.Unmarshal([]byte(object.Annotations[ingress.DefaultWeightsKey]), &byService) == nil, "P3: the Ingress has no weights")
 		}
 		if weights = slices.Collect(maps.Values(byService)); slices.ContainsFunc(weights, func(weight float64) bool { return weight > 100 }) {

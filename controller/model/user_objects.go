@@ -8,6 +8,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
@@ -19,6 +20,7 @@ import (
 	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/gatewayapi"
+	"github.com/ballast-rollouts/ballast/traffic/ingress"
 	"github.com/ballast-rollouts/ballast/traffic/istio"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 	"github.com/ballast-rollouts/ballast/traffic/smi"
@@ -54,6 +56,23 @@ func (c *Cluster) PutUserObjects(selector map[string]string) {
 	}
 	if settings := canary.TrafficRouting.Istio; settings != nil {
 		c.putIstio(settings, stable, other)
+	}
+	if settings := canary.TrafficRouting.Nginx; settings != nil {
+		c.putIngresses(append(slices.Clip(settings.StableIngresses), settings.StableIngress), stable, networkingv1.ServiceBackendPort{Number: c.firstPort()})
+	}
+	if settings := canary.TrafficRouting.ALB; settings != nil {
+		c.putIngresses(append(slices.Clip(settings.Ingresses), settings.Ingress), cmp.Or(settings.RootService, stable), networkingv1.ServiceBackendPort{Name: "use-annotation"})
+	}
+}
+
+// putIngresses stores one with a single path for each name that is not empty.
+func (c *Cluster) putIngresses(names []string, service string, port networkingv1.ServiceBackendPort) {
+	for _, name := range slices.DeleteFunc(names, func(name string) bool { return name == "" }) {
+		paths := []networkingv1.HTTPIngressPath{{Backend: networkingv1.IngressBackend{Service: &networkingv1.IngressServiceBackend{Name: service, Port: port}}}}
+		rule := networkingv1.IngressRule{Host: name + ".example.com", IngressRuleValue: networkingv1.IngressRuleValue{HTTP: &networkingv1.HTTPIngressRuleValue{Paths: paths}}}
+		c.Put(ingress.Kind, &networkingv1.Ingress{
+			ObjectMeta: metav1.ObjectMeta{Name: name, Namespace: c.Rollout().Namespace}, Spec: networkingv1.IngressSpec{Rules: []networkingv1.IngressRule{rule}},
+		})
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
+	"github.com/ballast-rollouts/ballast/traffic/nginx"
 	"github.com/ballast-rollouts/ballast/traffic/skipper"
 )
 
@@ -49,7 +50,7 @@ func Adoptable(rollout string, object k8s.Object) bool {
 	case *unstructured.Unstructured:
 		return object.GetLabels()[names.ApplicationLabel] != "" // a credential set has the name that the spec gives it
 	}
-	return skipper.IsRouteName(rollout, object.GetName())
+	return skipper.IsRouteName(rollout, object.GetName()) || nginx.IsCanaryOf(rollout, object)
 }
 
 // HasStableName reports whether a Service has been made for spec.service.stableName. A copy under another name has not.

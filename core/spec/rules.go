@@ -33,6 +33,8 @@ type Rules struct {
 	Routing Routing
 	// Subsets is nil unless the fixed names are Istio subsets.
 	Subsets *Subsets
+	// Quirks are those of the router that splits between fixed names.
+	traffic.Quirks
 	// AllOrNothing moves all of a desired weight or none of it.
 	AllOrNothing bool
 	ShrinkStable bool
@@ -52,8 +54,11 @@ func RulesOf(rollout *v1alpha1.Rollout, options Options) Rules {
 	var r Rules
 	if len(BackendPorts(spec)) > 0 {
 		r.Routing = ByOwnServices
-	} else if _, path, subsets := trafficRouter(rollout, options); path != nil {
+	} else if router, path, subsets := trafficRouter(rollout, options); path != nil {
 		r.Routing, r.Subsets = ByFixedNames, subsets
+		if quirky, ok := router.(interface{ Quirks() traffic.Quirks }); ok {
+			r.Quirks = quirky.Quirks()
+		}
 	}
 	if canary := spec.Strategy.Canary; canary != nil {
 		r.ShrinkStable = canary.DynamicStableScale

@@ -13,9 +13,11 @@ import (
 
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/alb"
 	"github.com/ballast-rollouts/ballast/traffic/gatewayapi"
 	"github.com/ballast-rollouts/ballast/traffic/istio"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
+	"github.com/ballast-rollouts/ballast/traffic/nginx"
 	"github.com/ballast-rollouts/ballast/traffic/smi"
 )
 
@@ -31,7 +33,7 @@ func trafficRouter(rollout *v1alpha1.Rollout, options Options) (router traffic.R
 	}
 	routing, routingPath := canary.TrafficRouting, canaryPath.Child("trafficRouting")
 	if name := unsupportedRouter(routing); name != "" {
-		return refusal("Ballast does not have this router: use gatewayAPI, istio, smi or plugins, or Skipper through spec.ingress or spec.routegroup"),
+		return refusal("Ballast does not have this router: use gatewayAPI, istio, smi, nginx, alb or plugins, or Skipper through spec.ingress or spec.routegroup"),
 			routingPath.Child(name), nil
 	}
 
@@ -48,6 +50,12 @@ func trafficRouter(rollout *v1alpha1.Rollout, options Options) (router traffic.R
 	if routing.SMI != nil {
 		routers, path = append(routers, smi.New(*routing.SMI, subjectOf(rollout))), routingPath.Child("smi")
 	}
+	if routing.Nginx != nil {
+		routers, path = append(routers, nginx.New(*routing.Nginx, subjectOf(rollout))), routingPath.Child("nginx")
+	}
+	if routing.ALB != nil {
+		routers, path = append(routers, alb.New(*routing.ALB, subjectOf(rollout))), routingPath.Child("alb")
+	}
 	for name := range routing.Plugins {
 		routers, path = append(routers, pluginRouter(rollout, name, options)), routingPath.Child("plugins").Key(name)
 	}
@@ -57,13 +65,12 @@ func trafficRouter(rollout *v1alpha1.Rollout, options Options) (router traffic.R
 	case 1:
 		return routers[0], path, subsets
 	}
-	return refusal("set at most one of gatewayAPI, istio, smi and plugins, and name at most one plugin"), routingPath, nil
+	return refusal("set at most one of gatewayAPI, istio, smi, nginx, alb and plugins, and name at most one plugin"), routingPath, nil
 }
 
 func unsupportedRouter(routing *v1alpha1.TrafficRouting) string {
 	unsupported := map[string]*v1alpha1.UnsupportedRouter{
-		"alb": routing.ALB, "ambassador": routing.Ambassador, "apisix": routing.Apisix,
-		"appMesh": routing.AppMesh, "nginx": routing.Nginx, "traefik": routing.Traefik,
+		"ambassador": routing.Ambassador, "apisix": routing.Apisix, "appMesh": routing.AppMesh, "traefik": routing.Traefik,
 	}
 	for _, name := range slices.Sorted(maps.Keys(unsupported)) {
 		if unsupported[name] != nil {

@@ -27,17 +27,21 @@ spec:
 func TestOtherRoutersAreValidatedWithoutACluster(t *testing.T) {
 	const services = "stableService: a, canaryService: b, "
 	for canary, problem := range map[string]string{
-		services + `trafficRouting: {gatewayAPI: {httpRoute: shop}}, steps: [{setWeight: 0.01}]`:                                     "",
-		`pingPong: {pingService: a, pongService: b}, trafficRouting: {smi: {}}`:                                                      "",
-		`trafficRouting: {istio: {virtualService: {name: a}, destinationRule: {name: a, stableSubsetName: s, canarySubsetName: c}}}`: "",
-		`trafficRouting: {istio: {virtualService: {name: a}}}`:                                                                       "stableService: Required",
-		services + `trafficRouting: {nginx: {stableIngress: shop}}`:                                                                  "trafficRouting.nginx: Forbidden",
-		services + `trafficRouting: {smi: {}, alb: {}}`:                                                                              "trafficRouting.alb: Forbidden",
-		services + `trafficRouting: {smi: {}, gatewayAPI: {httpRoute: shop}}`:                                                        "at most one",
-		services + `trafficRouting: {plugins: {a/a: {}, b/b: {}}}`:                                                                   "at most one",
-		services + `trafficRouting: {plugins: {a/a: {}}}, steps: [{setWeight: 0.5}]`:                                                 "steps[0].setWeight",
-		services + `trafficRouting: {plugins: {a/a: {}}, maxTrafficWeight: 1000}, steps: [{setWeight: 5}]`:                           "",
-		services + `trafficRouting: {smi: {}}, steps: [{setMirrorRoute: {name: m, match: [{}]}}]`:                                    "steps[0].setMirrorRoute: Forbidden",
+		services + `trafficRouting: {gatewayAPI: {httpRoute: shop}}, steps: [{setWeight: 0.01}]`:                                                               "",
+		`pingPong: {pingService: a, pongService: b}, trafficRouting: {smi: {}}`:                                                                                "",
+		`trafficRouting: {istio: {virtualService: {name: a}, destinationRule: {name: a, stableSubsetName: s, canarySubsetName: c}}}`:                           "",
+		`trafficRouting: {istio: {virtualService: {name: a}}}`:                                                                                                 "stableService: Required",
+		services + `trafficRouting: {nginx: {stableIngress: shop}}, steps: [{experiment: {duration: 1m, templates: [{name: a, specRef: canary}]}}]`:            "",
+		services + `trafficRouting: {nginx: {stableIngress: shop}}, steps: [{experiment: {duration: 1m, templates: [{name: a, specRef: canary, weight: 5}]}}]`: "templates[0].weight: Forbidden",
+		`pingPong: {pingService: a, pongService: b}, trafficRouting: {nginx: {stableIngress: shop}}`:                                                           "pingPong: Forbidden",
+		`pingPong: {pingService: a, pongService: b}, trafficRouting: {alb: {ingress: shop, servicePort: 80}}`:                                                  "alb.rootService: Required",
+		services + `trafficRouting: {alb: {ingress: shop, servicePort: 80}}, steps: [{setWeight: 0.1}]`:                                                        "",
+		services + `trafficRouting: {smi: {}, ambassador: {}}`:                                                                                                 "trafficRouting.ambassador: Forbidden",
+		services + `trafficRouting: {smi: {}, gatewayAPI: {httpRoute: shop}}`:                                                                                  "at most one",
+		services + `trafficRouting: {plugins: {a/a: {}, b/b: {}}}`:                                                                                             "at most one",
+		services + `trafficRouting: {plugins: {a/a: {}}}, steps: [{setWeight: 0.5}]`:                                                                           "steps[0].setWeight",
+		services + `trafficRouting: {plugins: {a/a: {}}, maxTrafficWeight: 1000}, steps: [{setWeight: 5}]`:                                                     "",
+		services + `trafficRouting: {smi: {}}, steps: [{setMirrorRoute: {name: m, match: [{}]}}]`:                                                              "steps[0].setMirrorRoute: Forbidden",
 	} {
 		err := Validate(rolloutWithCanary(t, canary), Options{}).ToAggregate()
 		if (err == nil) != (problem == "") || err != nil && !strings.Contains(err.Error(), problem) {

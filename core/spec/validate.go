@@ -205,6 +205,9 @@ func (v *specCheck) routers(rollout *v1alpha1.Rollout, options Options) {
 	if sticky := v.spec.Stickiness; sticky != nil && sticky.Enabled {
 		v.needs.Stickiness = specPath.Child("stickiness")
 	}
+	if PingPong(v.spec) != nil {
+		v.needs.PingPong = canaryPath.Child("pingPong")
+	}
 	routers := Routers(rollout, options)
 	for _, router := range routers {
 		v.add(router.Value.Validate(router.Path, v.needs)...)

@@ -100,6 +100,7 @@ func (v *specCheck) experiment(experiment *v1alpha1.Experiment, canaryWeight tra
 		v.add(field.Invalid(path.Child("duration"), experiment.Duration, "use the units ms, s, m and h (1h30m)"))
 	}
 	total := canaryWeight
+	var weighted []*field.Path
 	for i, template := range experiment.Templates {
 		at := path.Child("templates").Index(i)
 		v.add(validateMetadata(&template.Metadata, at.Child("metadata"))...)
@@ -112,7 +113,11 @@ func (v *specCheck) experiment(experiment *v1alpha1.Experiment, canaryWeight tra
 		if total += weight; total > traffic.Full {
 			v.add(field.Invalid(at.Child("weight"), *template.Weight, fmt.Sprintf("with the canary's and the other templates' that is %s: lower it", total)))
 		}
+		if weight > 0 {
+			weighted = append(weighted, at.Child("weight"))
+		}
 	}
+	v.needs.Experiments = append(v.needs.Experiments, weighted)
 }
 
 func (v *specCheck) blueGreen(blueGreen *v1alpha1.BlueGreenStrategy) {

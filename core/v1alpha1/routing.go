@@ -7,7 +7,7 @@ import (
 )
 
 // TrafficRouting chooses a router other than Skipper, and orders managed routes.
-// +kubebuilder:validation:XValidation:rule="[has(self.gatewayAPI), has(self.istio), has(self.smi), has(self.plugins)].filter(set, set).size() <= 1",message="set at most one of gatewayAPI, istio, smi and plugins"
+// +kubebuilder:validation:XValidation:rule="[has(self.gatewayAPI), has(self.istio), has(self.smi), has(self.nginx), has(self.alb), has(self.plugins)].filter(set, set).size() <= 1",message="set at most one of gatewayAPI, istio, smi, nginx, alb and plugins"
 type TrafficRouting struct {
 	// GatewayAPI sets weights in HTTPRoutes of yours.
 	GatewayAPI *traffic.GatewayAPISpec `json:"gatewayAPI,omitempty"`
@@ -15,6 +15,10 @@ type TrafficRouting struct {
 	Istio *traffic.IstioSpec `json:"istio,omitempty"`
 	// SMI sets weights in a TrafficSplit of yours.
 	SMI *traffic.SMISpec `json:"smi,omitempty"`
+	// Nginx writes a canary Ingress beside Ingresses of yours, for a controller that reads ingress-nginx's annotations.
+	Nginx *traffic.NginxSpec `json:"nginx,omitempty"`
+	// ALB sets weights in Ingresses of yours, for the AWS Load Balancer Controller.
+	ALB *traffic.ALBSpec `json:"alb,omitempty"`
 	// Plugins holds the settings of one Argo Rollouts traffic-router plugin, under the name that the
 	// controller's flag --traffic-router-plugin gives it.
 	// +kubebuilder:validation:MaxProperties=1
@@ -28,23 +32,19 @@ type TrafficRouting struct {
 	// +kubebuilder:validation:Minimum=1
 	MaxTrafficWeight *int32 `json:"maxTrafficWeight,omitempty"`
 
-	// ALB is refused.
-	ALB *UnsupportedRouter `json:"alb,omitempty"`
 	// Ambassador is refused.
 	Ambassador *UnsupportedRouter `json:"ambassador,omitempty"`
 	// Apisix is refused.
 	Apisix *UnsupportedRouter `json:"apisix,omitempty"`
 	// AppMesh is refused.
 	AppMesh *UnsupportedRouter `json:"appMesh,omitempty"`
-	// Nginx is refused.
-	Nginx *UnsupportedRouter `json:"nginx,omitempty"`
-	// Traefik is refused. Traefik itself works through gatewayAPI.
+	// Traefik is refused. Traefik itself works through gatewayAPI or nginx.
 	Traefik *UnsupportedRouter `json:"traefik,omitempty"`
 }
 
 // UnsupportedRouter is a router of Argo Rollouts that Ballast lacks. Left out of the schema, it would be
 // pruned, and the release would run without a router.
-// +kubebuilder:validation:XValidation:rule="false",message="Ballast does not have this router: use gatewayAPI, istio, smi or plugins, or Skipper through spec.ingress or spec.routegroup"
+// +kubebuilder:validation:XValidation:rule="false",message="Ballast does not have this router: use gatewayAPI, istio, smi, nginx, alb or plugins, or Skipper through spec.ingress or spec.routegroup"
 type UnsupportedRouter struct {
 	runtime.RawExtension `json:",inline"`
 }

@@ -2683,6 +2683,16 @@ func (in *TrafficRouting) DeepCopyInto(out *TrafficRouting) {
 		*out = new(traffic.SMISpec)
 		**out = **in
 	}
+	if in.Nginx != nil {
+		in, out := &in.Nginx, &out.Nginx
+		*out = new(traffic.NginxSpec)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.ALB != nil {
+		in, out := &in.ALB, &out.ALB
+		*out = new(traffic.ALBSpec)
+		(*in).DeepCopyInto(*out)
+	}
 	if in.Plugins != nil {
 		in, out := &in.Plugins, &out.Plugins
 		*out = make(map[string]runtime.RawExtension, len(*in))
@@ -2700,11 +2710,6 @@ func (in *TrafficRouting) DeepCopyInto(out *TrafficRouting) {
 		*out = new(int32)
 		**out = **in
 	}
-	if in.ALB != nil {
-		in, out := &in.ALB, &out.ALB
-		*out = new(UnsupportedRouter)
-		(*in).DeepCopyInto(*out)
-	}
 	if in.Ambassador != nil {
 		in, out := &in.Ambassador, &out.Ambassador
 		*out = new(UnsupportedRouter)
@@ -2717,11 +2722,6 @@ func (in *TrafficRouting) DeepCopyInto(out *TrafficRouting) {
 	}
 	if in.AppMesh != nil {
 		in, out := &in.AppMesh, &out.AppMesh
-		*out = new(UnsupportedRouter)
-		(*in).DeepCopyInto(*out)
-	}
-	if in.Nginx != nil {
-		in, out := &in.Nginx, &out.Nginx
 		*out = new(UnsupportedRouter)
 		(*in).DeepCopyInto(*out)
 	}

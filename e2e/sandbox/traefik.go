@@ -11,7 +11,7 @@ import (
 	"strings"
 )
 
-// Traefik is a real Traefik that serves the HTTPRoutes of one namespace whose parent is the Gateway "traefik".
+// Traefik is a real Traefik that serves one namespace.
 type Traefik struct {
 	// URL takes the traffic.
 	URL string
@@ -35,17 +35,37 @@ spec:
   listeners: [{name: web, protocol: HTTP, port: %[2]d}]
 `
 
-// StartTraefik returns a Traefik that is listening. The cluster must have the GatewayAPICRDs.
+const nginxClass = `{apiVersion: networking.k8s.io/v1, kind: IngressClass, metadata: {name: nginx}, spec: {controller: k8s.io/ingress-nginx}}`
+
+// StartTraefik returns a Traefik that is listening, for the HTTPRoutes whose parent is the Gateway "traefik".
+// The cluster must have the GatewayAPICRDs.
 func (s *Sandbox) StartTraefik(ctx context.Context, namespace string) (*Traefik, error) {
-	api, err := s.StartRouterProxy()
-	if err != nil {
-		return nil, err
-	}
 	address, err := s.FreeAddress()
 	if err != nil {
 		return nil, err
 	}
 	if err := s.Apply(ctx, fmt.Sprintf(traefikGateway, namespace, netip.MustParseAddrPort(address).Port()), namespace); err != nil {
+		return nil, err
+	}
+	return s.startTraefik(ctx, namespace, address, "kubernetesgateway", "namespaces="+namespace, "labelselector=namespace="+namespace)
+}
+
+// StartTraefikAsNginx returns a Traefik that is listening, for the Ingresses of the class nginx. It reads ingress-nginx's annotations.
+func (s *Sandbox) StartTraefikAsNginx(ctx context.Context, namespace string) (*Traefik, error) {
+	address, err := s.FreeAddress()
+	if err != nil {
+		return nil, err
+	}
+	if err := s.Apply(ctx, nginxClass, namespace); err != nil {
+		return nil, err
+	}
+	// A retry on another pod would hide a request that has failed.
+	return s.startTraefik(ctx, namespace, address, "kubernetesingressnginx", "watchnamespace="+namespace, "proxynextupstream=off")
+}
+
+func (s *Sandbox) startTraefik(ctx context.Context, namespace, address, provider string, settings ...string) (*Traefik, error) {
+	api, err := s.StartRouterProxy()
+	if err != nil {
 		return nil, err
 	}
 	path, err := Program("traefik")
@@ -58,8 +78,7 @@ func (s *Sandbox) StartTraefik(ctx context.Context, namespace string) (*Traefik,
 		filepath.Join(s.Dir, certFile), filepath.Join(s.Dir, keyFile)), 0o600); err != nil {
 		return nil, err
 	}
-	// Traefik prefers a cluster from its environment to its flags.
-	process, err := s.Run(Command{Path: path, Env: []string{"KUBECONFIG=", "KUBERNETES_SERVICE_HOST="}, Args: []string{
+	args := []string{
 		"--global.checknewversion=false",
 		"--global.sendanonymoususage=false",
 		"--entrypoints.web.address=" + address,
@@ -67,11 +86,13 @@ func (s *Sandbox) StartTraefik(ctx context.Context, namespace string) (*Traefik,
 		"--providers.providersthrottleduration=100ms",
 		"--providers.file.filename=" + config,
 		"--providers.file.watch=false",
-		"--providers.kubernetesgateway.endpoint=" + api.URL,
-		"--providers.kubernetesgateway.namespaces=" + namespace,
-		"--providers.kubernetesgateway.labelselector=namespace=" + namespace,
 		"--log.nocolor",
-	}})
+	}
+	for _, setting := range append(settings, "endpoint="+api.URL) {
+		args = append(args, "--providers."+provider+"."+setting)
+	}
+	// Traefik prefers a cluster from its environment to its flags.
+	process, err := s.Run(Command{Path: path, Env: []string{"KUBECONFIG=", "KUBERNETES_SERVICE_HOST="}, Args: args})
 	if err != nil {
 		return nil, err
 	}

@@ -284,6 +284,7 @@ func TestARolloutBesideAHandWrittenRoute(t *testing.T) {
 		"another controller's class":    {handWritten("a", "", "", "ingressClassName: edge"), onIngress(), "", ""},
 		"that class, named":             {handWritten("a", "", "", "ingressClassName: edge"), onIngress("ingressClassName: edge"), "no route", "held: " + ofIngress},
 		"a well-known class":            {handWritten("a", "", "annotations: {kubernetes.io/ingress.class: nginx}"), onIngress(), "", ""},
+		"a canary Ingress for nginx":    {handWritten("a", "", "labels: {ballast.dev/rollout: cart}, annotations: {ballast.dev/canary-of: cart}", "ingressClassName: edge"), onIngress(), "", ""},
 		"a class named after one":       {handWritten("a", "path: /", "annotations: {kubernetes.io/ingress.class: gce-internal}"), onIngress("path: /"), "", ""},
 		"a class that only looks so":    {handWritten("a", "", "", "ingressClassName: albums"), onIngress(), "no route", "held: " + ofIngress},
 		"a wider route":                 {handWritten("a", "path: /", ""), onIngress("path: /api"), "Weight(1)", ""},

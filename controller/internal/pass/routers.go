@@ -16,6 +16,7 @@ import (
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/ingress"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
+	"github.com/ballast-rollouts/ballast/traffic/nginx"
 	"github.com/ballast-rollouts/ballast/traffic/routegroup"
 	"github.com/ballast-rollouts/ballast/traffic/skipper"
 )
@@ -25,6 +26,8 @@ type routers struct {
 	wanted []k8s.Field[traffic.Router]
 	// kinds has an entry for each of Skipper's kinds, whether or not the spec has it.
 	kinds []routeKind
+	// canaries are the Ingresses that were written for nginx, once the spec no longer has that router.
+	canaries []k8s.Object
 }
 
 // routeKind is the Ingresses, or the RouteGroups.
@@ -72,7 +75,12 @@ func (p Pass) findRouters(s *snapshot.Snapshot, store k8s.Store) (routers, error
 	if err != nil {
 		return routers{}, err
 	}
-	r := routers{spec.Routers(s.Rollout, p.Options), skipperKinds}
+	r := routers{wanted: spec.Routers(s.Rollout, p.Options), kinds: skipperKinds}
+	if canary := s.Rollout.Spec.Strategy.Canary; canary == nil || canary.TrafficRouting == nil || canary.TrafficRouting.Nginx == nil {
+		if r.canaries, err = nginx.Canaries(store); err != nil {
+			return r, err
+		}
+	}
 	for _, k := range r.kinds {
 		if i := slices.IndexFunc(r.wanted, func(router k8s.Field[traffic.Router]) bool {
 			return k.wanted != nil && router.Path.String() == k.path.String()

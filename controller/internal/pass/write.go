@@ -19,6 +19,7 @@ import (
 	"github.com/ballast-rollouts/ballast/core/names"
 	"github.com/ballast-rollouts/ballast/core/snapshot"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
+	"github.com/ballast-rollouts/ballast/traffic/ingress"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
@@ -68,6 +69,10 @@ func (p Pass) write(ctx context.Context, seen *view, decision *core.Decision, la
 		for _, router := range seen.routers.leftovers() {
 			note(router.Remove(ctx, store))
 		}
+	}
+	// These wait for no successor: no abort would reach their weight any more, and the user's Ingress serves without them.
+	for _, canary := range seen.routers.canaries {
+		note(store.Write(ctx, k8s.Delete(ingress.Kind, canary)))
 	}
 	note(p.writeTrials(ctx, store, seen, decision))
 	podRequests := 0

@@ -2674,22 +2674,73 @@ spec:
                           and orders managed routes.
                         properties:
                           alb:
-                            description: ALB is refused.
+                            description: ALB sets weights in Ingresses of yours, for
+                              the AWS Load Balancer Controller.
+                            properties:
+                              annotationPrefix:
+                                description: AnnotationPrefix is the one that your
+                                  load balancer controller reads. The default is alb.ingress.kubernetes.io.
+                                maxLength: 253
+                                type: string
+                              ingress:
+                                description: Ingress is short for one entry of ingresses.
+                                maxLength: 253
+                                type: string
+                              ingresses:
+                                description: Ingresses are the Ingresses to split,
+                                  in the Rollout's namespace.
+                                items:
+                                  type: string
+                                maxItems: 32
+                                type: array
+                              rootService:
+                                description: |-
+                                  RootService is the name of the action: the backend of the paths to split, with the port use-annotation.
+                                  The default is stableService.
+                                maxLength: 55
+                                type: string
+                              servicePort:
+                                description: ServicePort is the port of the two Services
+                                  to which requests go.
+                                format: int32
+                                maximum: 65535
+                                minimum: 1
+                                type: integer
+                              stickinessConfig:
+                                description: StickinessConfig keeps a client on the
+                                  Service that it reached first.
+                                properties:
+                                  durationSeconds:
+                                    description: DurationSeconds is how long a client
+                                      stays, from 1 to 604800.
+                                    format: int64
+                                    type: integer
+                                  enabled:
+                                    description: Enabled turns it on.
+                                    type: boolean
+                                required:
+                                - enabled
+                                type: object
+                                x-kubernetes-validations:
+                                - message: set durationSeconds to between 1 and 604800,
+                                    which is 7 days
+                                  rule: '!self.enabled || (has(self.durationSeconds)
+                                    && self.durationSeconds >= 1 && self.durationSeconds
+                                    <= 604800)'
+                            required:
+                            - servicePort
                             type: object
-                            x-kubernetes-preserve-unknown-fields: true
                             x-kubernetes-validations:
-                            - message: 'Ballast does not have this router: use gatewayAPI,
-                                istio, smi or plugins, or Skipper through spec.ingress
-                                or spec.routegroup'
-                              rule: "false"
+                            - message: set either ingress or ingresses
+                              rule: has(self.ingress) != has(self.ingresses)
                           ambassador:
                             description: Ambassador is refused.
                             type: object
                             x-kubernetes-preserve-unknown-fields: true
                             x-kubernetes-validations:
                             - message: 'Ballast does not have this router: use gatewayAPI,
-                                istio, smi or plugins, or Skipper through spec.ingress
-                                or spec.routegroup'
+                                istio, smi, nginx, alb or plugins, or Skipper through
+                                spec.ingress or spec.routegroup'
                               rule: "false"
                           apisix:
                             description: Apisix is refused.
@@ -2697,8 +2748,8 @@ spec:
                             x-kubernetes-preserve-unknown-fields: true
                             x-kubernetes-validations:
                             - message: 'Ballast does not have this router: use gatewayAPI,
-                                istio, smi or plugins, or Skipper through spec.ingress
-                                or spec.routegroup'
+                                istio, smi, nginx, alb or plugins, or Skipper through
+                                spec.ingress or spec.routegroup'
                               rule: "false"
                           appMesh:
                             description: AppMesh is refused.
@@ -2706,8 +2757,8 @@ spec:
                             x-kubernetes-preserve-unknown-fields: true
                             x-kubernetes-validations:
                             - message: 'Ballast does not have this router: use gatewayAPI,
-                                istio, smi or plugins, or Skipper through spec.ingress
-                                or spec.routegroup'
+                                istio, smi, nginx, alb or plugins, or Skipper through
+                                spec.ingress or spec.routegroup'
                               rule: "false"
                           gatewayAPI:
                             description: GatewayAPI sets weights in HTTPRoutes of
@@ -2918,14 +2969,44 @@ spec:
                             minimum: 1
                             type: integer
                           nginx:
-                            description: Nginx is refused.
+                            description: Nginx writes a canary Ingress beside Ingresses
+                              of yours, for a controller that reads ingress-nginx's
+                              annotations.
+                            properties:
+                              additionalIngressAnnotations:
+                                additionalProperties:
+                                  type: string
+                                description: AdditionalIngressAnnotations go on each
+                                  canary Ingress, with the prefix added to a key that
+                                  lacks it.
+                                type: object
+                              annotationPrefix:
+                                description: AnnotationPrefix is the one that your
+                                  ingress controller reads. The default is nginx.ingress.kubernetes.io.
+                                maxLength: 253
+                                type: string
+                              canaryIngressAnnotations:
+                                additionalProperties:
+                                  type: string
+                                description: CanaryIngressAnnotations go on each canary
+                                  Ingress as they are, and win over additionalIngressAnnotations.
+                                type: object
+                              stableIngress:
+                                description: StableIngress is short for one entry
+                                  of stableIngresses.
+                                maxLength: 253
+                                type: string
+                              stableIngresses:
+                                description: StableIngresses are the Ingresses to
+                                  split, in the Rollout's namespace.
+                                items:
+                                  type: string
+                                maxItems: 32
+                                type: array
                             type: object
-                            x-kubernetes-preserve-unknown-fields: true
                             x-kubernetes-validations:
-                            - message: 'Ballast does not have this router: use gatewayAPI,
-                                istio, smi or plugins, or Skipper through spec.ingress
-                                or spec.routegroup'
-                              rule: "false"
+                            - message: set either stableIngress or stableIngresses
+                              rule: has(self.stableIngress) != has(self.stableIngresses)
                           plugins:
                             additionalProperties:
                               type: object
@@ -2960,19 +3041,21 @@ spec:
                             type: object
                           traefik:
                             description: Traefik is refused. Traefik itself works
-                              through gatewayAPI.
+                              through gatewayAPI or nginx.
                             type: object
                             x-kubernetes-preserve-unknown-fields: true
                             x-kubernetes-validations:
                             - message: 'Ballast does not have this router: use gatewayAPI,
-                                istio, smi or plugins, or Skipper through spec.ingress
-                                or spec.routegroup'
+                                istio, smi, nginx, alb or plugins, or Skipper through
+                                spec.ingress or spec.routegroup'
                               rule: "false"
                         type: object
                         x-kubernetes-validations:
-                        - message: set at most one of gatewayAPI, istio, smi and plugins
+                        - message: set at most one of gatewayAPI, istio, smi, nginx,
+                            alb and plugins
                           rule: '[has(self.gatewayAPI), has(self.istio), has(self.smi),
-                            has(self.plugins)].filter(set, set).size() <= 1'
+                            has(self.nginx), has(self.alb), has(self.plugins)].filter(set,
+                            set).size() <= 1'
                     type: object
                     x-kubernetes-validations:
                     - fieldPath: .steps

@@ -185,6 +185,9 @@ nameReference:
     path: spec/strategy/canary/pingPong/pongService
   - group: ballast.dev
     kind: Rollout
+    path: spec/strategy/canary/trafficRouting/alb/rootService
+  - group: ballast.dev
+    kind: Rollout
     path: spec/strategy/canary/trafficRouting/smi/rootService
   kind: Service
   version: v1
@@ -231,6 +234,22 @@ nameReference:
     path: spec/ingress/ingressClassName
   group: networking.k8s.io
   kind: IngressClass
+  version: v1
+- fieldSpecs:
+  - group: ballast.dev
+    kind: Rollout
+    path: spec/strategy/canary/trafficRouting/nginx/stableIngress
+  - group: ballast.dev
+    kind: Rollout
+    path: spec/strategy/canary/trafficRouting/nginx/stableIngresses
+  - group: ballast.dev
+    kind: Rollout
+    path: spec/strategy/canary/trafficRouting/alb/ingress
+  - group: ballast.dev
+    kind: Rollout
+    path: spec/strategy/canary/trafficRouting/alb/ingresses
+  group: networking.k8s.io
+  kind: Ingress
   version: v1
 - fieldSpecs:
   - group: ballast.dev

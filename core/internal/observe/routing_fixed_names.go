@@ -14,7 +14,7 @@ import (
 // RouterGrace covers a router's polling where the user's delay may be shorter.
 const RouterGrace = 10 * time.Second
 
-// fixedNames gives weights to a stable and a canary destination, as Gateway API, Istio, SMI and plugins do.
+// fixedNames gives weights to a stable and a canary destination, as every router but Skipper does.
 // A name may select another revision only once it has drained. So a promotion of v2 goes like this:
 //
 //	stable -> v1 at 0%,   canary -> v2 at 100%   the stable name drains
@@ -59,9 +59,13 @@ func (m fixedNames) returnTimer(d *Destination) wait.Timer {
 	if d.Role != spec.StableRole || d.Weight > 0 || !servedByOther {
 		return wait.Timer{Over: true}
 	}
+	delay := m.o.Spec.ScaleDownDelay()
+	if !m.o.Spec.SlowEndpoints {
+		delay = min(delay, RouterGrace)
+	}
 	for _, idle := range m.o.Stored.Canary.Idle {
 		if idle.Name == d.Name && idle.Selects == d.Selects.Hash {
-			return m.o.Now.Timer(idle.Since.Time, min(m.o.Spec.ScaleDownDelay(), RouterGrace))
+			return m.o.Now.Timer(idle.Since.Time, delay)
 		}
 	}
 	return wait.Timer{}

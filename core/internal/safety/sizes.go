@@ -8,6 +8,7 @@ import (
 	"github.com/ballast-rollouts/ballast/core/internal/desired"
 	"github.com/ballast-rollouts/ballast/core/internal/observe"
 	"github.com/ballast-rollouts/ballast/core/internal/wait"
+	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
 
@@ -80,8 +81,10 @@ func (s *sizes) floor(m *Move) int32 {
 	if r != o.Stable && pods > max(1, r.Replicas) && !coversForDead(o, s.d) {
 		pods = max(1, r.Replicas)
 	}
-	// A Service of the user's that selects it may have clients of its own.
-	if slices.ContainsFunc(o.Destinations, func(d *observe.Destination) bool { return !d.Weighted && d.Selects == r }) {
+	// A Service of the user's that selects it may have clients of its own, or be one that the router cannot do without.
+	if slices.ContainsFunc(o.Destinations, func(d *observe.Destination) bool {
+		return d.Selects == r && (!d.Weighted || (o.Spec.NeedsStablePod && d.Role == spec.StableRole))
+	}) {
 		pods = max(pods, min(1, r.Replicas))
 	}
 	return pods

@@ -8,6 +8,8 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/ballast-rollouts/ballast/traffic"
 )
 
 const ledgerPrefix = "ballast.dev/added-"
@@ -22,6 +24,8 @@ type Ledger struct {
 	Rules []string `json:"rules,omitempty"`
 	// PercentDropped says that the object cannot hold the partial mirror that is wanted, so that it is tried only once.
 	PercentDropped bool `json:"percentDropped,omitempty"`
+	// Exact is the split that the object's weights stand for, where they are too coarse to say it.
+	Exact traffic.Split `json:"exact,omitempty"`
 }
 
 // ReadLedger returns what a Rollout has added to an object.
@@ -50,7 +54,7 @@ func RulesOfAll(object metav1.Object) []string {
 // Save records the ledger in an object.
 func (l Ledger) Save(object metav1.Object, rollout string) error {
 	annotations, key := object.GetAnnotations(), ledgerKey(rollout)
-	if len(l.Services)+len(l.Rules) == 0 && !l.PercentDropped {
+	if len(l.Services)+len(l.Rules)+len(l.Exact) == 0 && !l.PercentDropped {
 		if _, ok := annotations[key]; ok {
 			delete(annotations, key)
 			if len(annotations) == 0 {

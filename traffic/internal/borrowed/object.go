@@ -1,5 +1,5 @@
-// Package borrowed holds what the routers that edit objects of the user's have in common. The objects
-// stay unstructured, so that fields which Ballast does not know survive.
+// Package borrowed holds what the routers that edit objects of the user's have in common. Custom
+// resources stay unstructured, so that fields which Ballast does not know survive.
 package borrowed
 
 import (
@@ -24,16 +24,22 @@ func Get(store k8s.Store, kind *k8s.Kind, name string) (*unstructured.Unstructur
 	return object.(*unstructured.Unstructured), nil
 }
 
+// Require returns an object that must not be changed, and that must exist.
+func Require(store k8s.Store, kind *k8s.Kind, name string) (k8s.Object, error) {
+	object, err := store.Named(kind, name)
+	if err == nil && object == nil {
+		err = fmt.Errorf("%s %s does not exist: create it, or correct its name in strategy.canary.trafficRouting", kind.Name, name)
+	}
+	return object, err
+}
+
 // Edit writes what edit makes of a copy of an object.
-func Edit(ctx context.Context, store k8s.Store, kind *k8s.Kind, name string, edit func(*unstructured.Unstructured) error) error {
-	existing, err := Get(store, kind, name)
+func Edit[T k8s.Object](ctx context.Context, store k8s.Store, kind *k8s.Kind, name string, edit func(T) error) error {
+	existing, err := Require(store, kind, name)
 	if err != nil {
 		return err
 	}
-	if existing == nil {
-		return fmt.Errorf("%s %s does not exist: create it, or correct its name in strategy.canary.trafficRouting", kind.Name, name)
-	}
-	updated := existing.DeepCopy()
+	updated := existing.DeepCopyObject().(T)
 	if err := edit(updated); err != nil {
 		return fmt.Errorf("%s %s: %w", kind.Name, name, err)
 	}

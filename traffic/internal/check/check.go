@@ -74,7 +74,7 @@ func Metadata(path *field.Path, metadata traffic.Metadata, reserved ...string) f
 	// Those two follow map order, and a status message must not change from pass to pass.
 	slices.SortFunc(errs, func(a, b *field.Error) int { return strings.Compare(a.Error(), b.Error()) })
 
-	for _, key := range slices.Compact(append([]string{owned.SpecAnnotation, owned.SyncedAnnotation}, reserved...)) {
+	for _, key := range slices.Compact(append([]string{owned.SpecAnnotation, owned.SyncedAnnotation, owned.CanaryAnnotation}, reserved...)) {
 		if _, set := metadata.Annotations[key]; set {
 			errs = append(errs, field.Forbidden(path.Child("annotations").Key(key), "Ballast writes this annotation: remove it"))
 		}

@@ -26,6 +26,13 @@ const (
 	SyncedAnnotation = "ballast.dev/route-synced"
 )
 
+// CanaryAnnotation marks a canary Ingress for nginx, which is a child like Skipper's but none of its routes.
+// It names the stable Service, which gets the requests that the canary Ingress leaves.
+const CanaryAnnotation = "ballast.dev/canary-of"
+
+// IsCanary reports whether an object has that mark.
+func IsCanary(object k8s.Object) bool { return object.GetAnnotations()[CanaryAnnotation] != "" }
+
 // ErrNoBackends refuses a plan that Skipper would answer with 404s.
 var ErrNoBackends = errors.New("the plan gives no revision any weight")
 
@@ -91,9 +98,12 @@ func List(store k8s.Store, kind *k8s.Kind) (Objects, error) {
 	return objects, err
 }
 
-// ListWithTrials returns all objects.
+// ListWithTrials returns all objects that are for Skipper.
 func ListWithTrials(store k8s.Store, kind *k8s.Kind) (Objects, error) {
 	all, err := store.Owned(kind)
+	if slices.ContainsFunc(all, IsCanary) {
+		all = slices.DeleteFunc(slices.Clone(all), IsCanary)
+	}
 	return Objects{store: store, kind: kind, All: all}, err
 }
 

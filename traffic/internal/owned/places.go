@@ -32,6 +32,9 @@ var hostName = regexp.MustCompile(`-[0-9a-f]{8}-` + string(layout.RoleHost) + `-
 // Describe returns whose any route object is, without its hosts and claims.
 func Describe(kind *k8s.Kind, object k8s.Object) *rank.Object {
 	rollout := object.GetLabels()[k8s.OwnPrefix+"rollout"]
+	if IsCanary(object) { // it stands wherever the user's Ingress does, and nobody will move it
+		rollout = ""
+	}
 	return &rank.Object{
 		Party:   rank.Party{Kind: kind.Name, Namespace: object.GetNamespace(), Name: object.GetName(), Created: object.GetCreationTimestamp().Time},
 		Rollout: rollout, OfRevision: rollout != "" && hostName.MatchString(object.GetName()),

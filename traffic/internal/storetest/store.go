@@ -89,13 +89,23 @@ func (s *Store) Write(_ context.Context, change k8s.Change) error {
 	if subject == nil {
 		subject = updated
 	}
-	if !equality.Semantic.DeepEqual((*target)[change.Kind][subject.GetName()], change.Existing) {
+	current := (*target)[change.Kind][subject.GetName()]
+	adopted := current == nil && change.Adopts()
+	if adopted {
+		current = s.borrowed[change.Kind][subject.GetName()]
+	} else if change.Existing == nil && s.borrowed[change.Kind][subject.GetName()] != nil {
+		return &k8s.NotOwnedError{Kind: change.Kind, Name: subject.GetName()}
+	}
+	if !equality.Semantic.DeepEqual(current, change.Existing) {
 		return fmt.Errorf("%s %s is not as the change expects", change.Kind.Name, subject.GetName())
 	}
 	if s.BeforeWrite != nil {
 		if err := s.BeforeWrite(change); err != nil {
 			return err
 		}
+	}
+	if adopted {
+		delete(s.borrowed[change.Kind], subject.GetName())
 	}
 	if updated == nil {
 		delete((*target)[change.Kind], subject.GetName())

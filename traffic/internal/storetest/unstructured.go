@@ -6,6 +6,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/apimachinery/pkg/util/yaml"
 
 	"github.com/ballast-rollouts/ballast/traffic"
@@ -84,6 +85,19 @@ func Route(t testing.TB, text string) traffic.ManagedRoute {
 		t.Fatal(err)
 	}
 	return route
+}
+
+// HeaderNeeds reads the header routes of some steps from YAML, such as `{name: beta, match: [...]}, {name: beta}`.
+func HeaderNeeds(t testing.TB, text string) (needs traffic.Needs) {
+	t.Helper()
+	var routes []traffic.HeaderRoute
+	if err := yaml.UnmarshalStrict([]byte("["+text+"]"), &routes); err != nil {
+		t.Fatal(err)
+	}
+	for i, route := range routes {
+		needs.Headers = append(needs.Headers, k8s.Field[traffic.HeaderRoute]{Value: route, Path: field.NewPath("steps").Index(i)})
+	}
+	return needs
 }
 
 func parse(t testing.TB, text string) map[string]any {

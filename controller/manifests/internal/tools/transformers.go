@@ -49,6 +49,7 @@ var references = []struct{ group, version, kind, ends string }{
 	{"apps", "", "ReplicaSet", "workloadRef/name"},
 	{"scheduling.k8s.io", "v1", "PriorityClass", "priorityClassName"},
 	{"networking.k8s.io", "v1", "IngressClass", "ingressClassName"},
+	{"networking.k8s.io", "v1", "Ingress", "stableIngress stableIngresses alb/ingress alb/ingresses"},
 	{"gateway.networking.k8s.io", "", "HTTPRoute", "httpRoute httpRoutes/name"},
 	{"networking.istio.io", "", "VirtualService", "virtualService/name virtualServices/name"},
 	{"networking.istio.io", "", "DestinationRule", "destinationRule/name"},
