@@ -1,5 +1,7 @@
 package convert
 
+import "strings"
+
 func argoRollout(spec part) {
 	spec.dropHollow("rollbackWindow")
 	if ref := spec.child("workloadRef"); ref.values != nil {
@@ -11,6 +13,7 @@ func argoRollout(spec part) {
 	argoAnalysis(blueGreen, "postPromotionAnalysis")
 	argoAnalysis(canary, "analysis")
 	argoSteps(canary)
+	canary.child("trafficRouting.nginx.additionalIngressAnnotations").dropInert("Argo writes over it", "canary", "canary-weight")
 	if canary.values["trafficRouting"] == nil {
 		canary.dropInert("it does nothing without trafficRouting",
 			"abortScaleDownDelaySeconds", "dynamicStableScale", "minPodsPerReplicaSet", "scaleDownDelayRevisionLimit", "scaleDownDelaySeconds")
@@ -31,6 +34,9 @@ func argoSteps(canary part) {
 	for i, step := range canary.list("steps") {
 		if analysis := step.child("analysis"); analysis.values != nil {
 			argoArguments(analysis, analysis.list("templates"))
+		}
+		if canary.child("trafficRouting.alb").values != nil {
+			argoWildcards(step.child("setHeaderRoute"))
 		}
 		argoScale(step.child("setCanaryScale"))
 		argoExperiment(step.child("experiment"))
@@ -59,6 +65,18 @@ func argoActions(step part) (steps []any) {
 		}
 	}
 	return append(steps, step.values)
+}
+
+// argoWildcards says as a prefix what an ALB makes of an exact value that ends in *.
+func argoWildcards(route part) {
+	for _, match := range route.list("match") {
+		test := match.child("headerValue")
+		if prefix, ends := strings.CutSuffix(test.word("exact"), "*"); ends && prefix != "" {
+			delete(test.values, "exact")
+			test.values["prefix"] = prefix
+			test.note(test.path+".exact", "became a prefix, which is what it means to an ALB")
+		}
+	}
 }
 
 // argoScale keeps the one size that Argo would use.

@@ -17,7 +17,8 @@ type canary struct {
 	rollout                  fields
 	target, service, ingress string
 	provider                 string
-	routed                   bool // the Rollout has an Ingress
+	// routed says that the Rollout has a router, and byNginx that this is not Skipper.
+	routed, byNginx bool
 }
 
 func fromFlagger(s *source) {
@@ -58,6 +59,10 @@ func fromFlagger(s *source) {
 }
 
 func (f *canary) route(port corev1.ServicePort, deployment *manifest.Document) {
+	if f.staysOnNginx() {
+		f.nginx(port)
+		return
+	}
 	if route := f.oldRoute(); route != nil {
 		f.routed = true
 		f.rollout.put("spec.service.ports", []corev1.ServicePort{port})
@@ -76,17 +81,26 @@ func (f *canary) route(port corev1.ServicePort, deployment *manifest.Document) {
 	}
 	f.noTakeOver("delete the Canary with --cascade=orphan and revertOnDeletion off, apply the Rollout, and delete " + f.target + "-primary last")
 	f.note("spec.provider", "the Rollout has no router, so weights are shares of its pods; add ingress, routegroup or trafficRouting")
-	// Flagger makes the Service that callers use, and without a router it is the only way in.
+	f.serviceForCallers(port)
+}
+
+// serviceForCallers replaces the one that Flagger makes. Without a router it is the only way in.
+func (f *canary) serviceForCallers(port corev1.ServicePort) {
 	selector, _ := f.rollout.spec()["selector"].(map[string]any)
 	if selector["matchLabels"] == nil {
 		f.note("spec.service", "Service %s is deleted with the Canary; declare it yourself", f.service)
 		return
 	}
-	service := fields{"apiVersion": "v1", "kind": "Service", "spec": fields{"selector": selector["matchLabels"], "ports": []corev1.ServicePort{port}}}
-	service.put("metadata.name", f.service)
+	f.emitService(f.service, selector["matchLabels"], port)
+	f.note("spec.service", "became Service %s; apply it once the Rollout is healthy", f.service)
+}
+
+func (f *canary) emitService(name string, selector any, port corev1.ServicePort) {
+	service := fields{"apiVersion": "v1", "kind": "Service", "spec": fields{"ports": []corev1.ServicePort{port}}}
+	service.put("spec.selector", selector)
+	service.put("metadata.name", name)
 	service.put("metadata.namespace", f.document.GetNamespace())
 	f.emit(service)
-	f.note("spec.service", "became Service %s; apply it once the Rollout is healthy", f.service)
 }
 
 // oldRoute folds the Canary's Ingress into the Rollout, or returns nil.

@@ -150,13 +150,13 @@ func (a *flaggerAnalysis) weights() []float64 {
 }
 
 func (a *flaggerAnalysis) affinity() {
-	if a.of.routed && a.text("sessionAffinity.cookieName") != "" {
+	if a.of.routed && !a.of.byNginx && a.text("sessionAffinity.cookieName") != "" {
 		a.of.rollout.put("spec.stickiness", traffic.Stickiness{
 			Enabled: true, DurationSeconds: cmp.Or(take[int32](a.source, "sessionAffinity.maxAge"), 86400),
 		})
 		a.note("sessionAffinity", "became stickiness, which names its own cookie")
 	}
-	a.drop("sessionAffinity", "stickiness needs a router, and chooses its cookie's attributes")
+	a.drop("sessionAffinity", "stickiness needs Skipper, and chooses its cookie's attributes")
 }
 
 // configuration is about the gate that Flagger gives every ConfigMap and Secret of the pods without being asked.

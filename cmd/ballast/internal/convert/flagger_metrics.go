@@ -96,7 +96,7 @@ func (a *flaggerAnalysis) background(step int) {
 
 // guard turns the guard on for a built-in check, if there are Skippers for it to read.
 func (a *flaggerAnalysis) guard(item *source) fields {
-	if !a.of.routed {
+	if !a.of.routed || a.of.byNginx {
 		item.weaken("", "nothing will check it, since the guard reads Skipper; convert the Canary together with an Ingress for Skipper, or give the metric another name and a templateRef")
 		return nil
 	}

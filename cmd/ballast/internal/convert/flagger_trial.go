@@ -24,6 +24,9 @@ func (a *flaggerAnalysis) trial() []v1alpha1.CanaryStep {
 		return nil
 	}
 	steps := []v1alpha1.CanaryStep{fullSize}
+	if a.of.byNginx {
+		steps = append(steps, a.nginxMatch()...)
+	}
 	for i, match := range a.items("match") {
 		delete(match.rest, "name")
 		headers := take[map[string]headerTest](match, "headers")
@@ -62,6 +65,9 @@ func (t headerTest) inSkipper(header, provider string) traffic.StringMatch {
 const mirrorRoute = "mirror"
 
 func (a *flaggerAnalysis) mirror() []v1alpha1.CanaryStep {
+	if a.of.byNginx {
+		a.drop("mirror", "Flagger does not mirror with nginx either")
+	}
 	percent := take[int32](a.source, "mirrorWeight")
 	if !take[bool](a.source, "mirror") {
 		return nil

@@ -104,10 +104,14 @@ func (s *source) unfitRoute(document *manifest.Document) error {
 	if _, taken := s.outcome[document]; taken {
 		return errors.New("another Rollout has it")
 	}
-	if isIngress(document) && class != "" && !strings.Contains(class, "skipper") && !slices.Contains(s.SkipperClasses, class) {
+	if isIngress(document) && class != "" && !s.isSkipperClass(class) {
 		return errors.New("it has the class " + class + "; if Skipper serves that, give --skipper-class " + class)
 	}
 	return nil
+}
+
+func (s *source) isSkipperClass(class string) bool {
+	return strings.Contains(class, "skipper") || slices.Contains(s.SkipperClasses, class)
 }
 
 func classOf(document *manifest.Document) string {

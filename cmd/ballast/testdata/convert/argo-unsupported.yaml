@@ -12,7 +12,7 @@ spec:
       stableService: shop
       canaryService: shop-canary
       trafficRouting:
-        nginx: {stableIngress: shop}
+        ambassador: {mappings: [shop]}
       steps:
       - setWeight: 5
 ---

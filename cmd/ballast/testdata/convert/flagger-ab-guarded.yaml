@@ -13,6 +13,7 @@ apiVersion: networking.k8s.io/v1
 kind: Ingress
 metadata: {name: app}
 spec:
+  ingressClassName: skipper
   rules:
   - host: ab.test
     http:
