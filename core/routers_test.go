@@ -148,15 +148,17 @@ func TestTheCanaryIngressGoesWithItsRouter(t *testing.T) {
 	}
 }
 
-func TestAnALBGetsTheWholeDelayToRegisterTheStableServicesNewPods(t *testing.T) {
+func TestAnALBGetsTheWholeDelayToRegisterAServicesNewPods(t *testing.T) {
 	c := running(t, steps("{setWeight: 50}", twoServices+"scaleDownDelaySeconds: 60, trafficRouting: {alb: {ingress: shop, servicePort: 80}}"))
+	c.Run(time.Hour)
 	c.release("v2")
-	for _, want := range []struct {
-		after   time.Duration
-		service string
-	}{{110 * time.Second, "canary"}, {30 * time.Second, "stable"}} {
-		if c.Run(want.after); c.Routes().Split[want.service] != traffic.Full {
-			t.Errorf("got %v, want all on %s", c.Routes().Split, want.service)
+	c.Run(50 * time.Second)
+	c.expectPhase(v1alpha1.Progressing, "to register its pods")
+	// The canary Service has moved at the start, and the stable one a delay after the promotion.
+	for i, want := range []string{"stable", "canary", "canary", "stable"} {
+		if split := c.Routes().Split; split[want] != traffic.Full {
+			t.Errorf("in minute %d got %v, want all on %s", i+1, split, want)
 		}
+		c.Run(time.Minute)
 	}
 }

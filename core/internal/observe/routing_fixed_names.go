@@ -50,22 +50,25 @@ func (m fixedNames) mayTakeWeight(d *Destination, ownRole spec.Role) bool {
 			return other.Weighted && other.Selects != nil && other.Selects != d.Selects
 		})
 	}
-	return m.returnTimer(d).Over
+	return m.endpointsTimer(d).Over
 }
 
-// returnTimer keeps a revision behind the canary name until proxies have seen the stable name's new endpoints.
-func (m fixedNames) returnTimer(d *Destination) wait.Timer {
-	servedByOther := slices.ContainsFunc(m.o.Destinations, func(other *Destination) bool { return other.Selects == d.Selects && other.Weight > 0 })
-	if d.Role != spec.StableRole || d.Weight > 0 || !servedByOther {
+// endpointsTimer keeps a revision behind the canary name until proxies have seen the stable name's new endpoints.
+// Where that is slow, a new revision also waits for the canary name's, as long as stable can serve.
+func (m fixedNames) endpointsTimer(d *Destination) wait.Timer {
+	o := m.o
+	returns := d.Role == spec.StableRole && slices.ContainsFunc(o.Destinations, func(other *Destination) bool { return other.Selects == d.Selects && other.Weight > 0 })
+	arrives := d.Role == spec.CanaryRole && o.Spec.SlowEndpoints && d.Selects == o.Latest && o.Releasing() && o.Stable.Weight > 0 && !o.Dead(o.Stable)
+	if d.Weight > 0 || (!returns && !arrives) {
 		return wait.Timer{Over: true}
 	}
-	delay := m.o.Spec.ScaleDownDelay()
-	if !m.o.Spec.SlowEndpoints {
+	delay := o.Spec.ScaleDownDelay()
+	if !o.Spec.SlowEndpoints {
 		delay = min(delay, RouterGrace)
 	}
-	for _, idle := range m.o.Stored.Canary.Idle {
+	for _, idle := range o.Stored.Canary.Idle {
 		if idle.Name == d.Name && idle.Selects == d.Selects.Hash {
-			return m.o.Now.Timer(idle.Since.Time, delay)
+			return o.Now.Timer(idle.Since.Time, delay)
 		}
 	}
 	return wait.Timer{}
@@ -172,7 +175,7 @@ func (m fixedNames) settle() {
 	m.restorePreviousStable()
 	for _, d := range o.Destinations {
 		if d.Weighted && d.Selects != nil {
-			o.Followup = o.Followup.And(m.returnTimer(d).Followup)
+			o.Followup = o.Followup.And(m.endpointsTimer(d).Followup)
 		}
 	}
 }

@@ -57,6 +57,7 @@ func onlyStableRuns(o *observe.Observed, d *desired.Desired) bool {
 
 // drainName times a fixed name from when it has no weight, whether or not it is to move yet.
 // The stable name's time starts again with each revision, since it also times that revision's return to it.
+// So does the canary name's, if the router is slow to find its pods.
 func drainName(o *observe.Observed, w weights, destination *observe.Destination, moves bool, g gate) passage {
 	selects := destination.Selects
 	if destination.Weight > 0 || (w.next[selects] > 0 && o.Routing.BackendOf(selects) == destination.Name) {
@@ -64,7 +65,7 @@ func drainName(o *observe.Observed, w weights, destination *observe.Destination,
 	}
 	var stored *metav1.MicroTime
 	for _, idle := range o.Stored.Canary.Idle {
-		if idle.Name == destination.Name && (idle.Selects == selects.Hash || destination.Role != spec.StableRole) {
+		if idle.Name == destination.Name && (idle.Selects == selects.Hash || (destination.Role != spec.StableRole && !o.Spec.SlowEndpoints)) {
 			stored = &idle.Since
 		}
 	}

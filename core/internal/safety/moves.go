@@ -59,16 +59,17 @@ type WeightReason string
 
 // The reasons for a weight.
 const (
-	LacksPods         WeightReason = "its ready pods carry no more"
-	LacksService      WeightReason = "it has no Service yet"
-	LacksEndpoints    WeightReason = "Skipper may not find its endpoints yet"
-	OtherProtocol     WeightReason = "it has another backend protocol than the revision that serves, and a route has only one: promote fully to switch all requests at once"
-	LacksName         WeightReason = "no drained Service selects it yet"
-	LacksMinimum      WeightReason = "its autoscaler's minimum does not cover more yet"
-	Flapping          WeightReason = "it has lost its pods more than once, and must stay ready for a while"
-	AwaitsStatus      WeightReason = "status does not show the last move yet"
-	AwaitsOthers      WeightReason = "the other revisions cannot take their share yet"
-	TakesOverFromDead WeightReason = "it serves in place of a revision without pods"
+	LacksPods          WeightReason = "its ready pods carry no more"
+	LacksService       WeightReason = "it has no Service yet"
+	LacksEndpoints     WeightReason = "Skipper may not find its endpoints yet"
+	OtherProtocol      WeightReason = "it has another backend protocol than the revision that serves, and a route has only one: promote fully to switch all requests at once"
+	LacksName          WeightReason = "no drained Service selects it yet"
+	AwaitsRegistration WeightReason = "the load balancer gets scaleDownDelaySeconds to register its pods"
+	LacksMinimum       WeightReason = "its autoscaler's minimum does not cover more yet"
+	Flapping           WeightReason = "it has lost its pods more than once, and must stay ready for a while"
+	AwaitsStatus       WeightReason = "status does not show the last move yet"
+	AwaitsOthers       WeightReason = "the other revisions cannot take their share yet"
+	TakesOverFromDead  WeightReason = "it serves in place of a revision without pods"
 )
 
 // SizeReason says why a revision does not get the size that is desired. It is empty if it does.

@@ -74,6 +74,8 @@ func capacity(o *observe.Observed, d *desired.Desired, r *observe.Revision) (tra
 	switch unreachable := o.Routing.BackendOf(r) == ""; {
 	case unreachable && o.Routing.UsesServices() && (!o.Routing.SharesBackends() || r.Temporary()):
 		return 0, LacksService
+	case unreachable && o.Spec.SlowEndpoints && slices.ContainsFunc(o.Destinations, func(d *observe.Destination) bool { return d.Selects == r }):
+		return 0, AwaitsRegistration
 	case unreachable:
 		return 0, LacksName
 	case o.Demand.Pods == 0 && !r.External():
