@@ -57,3 +57,16 @@ func TestAPluginLearnsOfEveryManagedRoute(t *testing.T) {
 		t.Errorf("got %+v", settings)
 	}
 }
+
+func TestAnExperimentsSelectorMustMatchItsPods(t *testing.T) {
+	for template, valid := range map[string]bool{
+		`selector: {matchLabels: {app: shop}}`:                                        true,
+		`selector: {matchLabels: {app: preview}}, metadata: {labels: {app: preview}}`: true,
+		`selector: {matchLabels: {app: preview}}`:                                     false,
+	} {
+		errs := Validate(rolloutWithCanary(t, `steps: [{experiment: {templates: [{name: a, specRef: canary, `+template+`}]}}]`), Options{})
+		if (len(errs) == 0) != valid || !valid && errs[0].Field != "spec.strategy.canary.steps[0].experiment.templates[0].selector" {
+			t.Errorf("%s: got %v", template, errs)
+		}
+	}
+}

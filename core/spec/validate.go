@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
 
 	"github.com/ballast-rollouts/ballast/core/names"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
@@ -73,17 +74,7 @@ func (v *specCheck) forbid(set bool, path *field.Path, why string) {
 // ValidateTemplate checks a pod template, which stands at path, against the rest of a spec.
 func ValidateTemplate(spec *v1alpha1.RolloutSpec, template *corev1.PodTemplateSpec, path *field.Path) field.ErrorList {
 	errs := validateMetadata(&traffic.Metadata{Labels: template.Labels, Annotations: template.Annotations}, path.Child("metadata"))
-	if spec.Selector != nil {
-		selector, err := metav1.LabelSelectorAsSelector(spec.Selector)
-		switch at := specPath.Child("selector"); {
-		case err != nil:
-			errs = append(errs, field.Invalid(at, field.OmitValueType{}, err.Error()))
-		case selector.Empty():
-			errs = append(errs, field.Required(at, "name at least one label of the template"))
-		case !selector.Matches(labels.Set(template.Labels)):
-			errs = append(errs, field.Invalid(at, selector.String(), "it does not match the template's labels: add them there, or correct the selector"))
-		}
-	}
+	errs = append(errs, validateSelectors(spec, template.Labels)...)
 	if len(spec.Follows) > 0 && template.Labels[v1alpha1.VersionLabel] == "" {
 		errs = append(errs, field.Required(path.Child("metadata", "labels").Key(v1alpha1.VersionLabel), "spec.follows finds the leader's release by this label: add it here and there"))
 	}
@@ -100,6 +91,33 @@ func ValidateTemplate(spec *v1alpha1.RolloutSpec, template *corev1.PodTemplateSp
 			fmt.Sprintf("with configurationResources it has %d bytes, and the limit is %d: move large data to a configMapRef", size, maxSourceBytes)))
 	}
 	return append(errs, ValidatePorts(spec, template)...)
+}
+
+// validateSelectors checks the Rollout's and its experiments' against the labels of their pods.
+func validateSelectors(spec *v1alpha1.RolloutSpec, podLabels labels.Set) field.ErrorList {
+	errs := validateSelector(spec.Selector, podLabels, specPath.Child("selector"))
+	if canary := spec.Strategy.Canary; canary != nil {
+		for i, step := range canary.Steps {
+			for j, template := range ptr.Deref(step.Experiment, v1alpha1.Experiment{}).Templates {
+				path := canaryPath.Child("steps").Index(i).Child("experiment", "templates").Index(j).Child("selector")
+				errs = append(errs, validateSelector(template.Selector, labels.Merge(podLabels, template.Metadata.Labels), path)...)
+			}
+		}
+	}
+	return errs
+}
+
+func validateSelector(written *metav1.LabelSelector, podLabels labels.Set, path *field.Path) field.ErrorList {
+	switch selector, err := metav1.LabelSelectorAsSelector(written); {
+	case written == nil:
+	case err != nil:
+		return field.ErrorList{field.Invalid(path, field.OmitValueType{}, err.Error())}
+	case selector.Empty():
+		return field.ErrorList{field.Required(path, "name at least one label of the template")}
+	case !selector.Matches(podLabels):
+		return field.ErrorList{field.Invalid(path, selector.String(), "it does not match the template's labels: add them there, or correct the selector")}
+	}
+	return nil
 }
 
 func validateMetadata(metadata *traffic.Metadata, path *field.Path) field.ErrorList {

@@ -1,6 +1,10 @@
 package v1alpha1
 
-import "github.com/ballast-rollouts/ballast/traffic"
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/ballast-rollouts/ballast/traffic"
+)
 
 // Experiment runs temporary revisions, for a time or until its analyses have passed.
 type Experiment struct {
@@ -44,4 +48,6 @@ type ExperimentTemplate struct {
 	Weight *float64 `json:"weight,omitempty"`
 	// Metadata is added to its pods.
 	Metadata traffic.Metadata `json:"metadata,omitempty,omitzero"`
+	// Selector must match the labels that its pods then have. As for every revision, Ballast finds them by labels of its own.
+	Selector *metav1.LabelSelector `json:"selector,omitempty"`
 }

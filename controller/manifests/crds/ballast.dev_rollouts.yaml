@@ -2453,6 +2453,35 @@ spec:
                                         maximum: 10000
                                         minimum: 1
                                         type: integer
+                                      selector:
+                                        description: Selector must match the labels
+                                          that its pods then have. As for every revision,
+                                          Ballast finds them by labels of its own.
+                                        properties:
+                                          matchExpressions:
+                                            items:
+                                              properties:
+                                                key:
+                                                  type: string
+                                                operator:
+                                                  type: string
+                                                values:
+                                                  items:
+                                                    type: string
+                                                  type: array
+                                                  x-kubernetes-list-type: atomic
+                                              required:
+                                              - key
+                                              - operator
+                                              type: object
+                                            type: array
+                                            x-kubernetes-list-type: atomic
+                                          matchLabels:
+                                            additionalProperties:
+                                              type: string
+                                            type: object
+                                        type: object
+                                        x-kubernetes-map-type: atomic
                                       specRef:
                                         description: SpecRef is the revision whose
                                           pod template it runs.
