@@ -87,7 +87,7 @@ func TestNginxRenameAbortAndRemovalDropNoRequest(t *testing.T) {
 }
 
 // No load balancer reads the Ingress here.
-func TestALBFollowsAReleaseAndAnAbort(t *testing.T) {
+func TestALBFollowsAReleaseAnAbortAndADeletion(t *testing.T) {
 	e := newEnv(t)
 	r := e.rolloutFromExample("alb.yaml", image("v1"), shortDelays)
 	mine := r.watchUsersObject("ingresses")
@@ -122,4 +122,11 @@ func TestALBFollowsAReleaseAndAnAbort(t *testing.T) {
 	mine.waitFor(headerRoute("shop-ping")...)
 	r.abort()
 	mine.waitUntilAsBefore()
+
+	// An action that names a missing Service would stop the changes of all who share the load balancer.
+	r.change(image("v4"), steps(`experiment: {duration: 1h, templates: [{name: trial, specRef: canary, weight: 12.5}]}`))
+	mine.waitFor(quoted(`"weight":875`), quoted(`"weight":125`))
+	e.delete("rollouts", "shop")
+	e.waitForNames("rollouts")
+	mine.waitFor(weights(100, 0))
 }

@@ -28,7 +28,7 @@ type Deletion struct {
 	// Services are those that select one of its revisions.
 	Services []*corev1.Service
 	// FixedNames are the stable and the canary name in a route of the user's that still leads to single revisions: by the
-	// label of a subset, or to an experiment's Service. They are nil otherwise, and if no workload will be there to serve.
+	// label of a subset while a workload will be there to serve, or to an experiment's Service. They are nil otherwise.
 	FixedNames []string
 
 	// Dependents may have the workload as a second owner. Live says that they were read just now.
@@ -63,7 +63,7 @@ func Deleted(s *snapshot.Snapshot, now time.Time) *Deletion {
 			d.Services = append(d.Services, service)
 		}
 	}
-	if rolloutSpec.WorkloadRef != nil && len(s.Invalid) == 0 {
+	if len(s.Invalid) == 0 {
 		d.FixedNames = steeredNames(s)
 	}
 	if status := &s.Rollout.Status; d.Workload != nil && status.Abort {
@@ -94,7 +94,7 @@ func steeredNames(s *snapshot.Snapshot) (fixed []string) {
 			return fixed
 		}
 	}
-	if s.Route.Subsets[fixed[0]]+s.Route.Subsets[fixed[1]] == "" {
+	if s.Rollout.Spec.WorkloadRef == nil || s.Route.Subsets[fixed[0]]+s.Route.Subsets[fixed[1]] == "" {
 		return nil
 	}
 	return fixed
