@@ -25,8 +25,8 @@ var metadataAddresses = []netip.Addr{netip.MustParseAddr("fd00:ec2::254"), netip
 var embeddingIPv4 = []netip.Prefix{netip.MustParsePrefix("64:ff9b::/96"), netip.MustParsePrefix("::/96")}
 
 // checkAddress says why a connection must not be made. own has the addresses of the controller's interfaces,
-// and skippers those with a support listener on the same port.
-func (o Options) checkAddress(address string, own, skippers []netip.Addr) error {
+// skippers those with a support listener on the same port, and proxy those with the proxy there.
+func (o Options) checkAddress(address string, own, skippers []netip.Addr, proxy ...netip.Addr) error {
 	target, err := netip.ParseAddrPort(address)
 	if err != nil {
 		return err
@@ -39,6 +39,8 @@ func (o Options) checkAddress(address string, own, skippers []netip.Addr) error 
 	switch {
 	case slices.ContainsFunc(skippers, isTarget):
 		return supportListenerError(netip.AddrPortFrom(ip, target.Port()).String())
+	case slices.ContainsFunc(proxy, func(a netip.Addr) bool { return isTarget(a) || local && a.IsLoopback() }):
+		return Refusal{ip.String(), "is the controller's proxy: use the server's own address"}
 	case !o.AllowLinkLocal && (ip.IsLinkLocalUnicast() || ip.IsLinkLocalMulticast() || slices.Contains(metadataAddresses, ip)):
 		return Refusal{ip.String(), "is a link-local or metadata address, which the controller calls only with --allow-link-local"}
 	case !o.AllowLoopback && local:

@@ -34,14 +34,19 @@ type Options struct {
 	Skippers func(ctx context.Context, port uint16) (Listeners, error)
 	// SkipTLSVerify accepts any certificate.
 	SkipTLSVerify bool
+	// Proxy carries the requests for some domains.
+	Proxy Proxy
+
+	// resolver is nil except in tests.
+	resolver *net.Resolver
 }
 
 // New returns a client to share between requests. It has no timeout: give each request a context with one.
-// It uses no proxy, which would hide the address that is reached.
+// It ignores HTTPS_PROXY and its kin, which would hide the address that is reached.
 func New(options Options) *http.Client {
 	return &http.Client{
 		CheckRedirect: checkRedirect,
-		Transport: replyChecker{&http.Transport{
+		Transport: replyChecker{options.withProxy(&http.Transport{
 			DialContext:         options.dial,
 			TLSClientConfig:     &tls.Config{InsecureSkipVerify: options.SkipTLSVerify},
 			TLSHandshakeTimeout: 10 * time.Second,
@@ -49,13 +54,24 @@ func New(options Options) *http.Client {
 			// A connection that was made before its Skipper became known must not carry a later request.
 			DisableKeepAlives:      true,
 			MaxResponseHeaderBytes: 64 << 10,
-		}},
+		})},
 	}
 }
 
 // dial connects only once it knows what to refuse.
 func (o Options) dial(ctx context.Context, network, address string) (net.Conn, error) {
-	_, portText, _ := net.SplitHostPort(address)
+	_, port, _ := net.SplitHostPort(address)
+	check, err := o.checkFor(ctx, port)
+	if err != nil {
+		return nil, err
+	}
+	// Control sees each address after DNS, so neither a name nor a redirect gets around it.
+	dialer := net.Dialer{Resolver: o.resolver, Control: func(_, address string, _ syscall.RawConn) error { return check(address) }}
+	return dialer.DialContext(ctx, network, address)
+}
+
+// checkFor returns the check of each address on a port.
+func (o Options) checkFor(ctx context.Context, portText string) (func(address string) error, error) {
 	port, err := strconv.ParseUint(portText, 10, 16)
 	if err != nil {
 		return nil, errors.New("the port must be a number up to 65535")
@@ -74,11 +90,8 @@ func (o Options) dial(ctx context.Context, network, address string) (net.Conn, e
 	if skippers.Anywhere {
 		return nil, supportListenerError("port " + portText)
 	}
-	// Control sees each address after DNS, so neither a name nor a redirect gets around it.
-	dialer := net.Dialer{Control: func(_, address string, _ syscall.RawConn) error {
-		return o.checkAddress(address, own, skippers.Addresses)
-	}}
-	return dialer.DialContext(ctx, network, address)
+	proxy := o.proxyAddresses(ctx, uint16(port))
+	return func(address string) error { return o.checkAddress(address, own, skippers.Addresses, proxy...) }, nil
 }
 
 // checkRedirect keeps a request on its host, because its headers and body may hold secrets meant for that host.
@@ -100,10 +113,10 @@ func checkRedirect(next *http.Request, earlier []*http.Request) error {
 
 // replyChecker caps replies, and withholds a Skipper's routes. No list of addresses has every way to those: a second
 // Service may lead to the same pods.
-type replyChecker struct{ *http.Transport }
+type replyChecker struct{ next http.RoundTripper }
 
 func (t replyChecker) RoundTrip(request *http.Request) (*http.Response, error) {
-	response, err := t.Transport.RoundTrip(request)
+	response, err := t.next.RoundTrip(request)
 	if err != nil {
 		return nil, err
 	}
