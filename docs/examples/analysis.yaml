@@ -16,7 +16,7 @@ spec:
     provider:
       prometheus:
         address: "{{args.prometheus}}"
-        # The id of an Ingress's route ends in the revision's hash.
+        # The id of an Ingress's route ends in the revision's hash. For a RouteGroup, see analysis-routegroup.yaml.
         query: |
           (sum(rate(skipper_serve_route_duration_seconds_count{route=~".*_{{args.hash}}", code!~"5.."}[1m])) or vector(0))
           / sum(rate(skipper_serve_route_duration_seconds_count{route=~".*_{{args.hash}}"}[1m]))

@@ -300,7 +300,7 @@ func (g generated) expected(namespace string) (routes []layout.Expected) {
 			paths = append(paths, path.Path)
 		}
 		paths = slices.Compact(paths)
-		add := func(route layout.Route, before, after string) {
+		add := func(route layout.Route, before, after string, whole bool) {
 			var ids []string
 			for _, path := range paths {
 				ids = append(ids, routeID(namespace, g.object.Name, "%s%s%s", before, path, after))
@@ -308,12 +308,12 @@ func (g generated) expected(namespace string) (routes []layout.Expected) {
 			for _, id := range ids {
 				// The ids for /a/ begin as those for /a do.
 				longer := slices.DeleteFunc(slices.Clone(ids), func(other string) bool { return other == id || !strings.HasPrefix(other, id) })
-				routes = append(routes, layout.Expected{Route: route, IDs: []string{id}, NotIDs: longer})
+				routes = append(routes, layout.Expected{Route: route, IDs: []string{id}, Whole: whole, NotIDs: longer})
 			}
 		}
-		add(g.route, "__"+rule.Host+"__", "__")
+		add(g.route, "__"+rule.Host+"__", "__", false)
 		for i, route := range g.raw {
-			add(route, fmt.Sprintf("_%s_%d__%s", rawID(route), i, rule.Host), "____")
+			add(route, fmt.Sprintf("_%s_%d__%s", rawID(route), i, rule.Host), "____", true)
 		}
 	}
 	return routes

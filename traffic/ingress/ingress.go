@@ -218,9 +218,29 @@ func (r *Router) Remove(ctx context.Context, store k8s.Store) error {
 
 // Verify implements skipper.Router.
 func (r *Router) Verify(table *skipper.Table, plan traffic.Plan) error {
-	g, err := r.newGenerator(plan)
+	want, err := r.expectation(plan)
 	if err != nil {
 		return err
+	}
+	return table.Check(want)
+}
+
+// Series implements skipper.Router.
+func (r *Router) Series(plan traffic.Plan) []skipper.Series {
+	want, _ := r.expectation(plan)
+	all := skipper.SeriesOf(want, false)
+	if r.annotations()[redirectKey] == "false" {
+		for _, series := range all {
+			all = append(all, series.ForPlainHTTP())
+		}
+	}
+	return all
+}
+
+func (r *Router) expectation(plan traffic.Plan) (layout.Expectation, error) {
+	g, err := r.newGenerator(plan)
+	if err != nil {
+		return layout.Expectation{}, err
 	}
 	want := layout.Expectation{
 		Rollout:  plan.Namespace + "/" + plan.Name,
@@ -230,5 +250,5 @@ func (r *Router) Verify(table *skipper.Table, plan traffic.Plan) error {
 	for _, ingress := range g.all() {
 		want.Routes = append(want.Routes, ingress.expected(plan.Namespace)...)
 	}
-	return table.Check(want)
+	return want, nil
 }

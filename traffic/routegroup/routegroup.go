@@ -160,9 +160,23 @@ func (r *Router) Remove(ctx context.Context, store k8s.Store) error {
 
 // Verify implements skipper.Router.
 func (r *Router) Verify(table *skipper.Table, plan traffic.Plan) error {
-	groups, err := r.generate(plan)
+	want, err := r.expectation(plan)
 	if err != nil {
 		return err
+	}
+	return table.Check(want)
+}
+
+// Series implements skipper.Router.
+func (r *Router) Series(plan traffic.Plan) []skipper.Series {
+	want, _ := r.expectation(plan)
+	return skipper.SeriesOf(want, true)
+}
+
+func (r *Router) expectation(plan traffic.Plan) (layout.Expectation, error) {
+	groups, err := r.generate(plan)
+	if err != nil {
+		return layout.Expectation{}, err
 	}
 	want := layout.Expectation{
 		Rollout:  plan.Namespace + "/" + plan.Name,
@@ -177,7 +191,7 @@ func (r *Router) Verify(table *skipper.Table, plan traffic.Plan) error {
 			}
 		}
 	}
-	return table.Check(want)
+	return want, nil
 }
 
 // routeIDs returns the ways in which ids may begin. Routes for the hosts in Skipper's east-west range have ids of their own.

@@ -17,6 +17,8 @@ type Router interface {
 	// Verify returns nil if a Skipper serves exactly plan. Otherwise the error says what it shows, and
 	// wraps ErrNoEndpoints if all that it lacks is a revision's pods.
 	Verify(table *Table, plan traffic.Plan) error
+	// Series says which revision each route of a plan leads to, by its id. A plan that cannot be written has none.
+	Series(plan traffic.Plan) []Series
 	// ValidateSize refuses valid settings, which stand at path, if their objects for a plan would be too large to store.
 	ValidateSize(path *field.Path, plan traffic.Plan) field.ErrorList
 	// Remove deletes the Rollout's objects of this kind.

@@ -96,6 +96,7 @@ type Memory struct {
 	// routesInDoubt lasts from a write to the routes until Skipper has been seen to serve them.
 	routesInDoubt bool
 	pods          podProblems
+	routes        revisionRoutes
 	// writes are the recent ones, and split is the one that the routers were last given.
 	writes contest.Ledger
 	split  traffic.Split

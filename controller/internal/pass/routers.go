@@ -201,4 +201,5 @@ type unreadable struct{ skipper.Router }
 
 func (unreadable) Read(k8s.Store) (traffic.Observed, error)             { return traffic.Observed{}, nil }
 func (unreadable) Write(context.Context, k8s.Store, traffic.Plan) error { return nil }
+func (unreadable) Series(traffic.Plan) []skipper.Series                 { return nil }
 func (unreadable) Verify(*skipper.Table, traffic.Plan) error            { return nil }

@@ -122,6 +122,7 @@ func (p Pass) writeRoutes(ctx context.Context, store *store, seen *view, decisio
 		errs = append(errs, router.Write(ctx, store, planFor(router, skippers[0], *plan, seen.Services)))
 	}
 	err := errors.Join(errs...)
+	p.Memory.noteRoutes(skippers, *plan, store.writes > writes, err != nil, given.at)
 	if err != nil || store.writes > writes {
 		p.Background.ForgetSkippers()
 		p.Memory.routesInDoubt = true

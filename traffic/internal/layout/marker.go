@@ -101,6 +101,8 @@ type Expected struct {
 	// IDs are the ways in which its ids may begin. What follows names the backend: its index, its
 	// Service, or nothing.
 	IDs []string
+	// Whole says that nothing follows.
+	Whole bool
 	// NotIDs begin the ids of other routes, which begin in those ways too.
 	NotIDs []string
 }
