@@ -16,11 +16,14 @@ import (
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
+// SharedWithAnalyses are the credentials that the analyses of every namespace may use.
+type SharedWithAnalyses = analysis.Shared
+
 // newAnalyses returns the loop for AnalysisRuns, once they are cached.
 func (c *controller) newAnalyses(ctx context.Context, restConfig *rest.Config) (*analysis.Runner, error) {
 	var runs *kube.Cache
 	runner, err := analysis.NewRunner(analysis.Config{
-		Cluster: restConfig, Log: c.Log, Outbound: c.reach(),
+		Cluster: restConfig, Log: c.Log, Outbound: c.reach(), Shared: c.SharedWithAnalyses,
 		Get: func(name cache.ObjectName) *v1alpha1.AnalysisRun {
 			if run, _ := runs.Get(name.AsNamespacedName()).(*v1alpha1.AnalysisRun); run != nil && c.ownsRun(run) {
 				return run

@@ -52,6 +52,9 @@ type Config struct {
 	DefaultReceivers []Receiver
 	// AllowLinkLocal lets hooks, analyses and notifications call link-local addresses, and AllowLoopback the controller's own.
 	AllowLinkLocal, AllowLoopback bool
+	// Proxy carries their requests for some domains.
+	Proxy              Proxy
+	SharedWithAnalyses SharedWithAnalyses
 
 	Log *slog.Logger
 }
@@ -87,6 +90,7 @@ func Run(ctx context.Context, restConfig *rest.Config, config Config) error {
 	}
 	c.outbound = outbound.New(c.reach())
 	c.metrics = newMetrics(c.queue.Len)
+	c.metrics.registry.MustRegister(routeMetrics{c})
 	stopServing, err := c.serve()
 	if err != nil {
 		return err

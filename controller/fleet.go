@@ -36,10 +36,13 @@ func (c *controller) service(ctx context.Context, name types.NamespacedName) (*c
 	return service, err
 }
 
+// Proxy is an HTTP proxy, and the domains that are reached through it.
+type Proxy = outbound.Proxy
+
 // reach is what hooks, analyses and notifications may call. None runs before the fleet is set up.
 func (c *controller) reach() outbound.Options {
 	return outbound.Options{
-		AllowLinkLocal: c.AllowLinkLocal, AllowLoopback: c.AllowLoopback,
+		AllowLinkLocal: c.AllowLinkLocal, AllowLoopback: c.AllowLoopback, Proxy: c.Proxy,
 		Skippers: func(ctx context.Context, port uint16) (outbound.Listeners, error) {
 			return c.skippers.ListenersOn(ctx, port)
 		},

@@ -164,8 +164,8 @@ func TestNoUnusableResultPassesSilently(t *testing.T) {
 	e.patch("analysisruns", "run-0", "spec: {ttlStrategy: {secondsAfterCompletion: 1}}")
 	e.eventually(func() error { return unless(len(e.analysisRuns()) == len(cases)-1, "the run outlives its ttlStrategy") })
 
-	err := e.applyObject(e.decode(analysisManifest("AnalysisTemplate", "other", `metrics: [{name: m, provider: {datadog: {query: q}}}]`))[0])
-	if err == nil || !strings.Contains(err.Error(), "provider.datadog") || !strings.Contains(err.Error(), "not supported") {
+	err := e.applyObject(e.decode(analysisManifest("AnalysisTemplate", "other", `metrics: [{name: m, provider: {graphite: {query: q}}}]`))[0])
+	if err == nil || !strings.Contains(err.Error(), "provider.graphite") || !strings.Contains(err.Error(), "not supported") {
 		e.Errorf("another provider gives %v, want a refusal by name", err)
 	}
 }

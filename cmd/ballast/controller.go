@@ -27,6 +27,7 @@ type controllerFlags struct {
 	pluginPaths                  map[string]string
 	pluginArgs                   []string
 	notify                       []string
+	outbound                     outboundFlags
 	qps                          float32
 	burst                        int
 }
@@ -55,6 +56,7 @@ func registerController(app *kingpin.Application, g *globals) {
 	cmd.Flag("notify", "A slack, teams or webhook receiver for the Rollouts that have no spec.notifications. Repeatable.").PlaceHolder(receiverForm).StringsVar(&f.notify)
 	cmd.Flag("allow-link-local", "Let hooks, analyses and notifications call link-local addresses, where clouds serve credentials.").BoolVar(&f.AllowLinkLocal)
 	cmd.Flag("allow-loopback", "Let hooks, analyses and notifications call the controller's own addresses. Skippers' support listeners stay refused.").BoolVar(&f.AllowLoopback)
+	f.registerOutbound(cmd)
 	cmd.Flag("kube-qps", "Most requests per second to the API server. With 0, only the workers limit them.").Default("0").Float32Var(&f.qps)
 	cmd.Flag("kube-burst", "Most requests at once beyond --kube-qps.").Default("100").IntVar(&f.burst)
 }
@@ -101,7 +103,7 @@ func (f *controllerFlags) check() error {
 	for _, domain := range f.ClusterDomains {
 		refuse("cluster-domain", domain, validation.IsDNS1123Subdomain(domain)...)
 	}
-	return errors.Join(append(errs, f.readSkippers(), f.readPlugins(), f.readReceivers())...)
+	return errors.Join(append(errs, f.readSkippers(), f.readPlugins(), f.readReceivers(), f.readProxy(), f.readShared())...)
 }
 
 func (f *controllerFlags) readPlugins() error {

@@ -109,10 +109,8 @@ func resultOf(metric *Metric, results []v1alpha1.MetricResult) v1alpha1.MetricRe
 	}
 	result.DryRun = metric.dryRun
 	const maxShownBytes = 2048
-	if prometheus := metric.Provider.Prometheus; prometheus != nil {
-		result.Metadata = map[string]string{"ResolvedPrometheusQuery": clip(prometheus.Query, maxShownBytes)}
-	} else if web := metric.Provider.Web; web != nil {
-		result.Metadata = map[string]string{"ResolvedWebURL": clip(web.URL, maxShownBytes)}
+	if provider := traitsOf(metric.Provider); provider.shownAs != "" {
+		result.Metadata = map[string]string{provider.shownAs: clip(provider.shown, maxShownBytes)}
 	}
 	return result
 }

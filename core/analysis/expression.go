@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,10 +23,16 @@ import (
 type evaluation struct {
 	ctx              context.Context
 	iterations, size int
+	// depth and deepest are how far addSize is, and has been, inside a value.
+	depth, deepest int
+	// result is what the conditions are about.
+	result any
 	// bytes estimates the memory of the values that size counts.
 	bytes, maxBytes int
 	// compared are the gaps in values that were compared, such as 0/0. handled are tested for by name.
 	compared, handled gap
+	// comparedNull says that nil was compared, and readValues that the Values of a Series were read that has some.
+	comparedNull, readValues bool
 	// indexes are the N of each result[N]. wholeReads counts the uses of result other than those and len(result).
 	indexes    []int
 	wholeReads int
@@ -126,6 +133,17 @@ func (e *evaluation) note(value any) any {
 	if number, ok := value.(float64); ok {
 		e.compared |= gapOf(number)
 	}
+	e.comparedNull = e.comparedNull || value == nil
+	return value
+}
+
+// noteValues sees each field that is named Values. No list from JSON has the type of a Series'.
+func (e *evaluation) noteValues(value any) any {
+	if values, ok := value.([]float64); ok && len(values) == 0 {
+		e.compared |= noValues
+	} else if slices.ContainsFunc(values, func(value float64) bool { return gapOf(value) == 0 }) {
+		e.readValues = true
+	}
 	return value
 }
 
@@ -158,6 +176,17 @@ func (e *evaluation) inspect(node *ast.Node) {
 			e.indexes = append(e.indexes, index.Value)
 			e.wholeReads--
 		}
+	case *ast.BinaryNode:
+		switch n.Operator {
+		case "==", "!=":
+			e.inspectEquality(n.Left, n.Right)
+			e.inspectEquality(n.Right, n.Left)
+		case "??":
+			e.inspectEquality(n.Left, &ast.NilNode{})
+			if isResult(n.Left) {
+				e.wholeReads++ // it is handed on
+			}
+		}
 	case *ast.BuiltinNode:
 		e.inspectCall(n.Name, n.Arguments)
 	case *ast.CallNode:
@@ -166,12 +195,18 @@ func (e *evaluation) inspect(node *ast.Node) {
 }
 
 func (e *evaluation) inspectCall(name string, args []ast.Node) {
+	if name == "isNil" || name == "default" {
+		e.handled |= null
+	}
 	switch name {
 	case "isNaN":
 		e.handled |= notANumber
 	case "isInf":
 		e.handled |= infinite
 	case "len", "isNil", "default":
+		if name == "len" && len(args) > 0 && isValues(args[0]) {
+			e.handled |= noValues
+		}
 		if len(args) > 0 && isResult(args[0]) {
 			e.handled |= empty
 			if name != "default" {
@@ -179,6 +214,43 @@ func (e *evaluation) inspectCall(name string, args []ast.Node) {
 			}
 		}
 	}
+}
+
+// inspectEquality takes result == nil, "", [], {} or "NaN" for a test of just that result.
+func (e *evaluation) inspectEquality(subject, literal ast.Node) {
+	var fits bool
+	switch literal := literal.(type) {
+	case *ast.NilNode:
+		e.handled, fits = e.handled|null, e.result == nil
+	case *ast.StringNode:
+		fits = e.result == any(literal.Value)
+	case *ast.ArrayNode:
+		if len(literal.Nodes) > 0 {
+			return
+		}
+		fits = reflect.ValueOf(e.result).Kind() == reflect.Slice && gapsIn(e.result) == empty
+	case *ast.MapNode:
+		fits = len(literal.Pairs) == 0 && reflect.ValueOf(e.result).Kind() == reflect.Map
+	default:
+		return
+	}
+	if isResult(subject) {
+		if e.wholeReads--; fits {
+			e.handled |= gapsIn(e.result)
+		}
+	}
+}
+
+func isValues(node ast.Node) bool {
+	if chain, ok := node.(*ast.ChainNode); ok {
+		node = chain.Node
+	}
+	member, ok := node.(*ast.MemberNode)
+	if !ok || member.Method {
+		return false
+	}
+	name, ok := member.Property.(*ast.StringNode)
+	return ok && name.Value == "Values"
 }
 
 func isResult(node ast.Node) bool {

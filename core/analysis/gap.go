@@ -1,7 +1,9 @@
 package analysis
 
 import (
+	"maps"
 	"math"
+	"slices"
 	"strconv"
 )
 
@@ -12,12 +14,19 @@ const (
 	empty gap = 1 << iota
 	notANumber
 	infinite
+	// noValues is of a Series, and null of a row of NRQL.
+	noValues
+	null
 )
 
 func (g gap) String() string {
 	switch {
 	case g&empty != 0:
 		return "the result is empty"
+	case g&noValues != 0:
+		return "a series has no values"
+	case g&null != 0:
+		return "a value is null"
 	case g&notANumber != 0:
 		return "a value is NaN"
 	}
@@ -41,6 +50,13 @@ func gapsIn(result any) (found gap) {
 		for _, number := range result {
 			found |= gapOf(number)
 		}
+	case []Series:
+		size, found = len(result), noValues
+		for _, series := range result {
+			if len(series.Values) > 0 {
+				found = found&^noValues | gapsIn(series.Values)
+			}
+		}
 	case []any:
 		size = len(result)
 	case map[string]any:
@@ -60,4 +76,31 @@ func gapOf(number float64) gap {
 		return infinite
 	}
 	return 0
+}
+
+// hasNull reports whether there is a null anywhere in what JSON has decoded to.
+func hasNull(value any) bool {
+	switch value := value.(type) {
+	case []any:
+		return slices.ContainsFunc(value, hasNull)
+	case map[string]any:
+		return slices.ContainsFunc(slices.Collect(maps.Values(value)), hasNull)
+	}
+	return value == nil
+}
+
+// onlyNulls reports whether rows of NRQL hold nothing else, beside the times and names that say what they are about.
+func onlyNulls(value any) bool {
+	switch value := value.(type) {
+	case []any:
+		return !slices.ContainsFunc(value, func(item any) bool { return !onlyNulls(item) })
+	case map[string]any:
+		for name, field := range value {
+			if _, isText := field.(string); !isText && name != "facet" && name != "beginTimeSeconds" && name != "endTimeSeconds" && !onlyNulls(field) {
+				return false
+			}
+		}
+		return true
+	}
+	return value == nil
 }

@@ -17,9 +17,6 @@ const (
 	maxSize = 4_000_000
 )
 
-// unbounded are the library's functions of which a single call can take quadratic time or memory.
-var unbounded = []string{"uniq", "toJSON"}
-
 // No expression can name these itself.
 const (
 	iterateFunction = "(iterate)"
@@ -27,11 +24,16 @@ const (
 	compareFunction = "(compare)"
 	jsonFunction    = "(json)"
 	patternFunction = "(pattern)"
+	valuesFunction  = "(values)"
+	pairsFunction   = "(pairs)"
+	indentFunction  = "(indent)"
 )
 
-// argumentChecks are for the library's functions of which one call can take far more memory than its largest
+// argumentChecks are for the library's functions of which one call can take far more memory or time than its largest
 // argument. Weighing what they return would come too late.
-var argumentChecks = map[string]string{"concat": weighFunction, "median": weighFunction, "fromJSON": jsonFunction}
+var argumentChecks = map[string]string{
+	"concat": weighFunction, "median": weighFunction, "fromJSON": jsonFunction, "uniq": pairsFunction, "toJSON": indentFunction,
+}
 
 // instrument makes an expression report each turn of a loop, each value that it builds and each that it compares.
 func instrument(node *ast.Node) {
@@ -48,6 +50,10 @@ func instrument(node *ast.Node) {
 			}
 		}
 		*node = call(weighFunction, n)
+	case *ast.MemberNode:
+		if isValues(n) {
+			*node = call(valuesFunction, n)
+		}
 	case *ast.CallNode, *ast.ArrayNode, *ast.MapNode:
 		*node = call(weighFunction, n)
 	case *ast.BinaryNode:
@@ -66,22 +72,21 @@ func instrument(node *ast.Node) {
 	}
 }
 
-// limits returns the functions that instrument calls, and takes away those that it could not stop.
+// limits returns the functions that instrument calls.
 func (e *evaluation) limits() []expr.Option {
-	options := []expr.Option{
+	return []expr.Option{
 		expr.Function(iterateFunction, e.iterate, new(func() bool)),
 		expr.Function(weighFunction, e.weigh, new(func(any) any)),
 		expr.Function(compareFunction, func(args ...any) (any, error) { return e.note(args[0]), nil }, new(func(any) any)),
+		expr.Function(valuesFunction, func(args ...any) (any, error) { return e.noteValues(args[0]), nil }, new(func(any) any)),
+		expr.Function(pairsFunction, e.weighPairs, new(func(any) any)),
+		expr.Function(indentFunction, e.weighIndented, new(func(any) any)),
 		expr.Function(jsonFunction, e.weighJSON, new(func(any) any)),
 		expr.Function(patternFunction, func(args ...any) (any, error) {
 			pattern, _ := args[0].(string)
 			return args[0], checkPattern(pattern)
 		}, new(func(any) any)),
 	}
-	for _, name := range unbounded {
-		options = append(options, expr.DisableBuiltin(name))
-	}
-	return options
 }
 
 func (e *evaluation) iterate(...any) (any, error) {
@@ -92,14 +97,39 @@ func (e *evaluation) iterate(...any) (any, error) {
 }
 
 func (e *evaluation) weigh(args ...any) (any, error) {
-	if e.addSize(reflect.ValueOf(args[0])); e.size > maxSize {
-		return nil, fmt.Errorf("it computes more than the limit of %d items and characters", maxSize)
+	e.addSize(reflect.ValueOf(args[0]))
+	return args[0], e.checkSize()
+}
+
+func (e *evaluation) checkSize() error {
+	if e.size > maxSize {
+		return fmt.Errorf("it computes more than the limit of %d items and characters", maxSize)
 	}
-	return args[0], e.checkMemory()
+	return e.checkMemory()
+}
+
+// weighPairs counts a list once for every second item, since uniq compares each with all before it.
+func (e *evaluation) weighPairs(args ...any) (any, error) {
+	list, before := reflect.ValueOf(args[0]), e.size
+	if e.addSize(list); list.Kind() == reflect.Slice {
+		e.size += (e.size - before) * (list.Len() / 2)
+	}
+	return args[0], e.checkSize()
+}
+
+// weighIndented counts the text that toJSON will make. It indents each line by its depth, and may write a character as six.
+func (e *evaluation) weighIndented(args ...any) (any, error) {
+	var own evaluation
+	own.addSize(reflect.ValueOf(args[0]))
+	e.size, e.bytes = e.size+own.size, e.bytes+own.bytes+own.size*(6+4*own.deepest)
+	return args[0], e.checkSize()
 }
 
 // addSize stops counting at the limit.
 func (e *evaluation) addSize(value reflect.Value) {
+	e.depth++
+	e.deepest = max(e.deepest, e.depth)
+	defer func() { e.depth-- }()
 	switch value.Kind() {
 	case reflect.Interface:
 		e.addSize(value.Elem())
@@ -111,6 +141,10 @@ func (e *evaluation) addSize(value reflect.Value) {
 		e.bytes += value.Len() * itemBytes
 		for i := 0; i < value.Len() && e.size <= maxSize; i++ {
 			e.addSize(value.Index(i))
+		}
+	case reflect.Struct:
+		for i := range value.NumField() {
+			e.addSize(value.Field(i))
 		}
 	case reflect.Map:
 		e.size += value.Len()

@@ -3,10 +3,8 @@ package analysis
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -38,7 +36,7 @@ func (v Verdict) Measurement(secrets []string, started, finished time.Time) v1al
 	}
 }
 
-// Judge applies a metric's conditions to a result: a number, a list of numbers, or what JSON decodes to.
+// Judge applies a metric's conditions to a result: a number, a list of numbers or of Series, what JSON decodes to, or Each.
 // ctx bounds the work.
 func (m *Metric) Judge(ctx context.Context, result any) Verdict {
 	phase, message := m.judge(ctx, result)
@@ -49,9 +47,16 @@ func (m *Metric) judge(ctx context.Context, result any) (v1alpha1.AnalysisPhase,
 	if web := m.Provider.Web; web != nil && web.JSONPath == "" && m.SuccessCondition == "" && m.FailureCondition == "" && m.OnNoData == "" {
 		return v1alpha1.AnalysisSuccessful, "" // only the status code was asked about
 	}
-	e := &evaluation{ctx: ctx, maxBytes: conditionBytes}
+	if each, ok := result.(Each); ok {
+		return m.judgeEach(ctx, each)
+	}
+	e := &evaluation{ctx: ctx, maxBytes: conditionBytes, result: result}
 	phase, message := m.applyConditions(e, result)
 	met := gapsIn(result) | e.compared
+	// NRQL has a row even without events, and null for what it cannot compute.
+	if m.Provider.NewRelic != nil && hasNull(result) && (onlyNulls(result) || e.comparedNull || phase == v1alpha1.AnalysisError) {
+		met |= null
+	}
 	gaps := met
 	if m.OnNoData == "" {
 		gaps &^= e.handled
@@ -64,19 +69,56 @@ func (m *Metric) judge(ctx context.Context, result any) (v1alpha1.AnalysisPhase,
 	}
 
 	// A series without data does not excuse another that has some.
-	series, _ := result.([]float64)
-	if usable := slices.DeleteFunc(slices.Clone(series), func(value float64) bool { return gapOf(value) != 0 }); len(usable) > 0 && len(usable) < len(series) {
+	phase, message = m.judgeUsable(ctx, e, phase, message)
+	if phase == v1alpha1.AnalysisFailed || phase == v1alpha1.AnalysisInconclusive && m.OnNoData == v1alpha1.MetricNoDataPass {
+		return phase, message
+	}
+	return noDataPhase(m.OnNoData), "no data: " + gaps.String()
+}
+
+// judgeUsable gives the verdict on the part of a result that is data, given that on the whole. Without such a part it gives none.
+func (m *Metric) judgeUsable(ctx context.Context, e *evaluation, phase v1alpha1.AnalysisPhase, message string) (v1alpha1.AnalysisPhase, string) {
+	switch result := e.result.(type) {
+	case []float64:
+		usable := slices.DeleteFunc(slices.Clone(result), func(value float64) bool { return gapOf(value) != 0 })
 		switch {
+		case len(usable) == 0 || len(usable) == len(result):
 		case len(e.indexes) == 0:
-			phase, message = m.judge(ctx, usable)
+			return m.judge(ctx, usable)
 		case e.compared != 0:
-			phase, message = m.checkAllRead(e, series)
+			return m.checkAllRead(e, result)
+		default:
+			return phase, message
 		}
-		if phase == v1alpha1.AnalysisFailed || phase == v1alpha1.AnalysisInconclusive && m.OnNoData == v1alpha1.MetricNoDataPass {
+	case []any:
+		usable := slices.DeleteFunc(slices.Clone(result), hasNull)
+		if m.Provider.NewRelic != nil && len(usable) > 0 && len(usable) < len(result) && len(e.indexes) == 0 {
+			return m.judge(ctx, usable)
+		}
+	case []Series:
+		if e.readValues {
 			return phase, message
 		}
 	}
-	return noDataPhase(m.OnNoData), "no data: " + gaps.String()
+	return "", ""
+}
+
+// worstFirst orders the verdicts on several series.
+var worstFirst = []v1alpha1.AnalysisPhase{
+	v1alpha1.AnalysisFailed, v1alpha1.AnalysisError, v1alpha1.AnalysisInconclusive, v1alpha1.AnalysisPending, v1alpha1.AnalysisSuccessful,
+}
+
+func (m *Metric) judgeEach(ctx context.Context, results Each) (worst v1alpha1.AnalysisPhase, why string) {
+	worst = v1alpha1.AnalysisSuccessful
+	for i, result := range results {
+		if ctx.Err() != nil {
+			return v1alpha1.AnalysisError, fmt.Sprintf("judging %d series: %s", len(results), context.Cause(ctx))
+		}
+		if phase, message := m.judge(ctx, result); slices.Index(worstFirst, phase) < slices.Index(worstFirst, worst) {
+			worst, why = phase, fmt.Sprintf("series %d of %d: %s", i+1, len(results), message)
+		}
+	}
+	return worst, why
 }
 
 // applyConditions takes the result for data, whether or not it is.
@@ -98,9 +140,9 @@ func (m *Metric) applyConditions(e *evaluation, result any) (v1alpha1.AnalysisPh
 	return m.checkAllRead(e, series)
 }
 
-// checkAllRead passes no result[0] of several series. That is a matter of luck, since Prometheus returns them in no fixed order.
+// checkAllRead passes no result[0] of several series. That is a matter of luck, where they come in no fixed order.
 func (m *Metric) checkAllRead(e *evaluation, series []float64) (v1alpha1.AnalysisPhase, string) {
-	if prometheus := m.Provider.Prometheus; prometheus != nil && prometheus.RangeQuery == nil && e.overlooks(len(series)) {
+	if traitsOf(m.Provider).unordered && e.overlooks(len(series)) {
 		return v1alpha1.AnalysisInconclusive, fmt.Sprintf("the query returned %d series, and the conditions do not read them all: aggregate the query, or use all(result, # ...)", len(series))
 	}
 	return v1alpha1.AnalysisSuccessful, ""
@@ -119,21 +161,3 @@ func noDataPhase(policy v1alpha1.MetricNoData) v1alpha1.AnalysisPhase {
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
-
-// show writes numbers itself, because JSON has no NaN.
-func show(result any) string {
-	switch result := result.(type) {
-	case string:
-		return result
-	case float64:
-		return strconv.FormatFloat(result, 'g', -1, 64)
-	case []float64:
-		shown := make([]string, len(result))
-		for i, value := range result {
-			shown[i] = show(value)
-		}
-		return "[" + strings.Join(shown, ",") + "]"
-	}
-	text, _ := json.Marshal(result) // it came from JSON
-	return string(text)
-}

@@ -86,6 +86,8 @@ func TestConditionsJudgeAResult(t *testing.T) {
 		{web, `successCondition: "median(result, result, result) == 0"`, make(list, 400_000), 'E', "limit of 32 MiB"},
 		{web, `successCondition: "len(fromJSON(result)) > 0"`, strings.Repeat(`[{"":`, 100_000), 'E', "limit of 32 MiB"},
 		{web, `successCondition: "len(map(1..1000, result)) > 0"`, slices.Repeat([]any{object{}}, 1000), 'E', "limit of 32 MiB"},
+		{web, `successCondition: "len(uniq(result)) > 0"`, make([]any, 3000), 'E', "computes more than"},
+		{web, `successCondition: "toJSON(fromJSON(result)) != ''"`, strings.Repeat("[", 5000) + strings.Repeat("]", 5000), 'E', "limit of 32 MiB"},
 		{web, `successCondition: "'a' matches result"`, strings.Repeat("a{1000}", 11), 'E', "pattern is longer"},
 		{web, `successCondition: "'a' not matches result"`, strings.Repeat("a", 10_001), 'E', "pattern is longer"},
 		{web, `successCondition: "'aa' matches result && result matches '^a.{3}$' && 'b' not matches result"`, "a{2}", 'S', ""},

@@ -9,7 +9,6 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	batchv1 "k8s.io/api/batch/v1"
@@ -37,6 +36,8 @@ type Metric struct {
 	Secrets map[string]v1alpha1.SecretKeyRef
 	// Job is the decoded spec of a job provider.
 	Job batchv1.JobSpec
+	// Window is how far back a datadog or cloudWatch provider looks, and RequestTimeout how long datadog may take.
+	Window, RequestTimeout time.Duration
 
 	source v1alpha1.Metric
 	values map[string]string
@@ -51,11 +52,15 @@ type Metric struct {
 // Endless reports whether the metric can only succeed by being terminated.
 func (m *Metric) Endless() bool { return m.count == 0 && m.successStreak == 0 }
 
-// Reveal returns the provider with the values of Secrets filled in.
-func (m *Metric) Reveal(secrets map[string]string) (v1alpha1.MetricProvider, error) {
+// Reveal returns the provider with the values of Secrets, and its times, filled in.
+func (m *Metric) Reveal(secrets map[string]string, now time.Time) (v1alpha1.MetricProvider, error) {
+	timed, err := m.withTimes(now)
+	if err != nil {
+		return v1alpha1.MetricProvider{}, err
+	}
 	values := maps.Clone(m.values)
 	maps.Copy(values, secrets)
-	filled, err := fill(m.source, func(name string) (string, error) { return values[name], nil })
+	filled, err := fill(timed, func(name string) (string, error) { return values[name], nil })
 	return filled.Provider, err
 }
 
@@ -100,17 +105,17 @@ func (m *Metric) prepare(args []v1alpha1.Argument) (err error) {
 
 	// Only requests may hold a secret: anything else would show it in status or in a Job.
 	public := m.source
-	public.Provider.Prometheus, public.Provider.Web = nil, nil
+	public.Provider = v1alpha1.MetricProvider{Job: public.Provider.Job}
 	if _, err := fill(public, lookup); err != nil {
 		return err
 	}
 	if len(m.Secrets) > 0 {
-		return fmt.Errorf("the argument %q is a secret, which only prometheus and web can use; in a Job, use env.valueFrom.secretKeyRef", slices.Min(slices.Collect(maps.Keys(m.Secrets))))
+		return fmt.Errorf("the argument %q is a secret, which only a provider's request can hold; in a Job, use env.valueFrom.secretKeyRef", slices.Min(slices.Collect(maps.Keys(m.Secrets))))
 	}
 	if m.Metric, err = fill(m.source, lookup); err != nil {
 		return err
 	}
-	return cmp.Or(m.readSchedule(), m.checkProvider(), checkConditions(&m.Metric))
+	return cmp.Or(m.readSchedule(), traitsOf(m.Provider).check(m), checkConditions(&m.Metric))
 }
 
 func (m *Metric) readSchedule() error {
@@ -159,39 +164,6 @@ func readCount(field string, value *intstr.IntOrString, least int64, into *int32
 		return fmt.Errorf("%s is %.40q: use a whole number of at least %d", field, value.String(), least)
 	}
 	*into = int32(n)
-	return nil
-}
-
-// ErrUnsupportedProvider is the error of a metric that nothing can measure.
-var ErrUnsupportedProvider = errors.New("its provider is not supported: use prometheus, web or job")
-
-func (m *Metric) checkProvider() error {
-	switch provider := m.Provider; {
-	case provider.Prometheus != nil:
-		var err error
-		if period := provider.Prometheus.RangeQuery; period != nil {
-			_, err = Period(period, time.Time{})
-		}
-		return cmp.Or(checkAuthorization(provider.Prometheus.HTTPOptions), err)
-	case provider.Web != nil:
-		return cmp.Or(checkAuthorization(provider.Web.HTTPOptions), checkJSONPath(provider.Web.JSONPath))
-	case provider.Job != nil:
-		if m.SuccessCondition != "" || m.FailureCondition != "" || m.OnNoData != "" {
-			return errors.New("a Job's exit code is its verdict: remove successCondition, failureCondition and onNoData")
-		}
-		if err := decodeJob(provider.Job.Spec.Raw, &m.Job); err != nil {
-			return fmt.Errorf("provider.job.spec is not a Job's spec: %w", err)
-		}
-		return nil
-	}
-	return ErrUnsupportedProvider
-}
-
-func checkAuthorization(options v1alpha1.HTTPOptions) error {
-	isAuthorization := func(header v1alpha1.HTTPHeader) bool { return strings.EqualFold(header.Key, "Authorization") }
-	if auth := options.Authentication; auth != nil && *auth != (v1alpha1.Authentication{}) && slices.ContainsFunc(options.Headers, isAuthorization) {
-		return errors.New("authentication would replace the header Authorization: remove one of them")
-	}
 	return nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
@@ -12,31 +13,37 @@ const secretArgument = `{name: token, valueFrom: {secretKeyRef: {name: s, key: k
 
 func TestInvalidMetricsNameTheField(t *testing.T) {
 	for fields, want := range map[string]string{
-		web + `, interval: "10"`:                                     `interval is "10"`,
-		web + `, interval: 1ms`:                                      "at least 1s",
-		web + `, initialDelay: -1s`:                                  "initialDelay",
-		web + `, count: many`:                                        `count is "many"`,
-		web + `, inconclusiveLimit: -1`:                              "inconclusiveLimit",
-		web + `, failureLimit: -1`:                                   "needs a consecutiveSuccessLimit",
-		web + `, consecutiveSuccessLimit: 2`:                         "can never be reached",
-		web + `, successCondition: "result >"`:                       "successCondition: unexpected token",
-		web + `, failureCondition: "reslt > 1"`:                      "failureCondition: unknown name reslt",
-		web + `, successCondition: "1 + 1"`:                          "expected bool",
-		web + `, successCondition: "toJSON(result) == ''"`:           "unknown name toJSON",
-		`provider: {web: {url: u, jsonPath: "{$..a}"}}`:              "supports no",
-		`provider: {web: {url: u, jsonPath: "{$[?(@.a[0,0]==1)]}"}}`: "supports no",
-		`provider: {web: {url: u, jsonPath: "{.a}{.a}"}}`:            "one pair of braces",
+		web + `, interval: "10"`:                                                                      `interval is "10"`,
+		web + `, interval: 1ms`:                                                                       "at least 1s",
+		web + `, initialDelay: -1s`:                                                                   "initialDelay",
+		web + `, count: many`:                                                                         `count is "many"`,
+		web + `, inconclusiveLimit: -1`:                                                               "inconclusiveLimit",
+		web + `, failureLimit: -1`:                                                                    "needs a consecutiveSuccessLimit",
+		web + `, consecutiveSuccessLimit: 2`:                                                          "can never be reached",
+		web + `, successCondition: "result >"`:                                                        "successCondition: unexpected token",
+		web + `, failureCondition: "reslt > 1"`:                                                       "failureCondition: unknown name reslt",
+		web + `, successCondition: "1 + 1"`:                                                           "expected bool",
+		`provider: {datadog: {query: q, interval: "5"}}`:                                              `datadog.interval is "5"`,
+		`provider: {datadog: {query: q, requestTimeout: 1h}}`:                                         "at most 5m",
+		`provider: {cloudWatch: {region: s3-us-west-1}}`:                                              "cloudWatch.region",
+		`provider: {cloudWatch: {metricDataQueries: [{metricStat: {period: 1m}}]}}`:                   `metricDataQueries[0].metricStat.period is "1m"`,
+		`provider: {prometheus: {authentication: {sigv4: {region: "a.test/"}}}}`:                      "sigv4.region",
+		`provider: {web: {url: "u?{{times.to}}"}}`:                                                    "add it to web.times",
+		`provider: {web: {url: u, times: [{name: to, at: "5"}]}}`:                                     "times[to].at gives int",
+		`provider: {web: {url: u, jsonPath: "{$..a}"}}`:                                               "supports no",
+		`provider: {web: {url: u, jsonPath: "{$[?(@.a[0,0]==1)]}"}}`:                                  "supports no",
+		`provider: {web: {url: u, jsonPath: "{.a}{.a}"}}`:                                             "one pair of braces",
 		`provider: {web: {url: u, headers: [{key: authorization}], authentication: {basicAuth: {}}}}`: "remove one",
-		web + `, count: "{{args.missing}}"`:                                      "{{args.missing}} has no value",
-		web + `, successCondition: "{{args.token}} == 1"`:                        `"token" is a secret`,
-		job + `, successCondition: "true"`:                                       "exit code",
-		`provider: {job: {spec: {x: "{{args.token}}"}}}`:                         `"token" is a secret`,
-		`provider: {job: {spec: {backofLimit: 1}}}`:                              `unknown field "backofLimit"`,
-		`provider: {web: {url: u, jsonPath: "$.a"}}`:                             "one pair of braces",
-		`provider: {web: {url: u, jsonPath: "{$.a"}}`:                            "jsonPath",
-		`provider: {datadog: {}}`:                                                "not supported",
-		`provider: {prometheus: {rangeQuery: {start: "1"}}}`:                     "rangeQuery.start",
-		`provider: {web: {url: "` + strings.Repeat("{{args.long}}", 300) + `"}}`: "256 KiB",
+		web + `, count: "{{args.missing}}"`:                                                           "{{args.missing}} has no value",
+		web + `, successCondition: "{{args.token}} == 1"`:                                             `"token" is a secret`,
+		job + `, successCondition: "true"`:                                                            "exit code",
+		`provider: {job: {spec: {x: "{{args.token}}"}}}`:                                              `"token" is a secret`,
+		`provider: {job: {spec: {backofLimit: 1}}}`:                                                   `unknown field "backofLimit"`,
+		`provider: {web: {url: u, jsonPath: "$.a"}}`:                                                  "one pair of braces",
+		`provider: {web: {url: u, jsonPath: "{$.a"}}`:                                                 "jsonPath",
+		`provider: {graphite: {}}`:                                                                    "not supported",
+		`provider: {prometheus: {rangeQuery: {start: "1"}}}`:                                          "rangeQuery.start",
+		`provider: {web: {url: "` + strings.Repeat("{{args.long}}", 300) + `"}}`:                      "256 KiB",
 	} {
 		_, err := Plan(parse[v1alpha1.AnalysisRunSpec](t, `{metrics: [{name: m, `+fields+`}], args: [`+secretArgument+`, {name: long, value: `+strings.Repeat("x", 1000)+`}]}`))
 		wantError(t, fields, err, want)
@@ -64,7 +71,7 @@ metrics:
 	if m.count != 3 || m.interval.Seconds() != 3 || m.Provider.Web.Headers[0].Value != "Bearer ***** {{.Other}}" {
 		t.Errorf("the metric is %+v with %+v", m, m.Provider.Web)
 	}
-	provider, err := m.Reveal(map[string]string{"token": "a#b"})
+	provider, err := m.Reveal(map[string]string{"token": "a#b"}, start)
 	want := &v1alpha1.WebMetric{
 		URL:         "http://a.test/b?key=a%23b&q=x-%22%7D%2C+%7B%7Bargs.token%7D%7D%0A%26",
 		Body:        "\"}, {{args.token}}\n&",
@@ -72,6 +79,37 @@ metrics:
 	}
 	if err != nil || !reflect.DeepEqual(provider.Web, want) {
 		t.Errorf("got %+v and %v, want %+v", provider.Web, err, want)
+	}
+}
+
+func TestTimesAreThoseOfTheMeasurement(t *testing.T) {
+	metrics, err := Plan(parse[v1alpha1.AnalysisRunSpec](t, `
+args: [{name: window, value: 5m}, {name: odd, value: "{{times.to}}"}]
+metrics:
+- name: m
+  provider:
+    web:
+      times:
+      - {name: from, at: 'now() - duration("{{args.window}}")'}
+      - {name: to, at: now(), format: UnixMilli}
+      - {name: day, at: now(), format: RFC3339}
+      url: "http://a.test/?from={{times.from}}&day={{ times.day }}"
+      headers: [{key: Until, value: "{{times.to}}"}]
+      jsonBody: {a: "{{times.from}}", b: ["{{times.to}}", "{{times.to}}", "{{times.day}}"], c: "to {{times.to}}", d: "{{args.odd}}"}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	provider, err := metrics[0].Reveal(nil, start.In(time.FixedZone("", 3600)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := []string{provider.Web.URL, provider.Web.Headers[0].Value, string(provider.Web.JSONBody.Raw)}
+	want := []string{
+		"http://a.test/?from=1893455700&day=2030-01-01T00:00:00Z", "1893456000000",
+		`{"a":1893455700,"b":[1893456000000,1893456000000,"2030-01-01T00:00:00Z"],"c":"to 1893456000000","d":"{{times.to}}"}`,
+	}
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 

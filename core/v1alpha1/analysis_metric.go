@@ -62,7 +62,7 @@ const (
 	MetricNoDataWait         MetricNoData = "Wait"
 )
 
-// MetricProvider is exactly one of prometheus, web and job.
+// MetricProvider is exactly one way to measure.
 // +kubebuilder:validation:MinProperties=1
 // +kubebuilder:validation:MaxProperties=1
 type MetricProvider struct {
@@ -70,14 +70,17 @@ type MetricProvider struct {
 	Prometheus *PrometheusMetric `json:"prometheus,omitempty"`
 	// Web makes an HTTP request.
 	Web *WebMetric `json:"web,omitempty"`
+	// Datadog queries Datadog's metrics.
+	Datadog *DatadogMetric `json:"datadog,omitempty"`
+	// NewRelic runs an NRQL query.
+	NewRelic *NewRelicMetric `json:"newRelic,omitempty"`
+	// CloudWatch asks Amazon CloudWatch for metric data.
+	CloudWatch *CloudWatchMetric `json:"cloudWatch,omitempty"`
 	// Job runs a Job, and succeeds if it does.
 	Job *JobMetric `json:"job,omitempty"`
 
-	Datadog    *UnsupportedProvider `json:"datadog,omitempty"`
-	NewRelic   *UnsupportedProvider `json:"newRelic,omitempty"`
 	Wavefront  *UnsupportedProvider `json:"wavefront,omitempty"`
 	Kayenta    *UnsupportedProvider `json:"kayenta,omitempty"`
-	CloudWatch *UnsupportedProvider `json:"cloudWatch,omitempty"`
 	Graphite   *UnsupportedProvider `json:"graphite,omitempty"`
 	Influxdb   *UnsupportedProvider `json:"influxdb,omitempty"`
 	SkyWalking *UnsupportedProvider `json:"skywalking,omitempty"`
@@ -86,7 +89,7 @@ type MetricProvider struct {
 
 // UnsupportedProvider is a provider of Argo Rollouts that Ballast refuses.
 // +kubebuilder:pruning:PreserveUnknownFields
-// +kubebuilder:validation:XValidation:rule="false",message="this provider is not supported: use prometheus, web or job"
+// +kubebuilder:validation:XValidation:rule="false",message="this provider is not supported: use prometheus, datadog, newRelic, cloudWatch, web or job"
 type UnsupportedProvider struct{}
 
 // PrometheusMetric runs a query. The result is a number for a scalar, and a list of numbers otherwise.
@@ -124,6 +127,7 @@ type RangeQuery struct {
 // WebMetric makes an HTTP request. The result is the reply's JSON, or its text.
 // +kubebuilder:validation:XValidation:rule="!(has(self.body) && has(self.jsonBody))",message="set either body or jsonBody"
 // +kubebuilder:validation:XValidation:rule="!(has(self.body) || has(self.jsonBody)) || (has(self.method) && self.method != 'GET')",message="a body needs method POST or PUT",fieldPath=".method"
+// +kubebuilder:validation:XValidation:rule="!has(self.authentication) || !has(self.authentication.sigv4) || has(self.authentication.sigv4.service)",message="a web metric must say which AWS service to sign for: set service, such as execute-api",fieldPath=".authentication.sigv4"
 type WebMetric struct {
 	// URL to call.
 	// +kubebuilder:validation:MinLength=1
@@ -138,6 +142,11 @@ type WebMetric struct {
 	// JSONBody is an object that is sent as JSON.
 	// +kubebuilder:pruning:PreserveUnknownFields
 	JSONBody *runtime.RawExtension `json:"jsonBody,omitempty"`
+	// Times declares what {{times.NAME}} stands for in url, headers, body and jsonBody. Each measurement computes them anew.
+	// +kubebuilder:validation:MaxItems=10
+	// +listType=map
+	// +listMapKey=name
+	Times []TimeValue `json:"times,omitempty"`
 	// JSONPath picks the result from the reply, such as {$.data.rate}. Several matches make a list.
 	// +kubebuilder:validation:MaxLength=512
 	JSONPath string `json:"jsonPath,omitempty"`
@@ -147,6 +156,31 @@ type WebMetric struct {
 	TimeoutSeconds *int32 `json:"timeoutSeconds,omitempty"`
 	HTTPOptions    `json:",inline"`
 }
+
+// TimeValue is a named time for a request.
+type TimeValue struct {
+	// Name is the NAME in {{times.NAME}}.
+	// +kubebuilder:validation:Pattern=`^[A-Za-z0-9_-]+$`
+	// +kubebuilder:validation:MaxLength=63
+	Name string `json:"name"`
+	// At is an expression for a time, such as now() - duration("5m").
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=2048
+	At string `json:"at"`
+	// Format is Unix (seconds, the default), UnixMilli, or RFC3339 in UTC.
+	// +kubebuilder:validation:Enum=Unix;UnixMilli;RFC3339
+	Format TimeFormat `json:"format,omitempty"`
+}
+
+// TimeFormat says how a time is written.
+type TimeFormat string
+
+// The values of TimeValue.Format.
+const (
+	TimeUnix      TimeFormat = "Unix"
+	TimeUnixMilli TimeFormat = "UnixMilli"
+	TimeRFC3339   TimeFormat = "RFC3339"
+)
 
 // HTTPOptions say how to reach a server.
 type HTTPOptions struct {
@@ -177,14 +211,19 @@ type Authentication struct {
 	BasicAuth *BasicAuth `json:"basicAuth,omitempty"`
 	// OAuth2 gets a token with client credentials.
 	OAuth2 *OAuth2 `json:"oauth2,omitempty"`
-
-	Sigv4 *UnsupportedSigv4 `json:"sigv4,omitempty"`
+	// Sigv4 signs each request for AWS.
+	Sigv4 *Sigv4 `json:"sigv4,omitempty"`
 }
 
-// UnsupportedSigv4 is a way to authenticate that Ballast refuses.
-// +kubebuilder:pruning:PreserveUnknownFields
-// +kubebuilder:validation:XValidation:rule="false",message="sigv4 is not supported: query through a signing proxy"
-type UnsupportedSigv4 struct{}
+// Sigv4 signs requests with AWS Signature Version 4. It needs at least one field, such as region.
+// +kubebuilder:validation:MinProperties=1
+type Sigv4 struct {
+	AWSAccess `json:",inline"`
+	// Service is the name that AWS signs for, such as execute-api. For prometheus the default is aps.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=253
+	Service string `json:"service,omitempty"`
+}
 
 // BasicAuth is a name and password.
 type BasicAuth struct {

@@ -28,7 +28,7 @@ func TestAJobsPodsAreReadInPages(t *testing.T) {
 		}
 		_ = json.NewEncoder(w).Encode(page)
 	}))
-	p, err := newProviders(&rest.Config{Host: s.URL}, outbound.Options{})
+	p, err := newProviders(&rest.Config{Host: s.URL}, outbound.Options{}, Shared{})
 	if err != nil {
 		t.Fatal(err)
 	}

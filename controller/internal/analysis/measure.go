@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"strings"
 	"time"
 
 	"golang.org/x/oauth2"
@@ -31,13 +30,14 @@ type providers struct {
 	jobs               typed.Client[*batchv1.Job, *batchv1.JobList]
 	verified, insecure *http.Client
 	requests, work     *gate
+	shared             Shared
 }
 
-func newProviders(cluster *rest.Config, options outbound.Options) (*providers, error) {
+func newProviders(cluster *rest.Config, options outbound.Options, shared Shared) (*providers, error) {
 	pods, podsErr := typed.New[corev1.Pod, corev1.PodList](cluster, kinds.Pod)
 	secrets, secretsErr := typed.New[corev1.Secret, corev1.SecretList](cluster, kinds.Secret)
 	jobs, jobsErr := typed.New[batchv1.Job, batchv1.JobList](cluster, kinds.Job)
-	p := &providers{pods: pods, secretsIn: secrets, jobs: jobs, verified: outbound.New(options), requests: newGate(requestLimits), work: newGate(workLimits)}
+	p := &providers{pods: pods, secretsIn: secrets, jobs: jobs, verified: outbound.New(options), requests: newGate(requestLimits), work: newGate(workLimits), shared: shared}
 	options.SkipTLSVerify = true
 	p.insecure = outbound.New(options)
 	return p, errors.Join(podsErr, secretsErr, jobsErr)
@@ -47,7 +47,7 @@ func newProviders(cluster *rest.Config, options outbound.Options) (*providers, e
 // only there are secrets taken out.
 func (p *providers) measure(ctx context.Context, run *v1alpha1.AnalysisRun, task rules.Task) v1alpha1.Measurement {
 	started := time.Now()
-	q := &query{providers: p, metric: task.Metric, pace: pace{work: p.work, owner: ownerOf(run)}}
+	q := &query{providers: p, namespace: run.Namespace, metric: task.Metric, pace: pace{work: p.work, owner: ownerOf(run)}}
 	defer q.pace.stopWork()
 	stopped := rules.Verdict{Phase: v1alpha1.AnalysisError, Message: "it was stopped"}
 	if task.Metric.Provider.Job == nil {
@@ -72,8 +72,9 @@ func (p *providers) measure(ctx context.Context, run *v1alpha1.AnalysisRun, task
 // query is one measurement.
 type query struct {
 	*providers
-	metric *rules.Metric
-	pace   pace
+	namespace string
+	metric    *rules.Metric
+	pace      pace
 	// secrets are all the values that must not be shown.
 	secrets []string
 	remarks string
@@ -87,9 +88,15 @@ func (q *query) take(ctx context.Context, run *v1alpha1.AnalysisRun, task rules.
 	}()
 	switch provider := task.Metric.Provider; {
 	case provider.Prometheus != nil:
-		return q.ask(ctx, run.Namespace, q.prometheus, timeoutOf("timeout", provider.Prometheus.Timeout, 30*time.Second))
+		return q.ask(ctx, q.prometheus, timeoutOf("timeout", provider.Prometheus.Timeout, 30*time.Second))
 	case provider.Web != nil:
-		return q.ask(ctx, run.Namespace, q.web, timeoutOf("timeoutSeconds", provider.Web.TimeoutSeconds, 10*time.Second))
+		return q.ask(ctx, q.web, timeoutOf("timeoutSeconds", provider.Web.TimeoutSeconds, 10*time.Second))
+	case provider.Datadog != nil:
+		return q.ask(ctx, q.datadog, timeout{"requestTimeout", q.metric.RequestTimeout})
+	case provider.NewRelic != nil:
+		return q.ask(ctx, q.newRelic, newRelicTimeout(provider.NewRelic))
+	case provider.CloudWatch != nil:
+		return q.ask(ctx, q.cloudWatch, timeout{"fixed limit", 30 * time.Second})
 	case provider.Job != nil:
 		return q.runJob(ctx, run, task)
 	}
@@ -102,11 +109,11 @@ type fetcher func(context.Context, v1alpha1.MetricProvider) (any, error)
 // maxJudging holds even under a longer timeout, because other measurements wait meanwhile.
 const maxJudging = 10 * time.Second
 
-func (q *query) ask(ctx context.Context, namespace string, fetch fetcher, limit timeout) (rules.Verdict, error) {
+func (q *query) ask(ctx context.Context, fetch fetcher, limit timeout) (rules.Verdict, error) {
 	q.pace.limit = limit
 	var provider v1alpha1.MetricProvider
 	if err := q.pace.await(ctx, func(ctx context.Context) (err error) {
-		provider, err = q.reveal(ctx, namespace)
+		provider, err = q.reveal(ctx)
 		return err
 	}); err != nil {
 		return rules.Verdict{}, err
@@ -122,10 +129,10 @@ func (q *query) ask(ctx context.Context, namespace string, fetch fetcher, limit 
 }
 
 // reveal reads Secrets from the API server each time, so that none stays in memory and a new value is used at once.
-func (q *query) reveal(ctx context.Context, namespace string) (v1alpha1.MetricProvider, error) {
+func (q *query) reveal(ctx context.Context) (v1alpha1.MetricProvider, error) {
 	values := map[string]string{}
 	for name, ref := range q.metric.Secrets {
-		secret, err := q.secretsIn(namespace).Get(ctx, ref.Name, metav1.GetOptions{})
+		secret, err := q.secretsIn(q.namespace).Get(ctx, ref.Name, metav1.GetOptions{})
 		if err != nil {
 			return v1alpha1.MetricProvider{}, fmt.Errorf("argument %q: %w", name, err)
 		}
@@ -136,11 +143,10 @@ func (q *query) reveal(ctx context.Context, namespace string) (v1alpha1.MetricPr
 		if len(value) > rules.MaxSecretBytes {
 			return v1alpha1.MetricProvider{}, fmt.Errorf("argument %q is longer than the limit of %d bytes", name, rules.MaxSecretBytes)
 		}
-		// A Secret made from a file usually ends in a newline, which no header may hold.
-		values[name] = strings.TrimRight(strings.TrimPrefix(string(value), "\ufeff"), "\r\n")
+		values[name] = secretText(value)
 		q.secrets = append(q.secrets, values[name])
 	}
-	return q.metric.Reveal(values)
+	return q.metric.Reveal(values, time.Now())
 }
 
 // client returns an HTTP client that sends a provider's headers and credentials.
@@ -164,6 +170,11 @@ func (q *query) client(ctx context.Context, options v1alpha1.HTTPOptions) (*http
 			return nil, err
 		}
 		headers.Set("Authorization", "Bearer "+token)
+	case auth.Sigv4 != nil:
+		var err error
+		if client, err = q.signed(ctx, client, options); err != nil {
+			return nil, err
+		}
 	}
 	client.Transport = headerTransport{client.Transport, headers}
 	return q.pace.paced(client), nil

@@ -63,7 +63,7 @@ spec:
 	if err != nil {
 		t.Fatalf("%s: %v", fields, err)
 	}
-	p, err := newProviders(&rest.Config{Host: s.URL}, outbound.Options{AllowLoopback: true})
+	p, err := newProviders(&rest.Config{Host: s.URL}, outbound.Options{AllowLoopback: true}, Shared{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -78,7 +78,7 @@ func expect(t *testing.T, input string, got v1alpha1.Measurement, want string) {
 }
 
 func TestAnUnknownProviderIsAnError(t *testing.T) {
-	for name, provider := range map[string]v1alpha1.MetricProvider{"none": {}, "datadog": {Datadog: &v1alpha1.UnsupportedProvider{}}} {
+	for name, provider := range map[string]v1alpha1.MetricProvider{"none": {}, "graphite": {Graphite: &v1alpha1.UnsupportedProvider{}}} {
 		task := rules.Task{Metric: &rules.Metric{Metric: v1alpha1.Metric{Provider: provider}}}
 		expect(t, name, providersWith(nil).measure(t.Context(), &v1alpha1.AnalysisRun{}, task), "Error : its provider is not supported")
 	}

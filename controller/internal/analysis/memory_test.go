@@ -38,7 +38,7 @@ func BenchmarkPeakMemory(b *testing.B) {
 		b.Run(c.name, func(b *testing.B) {
 			s := httptest.NewServer(withJSONType(reply(c.reply)))
 			defer s.Close()
-			p, err := newProviders(&rest.Config{Host: s.URL}, outbound.Options{AllowLoopback: true})
+			p, err := newProviders(&rest.Config{Host: s.URL}, outbound.Options{AllowLoopback: true}, Shared{})
 			if err != nil {
 				b.Fatal(err)
 			}

@@ -31,7 +31,10 @@ func (q *query) prometheus(ctx context.Context, provider v1alpha1.MetricProvider
 	}
 	value, warnings, infos, err := evaluate(ctx, prometheusv1.NewAPI(client), spec)
 	q.remarks = remarks(warnings, infos)
-	if err != nil {
+	if refusal, ok := errors.AsType[*prometheusv1.Error](err); ok && refusal.Type == prometheusv1.ErrClient {
+		// AWS says there why it has refused a signature.
+		return nil, errors.New(joinSome(": ", err.Error(), awsComplaint([]byte(refusal.Detail))))
+	} else if err != nil {
 		return nil, err
 	}
 	return numbers(value)

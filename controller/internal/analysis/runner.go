@@ -35,6 +35,7 @@ const (
 type Config struct {
 	Cluster  *rest.Config
 	Outbound outbound.Options
+	Shared   Shared
 	Log      *slog.Logger
 	// Get reads a run from a cache. It returns nil for one that is gone, or another controller's.
 	Get func(cache.ObjectName) *v1alpha1.AnalysisRun
@@ -74,7 +75,7 @@ func NewRunner(config Config) (*Runner, error) {
 	if err != nil {
 		return nil, err
 	}
-	providers, err := newProviders(config.Cluster, config.Outbound)
+	providers, err := newProviders(config.Cluster, config.Outbound, config.Shared)
 	if err != nil {
 		return nil, err
 	}

@@ -5,8 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"io"
 	"net/http"
 
 	rules "github.com/ballast-rollouts/ballast/core/analysis"
@@ -38,28 +36,13 @@ func (q *query) call(ctx context.Context, spec *v1alpha1.WebMetric) ([]byte, err
 	if err := checkURL("url", spec.URL); err != nil {
 		return nil, err
 	}
-	body := []byte(spec.Body)
+	call := request{server: "the server", method: spec.Method, url: spec.URL, body: []byte(spec.Body)}
 	if spec.JSONBody != nil {
-		body = spec.JSONBody.Raw
-	}
-	request, err := http.NewRequestWithContext(ctx, spec.Method, spec.URL, bytes.NewReader(body))
-	if err != nil {
-		return nil, err
-	}
-	if spec.JSONBody != nil {
-		request.Header.Set("Content-Type", "application/json")
+		call.body, call.header = spec.JSONBody.Raw, http.Header{"Content-Type": {"application/json"}}
 	}
 	client, err := q.client(ctx, spec.HTTPOptions)
 	if err != nil {
 		return nil, err
 	}
-	response, err := client.Do(request)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = response.Body.Close() }()
-	if response.StatusCode/100 != 2 {
-		return nil, fmt.Errorf("the server answered %d %s", response.StatusCode, http.StatusText(response.StatusCode))
-	}
-	return io.ReadAll(response.Body)
+	return call.send(ctx, client)
 }

@@ -240,23 +240,227 @@ spec:
                       minProperties: 1
                       properties:
                         cloudWatch:
-                          description: UnsupportedProvider is a provider of Argo Rollouts
-                            that Ballast refuses.
+                          description: CloudWatch asks Amazon CloudWatch for metric
+                            data.
+                          properties:
+                            interval:
+                              description: Interval is how far back the queries look.
+                                The default is 5m.
+                              maxLength: 300
+                              type: string
+                            metricDataQueries:
+                              description: MetricDataQueries say what to get and compute.
+                              items:
+                                description: CloudWatchQuery is a metric or an expression.
+                                properties:
+                                  expression:
+                                    description: Expression is metric math, such as
+                                      errors / requests, or a Metrics Insights query.
+                                    maxLength: 2048
+                                    minLength: 1
+                                    type: string
+                                  id:
+                                    description: ID names it in expressions and in
+                                      the result.
+                                    maxLength: 255
+                                    minLength: 1
+                                    type: string
+                                  label:
+                                    description: Label is the series' Label in the
+                                      result.
+                                    maxLength: 2048
+                                    type: string
+                                  metricStat:
+                                    description: MetricStat is a statistic of one
+                                      metric.
+                                    properties:
+                                      metric:
+                                        description: Metric says which.
+                                        properties:
+                                          dimensions:
+                                            description: Dimensions are all those
+                                              that it was stored with.
+                                            items:
+                                              description: CloudWatchDimension is
+                                                one name and value of a metric.
+                                              properties:
+                                                name:
+                                                  description: Name of the dimension.
+                                                  maxLength: 255
+                                                  minLength: 1
+                                                  type: string
+                                                value:
+                                                  description: Value that it must
+                                                    have.
+                                                  maxLength: 1024
+                                                  minLength: 1
+                                                  type: string
+                                              required:
+                                              - name
+                                              - value
+                                              type: object
+                                            maxItems: 30
+                                            type: array
+                                          metricName:
+                                            description: MetricName is the metric's
+                                              name.
+                                            maxLength: 255
+                                            minLength: 1
+                                            type: string
+                                          namespace:
+                                            description: Namespace is CloudWatch's,
+                                              such as AWS/ApplicationELB.
+                                            maxLength: 255
+                                            type: string
+                                        required:
+                                        - metricName
+                                        type: object
+                                      period:
+                                        anyOf:
+                                        - type: integer
+                                        - type: string
+                                        description: Period is the seconds between
+                                          values, such as 60.
+                                        x-kubernetes-int-or-string: true
+                                      stat:
+                                        description: Stat is such as Sum, Average
+                                          or p99.
+                                        maxLength: 255
+                                        minLength: 1
+                                        type: string
+                                      unit:
+                                        description: Unit, if set, selects the values
+                                          that were stored with it.
+                                        maxLength: 255
+                                        type: string
+                                    required:
+                                    - metric
+                                    - period
+                                    - stat
+                                    type: object
+                                  period:
+                                    anyOf:
+                                    - type: integer
+                                    - type: string
+                                    description: Period is the seconds between an
+                                      expression's values.
+                                    x-kubernetes-int-or-string: true
+                                  returnData:
+                                    description: ReturnData, if false, leaves it out
+                                      of the result.
+                                    type: boolean
+                                required:
+                                - id
+                                type: object
+                                x-kubernetes-validations:
+                                - message: set either expression or metricStat
+                                  rule: has(self.expression) != has(self.metricStat)
+                              maxItems: 500
+                              minItems: 1
+                              type: array
+                            profile:
+                              description: |-
+                                Profile names the Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY. The default is aws or, without such a
+                                Secret, the controller's own identity if it shares that.
+                              maxLength: 253
+                              type: string
+                            region:
+                              description: Region is such as eu-central-1. The default
+                                is the AWS_REGION beside the keys.
+                              maxLength: 253
+                              type: string
+                            roleArn:
+                              description: RoleARN is a role to assume with those
+                                keys.
+                              maxLength: 2048
+                              type: string
+                          required:
+                          - metricDataQueries
                           type: object
-                          x-kubernetes-preserve-unknown-fields: true
-                          x-kubernetes-validations:
-                          - message: 'this provider is not supported: use prometheus,
-                              web or job'
-                            rule: "false"
                         datadog:
-                          description: UnsupportedProvider is a provider of Argo Rollouts
-                            that Ballast refuses.
+                          description: Datadog queries Datadog's metrics.
+                          properties:
+                            aggregator:
+                              description: Aggregator makes one number of a query's
+                                points. The default is last.
+                              enum:
+                              - avg
+                              - min
+                              - max
+                              - sum
+                              - last
+                              - percentile
+                              - mean
+                              - l2norm
+                              - area
+                              type: string
+                            apiVersion:
+                              description: APIVersion is that of Datadog's API. The
+                                default is v1.
+                              enum:
+                              - v1
+                              - v2
+                              type: string
+                            formula:
+                              description: Formula computes the result from the queries,
+                                such as errors / requests.
+                              maxLength: 16384
+                              minLength: 1
+                              type: string
+                            interval:
+                              description: Interval is how far back the query looks.
+                                The default is 5m.
+                              maxLength: 300
+                              type: string
+                            queries:
+                              additionalProperties:
+                                type: string
+                              description: Queries are named for the formula.
+                              maxProperties: 50
+                              minProperties: 1
+                              type: object
+                            query:
+                              description: Query is a metrics query, such as sum:requests.errors{service:shop}.
+                              maxLength: 16384
+                              minLength: 1
+                              type: string
+                            requestTimeout:
+                              description: RequestTimeout limits one measurement.
+                                The default is 10s, and the most 5m.
+                              maxLength: 300
+                              type: string
+                            secretRef:
+                              description: SecretRef names the Secret with api-key,
+                                app-key and, for another site than datadoghq.com,
+                                address.
+                              properties:
+                                name:
+                                  description: Name is datadog by default.
+                                  maxLength: 253
+                                  type: string
+                                namespaced:
+                                  description: Namespaced rules out a Secret that
+                                    the controller shares.
+                                  type: boolean
+                              type: object
                           type: object
-                          x-kubernetes-preserve-unknown-fields: true
                           x-kubernetes-validations:
-                          - message: 'this provider is not supported: use prometheus,
-                              web or job'
-                            rule: "false"
+                          - message: set either query or queries
+                            rule: has(self.query) != has(self.queries)
+                          - fieldPath: .apiVersion
+                            message: queries, formula and aggregator need apiVersion
+                              v2
+                            rule: (has(self.apiVersion) && self.apiVersion == 'v2')
+                              || !(has(self.queries) || has(self.formula) || has(self.aggregator))
+                          - fieldPath: .formula
+                            message: 'a formula computes with named queries: use queries
+                              in place of query'
+                            rule: '!has(self.formula) || has(self.queries)'
+                          - fieldPath: .formula
+                            message: several queries need a formula that makes one
+                              result of them
+                            rule: '!has(self.queries) || size(self.queries) == 1 ||
+                              has(self.formula)'
                         graphite:
                           description: UnsupportedProvider is a provider of Argo Rollouts
                             that Ballast refuses.
@@ -264,7 +468,7 @@ spec:
                           x-kubernetes-preserve-unknown-fields: true
                           x-kubernetes-validations:
                           - message: 'this provider is not supported: use prometheus,
-                              web or job'
+                              datadog, newRelic, cloudWatch, web or job'
                             rule: "false"
                         influxdb:
                           description: UnsupportedProvider is a provider of Argo Rollouts
@@ -273,7 +477,7 @@ spec:
                           x-kubernetes-preserve-unknown-fields: true
                           x-kubernetes-validations:
                           - message: 'this provider is not supported: use prometheus,
-                              web or job'
+                              datadog, newRelic, cloudWatch, web or job'
                             rule: "false"
                         job:
                           description: Job runs a Job, and succeeds if it does.
@@ -306,17 +510,32 @@ spec:
                           x-kubernetes-preserve-unknown-fields: true
                           x-kubernetes-validations:
                           - message: 'this provider is not supported: use prometheus,
-                              web or job'
+                              datadog, newRelic, cloudWatch, web or job'
                             rule: "false"
                         newRelic:
-                          description: UnsupportedProvider is a provider of Argo Rollouts
-                            that Ballast refuses.
+                          description: NewRelic runs an NRQL query.
+                          properties:
+                            profile:
+                              description: Profile names the Secret with personal-api-key,
+                                account-id and, outside the US, region. The default
+                                is newrelic.
+                              maxLength: 253
+                              type: string
+                            query:
+                              description: Query is NRQL.
+                              maxLength: 16384
+                              minLength: 1
+                              type: string
+                            timeout:
+                              description: Timeout is how long New Relic may work
+                                on the query, in seconds. The default is 5.
+                              format: int32
+                              maximum: 300
+                              minimum: 1
+                              type: integer
+                          required:
+                          - query
                           type: object
-                          x-kubernetes-preserve-unknown-fields: true
-                          x-kubernetes-validations:
-                          - message: 'this provider is not supported: use prometheus,
-                              web or job'
-                            rule: "false"
                         plugin:
                           description: UnsupportedProvider is a provider of Argo Rollouts
                             that Ballast refuses.
@@ -324,7 +543,7 @@ spec:
                           x-kubernetes-preserve-unknown-fields: true
                           x-kubernetes-validations:
                           - message: 'this provider is not supported: use prometheus,
-                              web or job'
+                              datadog, newRelic, cloudWatch, web or job'
                             rule: "false"
                         prometheus:
                           description: Prometheus runs a query.
@@ -377,14 +596,33 @@ spec:
                                   - tokenUrl
                                   type: object
                                 sigv4:
-                                  description: UnsupportedSigv4 is a way to authenticate
-                                    that Ballast refuses.
+                                  description: Sigv4 signs each request for AWS.
+                                  minProperties: 1
+                                  properties:
+                                    profile:
+                                      description: |-
+                                        Profile names the Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY. The default is aws or, without such a
+                                        Secret, the controller's own identity if it shares that.
+                                      maxLength: 253
+                                      type: string
+                                    region:
+                                      description: Region is such as eu-central-1.
+                                        The default is the AWS_REGION beside the keys.
+                                      maxLength: 253
+                                      type: string
+                                    roleArn:
+                                      description: RoleARN is a role to assume with
+                                        those keys.
+                                      maxLength: 2048
+                                      type: string
+                                    service:
+                                      description: Service is the name that AWS signs
+                                        for, such as execute-api. For prometheus the
+                                        default is aps.
+                                      maxLength: 253
+                                      minLength: 1
+                                      type: string
                                   type: object
-                                  x-kubernetes-preserve-unknown-fields: true
-                                  x-kubernetes-validations:
-                                  - message: 'sigv4 is not supported: query through
-                                      a signing proxy'
-                                    rule: "false"
                               type: object
                             headers:
                               description: Headers are sent with each request.
@@ -456,7 +694,7 @@ spec:
                           x-kubernetes-preserve-unknown-fields: true
                           x-kubernetes-validations:
                           - message: 'this provider is not supported: use prometheus,
-                              web or job'
+                              datadog, newRelic, cloudWatch, web or job'
                             rule: "false"
                         wavefront:
                           description: UnsupportedProvider is a provider of Argo Rollouts
@@ -465,7 +703,7 @@ spec:
                           x-kubernetes-preserve-unknown-fields: true
                           x-kubernetes-validations:
                           - message: 'this provider is not supported: use prometheus,
-                              web or job'
+                              datadog, newRelic, cloudWatch, web or job'
                             rule: "false"
                         web:
                           description: Web makes an HTTP request.
@@ -513,14 +751,33 @@ spec:
                                   - tokenUrl
                                   type: object
                                 sigv4:
-                                  description: UnsupportedSigv4 is a way to authenticate
-                                    that Ballast refuses.
+                                  description: Sigv4 signs each request for AWS.
+                                  minProperties: 1
+                                  properties:
+                                    profile:
+                                      description: |-
+                                        Profile names the Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY. The default is aws or, without such a
+                                        Secret, the controller's own identity if it shares that.
+                                      maxLength: 253
+                                      type: string
+                                    region:
+                                      description: Region is such as eu-central-1.
+                                        The default is the AWS_REGION beside the keys.
+                                      maxLength: 253
+                                      type: string
+                                    roleArn:
+                                      description: RoleARN is a role to assume with
+                                        those keys.
+                                      maxLength: 2048
+                                      type: string
+                                    service:
+                                      description: Service is the name that AWS signs
+                                        for, such as execute-api. For prometheus the
+                                        default is aps.
+                                      maxLength: 253
+                                      minLength: 1
+                                      type: string
                                   type: object
-                                  x-kubernetes-preserve-unknown-fields: true
-                                  x-kubernetes-validations:
-                                  - message: 'sigv4 is not supported: query through
-                                      a signing proxy'
-                                    rule: "false"
                               type: object
                             body:
                               description: Body is sent as it is.
@@ -572,6 +829,41 @@ spec:
                               maximum: 300
                               minimum: 1
                               type: integer
+                            times:
+                              description: Times declares what {{times.NAME}} stands
+                                for in url, headers, body and jsonBody. Each measurement
+                                computes them anew.
+                              items:
+                                description: TimeValue is a named time for a request.
+                                properties:
+                                  at:
+                                    description: At is an expression for a time, such
+                                      as now() - duration("5m").
+                                    maxLength: 2048
+                                    minLength: 1
+                                    type: string
+                                  format:
+                                    description: Format is Unix (seconds, the default),
+                                      UnixMilli, or RFC3339 in UTC.
+                                    enum:
+                                    - Unix
+                                    - UnixMilli
+                                    - RFC3339
+                                    type: string
+                                  name:
+                                    description: Name is the NAME in {{times.NAME}}.
+                                    maxLength: 63
+                                    pattern: ^[A-Za-z0-9_-]+$
+                                    type: string
+                                required:
+                                - at
+                                - name
+                                type: object
+                              maxItems: 10
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             url:
                               description: URL to call.
                               maxLength: 2048
@@ -587,6 +879,11 @@ spec:
                             message: a body needs method POST or PUT
                             rule: '!(has(self.body) || has(self.jsonBody)) || (has(self.method)
                               && self.method != ''GET'')'
+                          - fieldPath: .authentication.sigv4
+                            message: 'a web metric must say which AWS service to sign
+                              for: set service, such as execute-api'
+                            rule: '!has(self.authentication) || !has(self.authentication.sigv4)
+                              || has(self.authentication.sigv4.service)'
                       type: object
                     successCondition:
                       description: SuccessCondition is an expression over result,

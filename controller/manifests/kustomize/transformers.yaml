@@ -73,6 +73,12 @@ nameReference:
   version: v1
 - fieldSpecs:
   - group: ballast.dev
+    kind: AnalysisTemplate
+    path: spec/metrics/provider/datadog/secretRef/name
+  - group: ballast.dev
+    kind: ClusterAnalysisTemplate
+    path: spec/metrics/provider/datadog/secretRef/name
+  - group: ballast.dev
     kind: Rollout
     path: spec/configurationResources/secretRef/name
   - group: ballast.dev

@@ -74,6 +74,12 @@ func argoMetrics(spec part) {
 			provider.dropHollow("authentication", "timeout", "timeoutSeconds", "method")
 			provider.child("authentication").dropHollow("basicAuth", "oauth2", "sigv4")
 		}
+		metric.child("provider.datadog").dropHollow("query", "queries", "formula", "aggregator")
+		for _, name := range []string{"datadog", "newRelic", "cloudWatch", "prometheus.authentication.sigv4"} {
+			if provider := metric.child("provider." + name); provider.values != nil && provider.child("secretRef").values["namespaced"] != true {
+				provider.note(provider.path, "its keys now come from a Secret in the Rollout's namespace, unless the controller shares some; see docs/providers.md")
+			}
+		}
 		if path := web.word("jsonPath"); strings.ContainsAny(path, "*?:") {
 			web.weaken(web.path+".jsonPath", "of several matches Argo judges the first, and Ballast the list of all; make the path match once, or the conditions take a list")
 		}

@@ -188,7 +188,7 @@ func (a *flaggerAnalysis) metricTemplate(item *source, name string) *v1alpha1.Pr
 	template := a.consume(document)
 	if kind := template.text("spec.provider.type"); kind != "prometheus" {
 		clear(template.rest)
-		item.lose("nothing will check it, since Ballast has no provider %s; a web or job metric can query it", kind)
+		item.lose("nothing will check it, since convert rewrites no %s query; write it as a metric of an AnalysisTemplate", kind)
 		return nil
 	}
 	query := &v1alpha1.PrometheusMetric{Address: template.text("spec.provider.address"), Query: template.text("spec.query")}

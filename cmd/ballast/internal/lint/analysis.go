@@ -23,12 +23,7 @@ func runRules(spec *v1alpha1.AnalysisRunSpec) field.ErrorList {
 func templateRules(spec *v1alpha1.AnalysisTemplateSpec) (problems field.ErrorList) {
 	for i, metric := range spec.Metrics {
 		// Any text will do in a request, but not in a schedule, a condition or a range.
-		judged := metric
-		judged.Provider = v1alpha1.MetricProvider{}
-		if query := metric.Provider.Prometheus; query != nil {
-			judged.Provider.Prometheus = &v1alpha1.PrometheusMetric{RangeQuery: query.RangeQuery}
-		}
-		if len(openArguments(judged, spec.Args)) > 0 {
+		if len(openArguments(analysis.Parsed(metric), spec.Args)) > 0 {
 			continue
 		}
 		run := v1alpha1.AnalysisRunSpec{Metrics: []v1alpha1.Metric{metric}, Args: slices.Concat(openArguments(metric, spec.Args), spec.Args)}
@@ -41,9 +36,9 @@ func templateRules(spec *v1alpha1.AnalysisTemplateSpec) (problems field.ErrorLis
 
 var argumentUse = regexp.MustCompile(`{{\s*args\.([^\s{}]+)\s*}}`)
 
-// openArguments returns a placeholder for each argument that a metric uses and the template has no value for.
-func openArguments(metric v1alpha1.Metric, args []v1alpha1.Argument) (open []v1alpha1.Argument) {
-	text, _ := json.Marshal(metric) // it has just been decoded
+// openArguments returns a placeholder for each argument that parts of a metric use and the template has no value for.
+func openArguments(parts any, args []v1alpha1.Argument) (open []v1alpha1.Argument) {
+	text, _ := json.Marshal(parts) // it has just been decoded
 	for _, use := range argumentUse.FindAllStringSubmatch(string(text), -1) {
 		if !slices.ContainsFunc(slices.Concat(args, open), func(arg v1alpha1.Argument) bool {
 			return arg.Name == use[1] && (arg.Value != nil || arg.ValueFrom != nil && arg.ValueFrom.SecretKeyRef != nil)

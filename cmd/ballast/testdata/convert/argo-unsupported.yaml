@@ -23,4 +23,4 @@ spec:
   metrics:
   - name: errors
     provider:
-      datadog: {query: "sum:errors{*}"}
+      graphite: {query: "sumSeries(errors.*)"}
