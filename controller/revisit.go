@@ -12,7 +12,7 @@ import (
 
 // restingIntervals is how many intervals lie between two passes over a Rollout at rest. All that it reads is watched,
 // so such a pass is only a safety net, and at every interval it would be nearly all of an idle controller's work.
-const restingIntervals = 30
+const restingIntervals = 60
 
 // revisit gives Rollouts a pass for which nothing has asked, until ctx ends. Those at rest take turns.
 func (c *controller) revisit(ctx context.Context) {

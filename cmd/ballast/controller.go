@@ -35,7 +35,7 @@ type controllerFlags struct {
 func registerController(app *kingpin.Application, g *globals) {
 	f := &controllerFlags{pluginPaths: map[string]string{}}
 	cmd := app.Command("controller", "Run the controller.").Action(func(*kingpin.ParseContext) error { return f.run(g) })
-	cmd.Flag("interval", "How often a Rollout gets a pass; one at rest gets every thirtieth. Changes and timers start one at once.").Default("1m").DurationVar(&f.Interval)
+	cmd.Flag("interval", "How often a Rollout gets a pass; one at rest gets every sixtieth. Changes and timers start one at once.").Default("1m").DurationVar(&f.Interval)
 	cmd.Flag("controller-id", "Work only on the Rollouts that name this id. By default, on those that name none.").PlaceHolder("ID").StringVar(&f.ControllerID)
 	cmd.Flag("reconcile-workers", "How many Rollouts are worked on at once.").Default("10").IntVar(&f.Workers)
 	cmd.Flag("metrics-address", "Where /metrics, /healthz and /readyz are served.").Default(":9090").StringVar(&f.MetricsAddress)
