@@ -17,7 +17,7 @@ func fromArgo(s *source) {
 	object := s.begin(s.document.GetKind())
 	for _, key := range slices.Sorted(maps.Keys(s.document.GetAnnotations())) {
 		if strings.HasPrefix(key, "notifications.argoproj.io/") {
-			s.note("metadata.annotations."+key, "has no effect; Ballast reports through events and metrics")
+			s.note("metadata.annotations."+key, "has no effect; put the address into a Secret, and name that in spec.notifications")
 		}
 	}
 	spec := part{s, "spec", take[map[string]any](s, "spec")}
