@@ -33,6 +33,19 @@ func TestAnAlgorithmThatSkipperLacksDoesNotGoLive(t *testing.T) {
 	r.expectShares(shares{"v1": 100})
 }
 
+func TestAProtocolThatSkipperLacksGetsNoRequest(t *testing.T) {
+	t.Parallel()
+	for kind, route := range map[string]string{"ingress": onIngress, "routegroup": onRouteGroup} {
+		t.Run(kind, func(t *testing.T) {
+			r := newEnv(t).rollout(route)
+			r.startLoad()
+			r.change(image("v2"), kind+": {metadata: {annotations: {zalando.org/skipper-backend-protocol: h2c}}}")
+			r.waitForMessage("too old for the backend protocol h2c")
+			r.expectShares(shares{"v1": 100})
+		})
+	}
+}
+
 func TestARouteGroupThatSkipperIsTooOldForDoesNotGoLive(t *testing.T) {
 	for _, edit := range []string{"lbAlgorithm: weightedRoundRobin", "additionalBackends: [{name: next, type: forward}]"} {
 		t.Run(edit[:4], func(t *testing.T) {

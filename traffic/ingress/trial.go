@@ -41,8 +41,11 @@ func (r *Router) Changes(live skipper.Router) (changes []*field.Path) {
 // Probe implements skipper.Router.
 func (r *Router) Probe(site skipper.Site, service k8s.Object) skipper.Trial {
 	probe := r.newTrial(site, traffic.Probe, byPathMode(""), k8s.JSON(r.spec), service)
-	marked := probe.addRaw(&eskip.Route{Filters: []*eskip.Filter{skipper.TrialMarker}}, specPath, skipper.CheckVersion)
-	return skipper.Trial{Kind: Kind, Objects: []k8s.Object{probe.Ingress}, Routes: append(probe.toServices(), marked)}
+	expected := probe.toServices()
+	for _, version := range site.VersionChecks() {
+		expected = append(expected, probe.addRaw(&eskip.Route{Filters: []*eskip.Filter{version.Filter}}, specPath, version.Advice))
+	}
+	return skipper.Trial{Kind: Kind, Objects: []k8s.Object{probe.Ingress}, Routes: expected}
 }
 
 // Twin implements skipper.Router. Beside the routes as they would be, it has one for each of the user's annotations

@@ -38,10 +38,13 @@ func (r *Router) Changes(live skipper.Router) (changes []*field.Path) {
 // Probe implements skipper.Router.
 func (r *Router) Probe(site skipper.Site, service k8s.Object) skipper.Trial {
 	probe := r.newTrial(site, traffic.Probe, k8s.JSON(r.spec), service)
-	route := probe.add(rgv1.RouteGroupRouteSpec{}, service.GetName())
-	marked := probe.add(rgv1.RouteGroupRouteSpec{Filters: []string{skipper.TrialMarker.String()}}, "")
-	marked.Field, marked.Advice = specPath, skipper.CheckVersion
-	return skipper.Trial{Kind: Kind, Objects: []k8s.Object{probe.object}, Routes: []skipper.TrialRoute{route, marked}}
+	expected := []skipper.TrialRoute{probe.add(rgv1.RouteGroupRouteSpec{}, service.GetName())}
+	for _, version := range site.VersionChecks() {
+		route := probe.add(rgv1.RouteGroupRouteSpec{Filters: []string{version.Filter.String()}}, "")
+		route.Field, route.Advice = specPath, version.Advice
+		expected = append(expected, route)
+	}
+	return skipper.Trial{Kind: Kind, Objects: []k8s.Object{probe.object}, Routes: expected}
 }
 
 // Twin implements skipper.Router. Each of the user's routes also leads to a shunt in it, since Skipper checks
