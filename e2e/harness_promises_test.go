@@ -85,6 +85,8 @@ type route struct {
 	weights map[string]float64
 	// idle is a canary Ingress for nginx that sends its Service no request, so that this may select another revision.
 	idle bool
+	// additional are the Services of a user's additionalBackends. They are outside the split, as a preview is.
+	additional []string
 }
 
 func routeOf(object metav1.Object) route {
@@ -120,6 +122,9 @@ func routeOf(object metav1.Object) route {
 		for _, backend := range object.Spec.Backends {
 			if backend.Type == rgv1.ServiceRouteGroupBackend {
 				r.services = append(r.services, backend.ServiceName)
+			}
+			if backend.Type == rgv1.ServiceRouteGroupBackend && backend.Name != backend.ServiceName {
+				r.additional = append(r.additional, backend.ServiceName)
 			}
 		}
 	}
@@ -205,7 +210,8 @@ func (w *world) applyService(service *corev1.Service, deleted bool) error {
 		case w.rollouts[r.owner] == nil || !slices.Contains(r.services, service.Name):
 		case deleted:
 			return fmt.Errorf("P3: the Service %s was deleted while a route named it", service.Name)
-		case before != nil && !r.idle && !maps.Equal(before.Spec.Selector, service.Spec.Selector) && service.Spec.Selector[v1alpha1.HashLabel] != service.Labels[v1alpha1.HashLabel]:
+		case r.idle || slices.Contains(r.additional, service.Name):
+		case before != nil && !maps.Equal(before.Spec.Selector, service.Spec.Selector) && service.Spec.Selector[v1alpha1.HashLabel] != service.Labels[v1alpha1.HashLabel]:
 			return fmt.Errorf("the Service %s changed its selector while a route named it", service.Name)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/e2e/sandbox"
@@ -200,4 +201,24 @@ func TestDecreaseFirstNeedsNoSparePods(t *testing.T) {
 	r.setImage("v2")
 	r.waitForStable("v2")
 	r.waitForSizes(sizes{"v2": 4})
+}
+
+func TestAFixedHostPreviewsTheNewRevision(t *testing.T) {
+	r := newEnv(t).rolloutFromExample("blue-green-preview.yaml")
+	preview := sandbox.Load{Host: "preview." + r.domain}
+	r.waitForShares(preview, shares{"v1": 100})
+	r.startLoad()
+	r.setImage("v2")
+	r.waitForShares(preview, shares{"v2": 100})
+	r.expectShares(shares{"v1": 100})
+	r.waitForPause(1)
+	r.promote()
+	r.waitForShares(sandbox.Load{}, shares{"v2": 100})
+	for _, name := range r.names("services") {
+		service, err := r.objects("services").Get(r.ctx, name, metav1.GetOptions{})
+		r.must(err)
+		if labels := service.GetLabels(); (name != "shop-preview") != (labels[v1alpha1.RolloutLabel] == "shop" && labels[v1alpha1.HashLabel] != "") {
+			t.Errorf("a ServiceMonitor would misjudge the Service %s, with %v", name, labels)
+		}
+	}
 }
