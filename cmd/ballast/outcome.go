@@ -32,6 +32,20 @@ const (
 type releaseJudge struct {
 	until   outcome
 	release string // hash of its revision
+	// frozen is the last status in which a Freeze kept its template out.
+	frozen *v1alpha1.RolloutStatus
+}
+
+// templateReplaced reports whether the template that a Freeze kept out has given way to another, which may be one from before it.
+func (j *releaseJudge) templateReplaced(status *v1alpha1.RolloutStatus) bool {
+	switch was := j.frozen; {
+	case was == nil:
+		return false
+	case status.Phase == v1alpha1.Healthy:
+		return status.CurrentPodHash == was.CurrentPodHash || status.CurrentPodHash == was.StableRS
+	default:
+		return status.Phase == v1alpha1.Paused && status.Freeze != nil && status.Freeze.Template != was.Freeze.Template
+	}
 }
 
 func (j *releaseJudge) judge(r *v1alpha1.Rollout, observed bool) (line string, end outcome, err error) {
@@ -47,7 +61,10 @@ func (j *releaseJudge) judge(r *v1alpha1.Rollout, observed bool) (line string, e
 		return "", replaced, fmt.Errorf("the release of revision %s was replaced by that of %s before it ended", j.release, status.CurrentPodHash)
 	case status.Command != nil:
 		return "Progressing: waiting for the controller to act on the command " + string(status.Command.Verb), "", nil
+	case j.templateReplaced(&status):
+		return "", replaced, fmt.Errorf("the template of rollout %s was replaced while a Freeze held it", r.Name)
 	case j.release == "" && status.Freeze != nil && status.Freeze.TemplateWaits && status.Phase == v1alpha1.Paused:
+		j.frozen = &status
 		return "Paused: " + status.Message, "", nil // the rest of status is about the release before
 	case status.Abort && status.RolledBackFrom != "":
 		return "", rolledBack, fmt.Errorf("rollout %s was rolled back %s", r.Name, status.AbortMessage)

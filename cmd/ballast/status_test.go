@@ -27,6 +27,11 @@ func TestStatusSucceedsOnlyForTheReleaseThatItWaitedFor(t *testing.T) {
 		return state{v1alpha1.Healthy, "v1", "v1", func(r *v1alpha1.Rollout) { r.Spec.RestartAt = &metav1.Time{Time: time.Now().Add(d)} }, false}
 	}
 	abort := func(r *v1alpha1.Rollout) { r.Status.Abort = true }
+	frozen := func(latest, template string) state {
+		return state{v1alpha1.Paused, latest, "v1", func(r *v1alpha1.Rollout) {
+			r.Status.Freeze = &v1alpha1.RolloutFreeze{Template: template, TemplateWaits: true}
+		}, false}
+	}
 
 	for name, c := range map[string]struct {
 		states []state // all but the last must leave it waiting
@@ -44,6 +49,10 @@ func TestStatusSucceedsOnlyForTheReleaseThatItWaitedFor(t *testing.T) {
 		"a weight set by hand fails": {[]state{releasing, {v1alpha1.Paused, "v2", "v1", func(r *v1alpha1.Rollout) {
 			r.Status.Conditions = []metav1.Condition{{Type: v1alpha1.ConditionPaused, Reason: v1alpha1.ReasonHeldByTraffic}}
 		}, false}}, "held"},
+		"a frozen template is waited for":         {[]state{frozen("v0", "v2"), releasing, released}, "healthy"},
+		"unless it is taken back":                 {[]state{frozen("v1", "v2"), oldHealthy}, "was replaced"},
+		"also to that of the release before":      {[]state{frozen("v2", "v3"), releasing, released}, "was replaced"},
+		"or another takes its place":              {[]state{frozen("v1", "v2"), frozen("v1", "v3")}, "was replaced"},
 		"a missed deadline fails":                 {[]state{releasing, degraded(nil)}, "is degraded"},
 		"an undo fails, though it ends in health": {[]state{releasing, oldHealthy}, "was replaced"},
 		"a deletion fails":                        {[]state{{v1alpha1.Healthy, "v1", "v1", func(r *v1alpha1.Rollout) { r.DeletionTimestamp = &metav1.Time{} }, false}}, "being deleted"},
