@@ -240,3 +240,64 @@ func TestNobodyIsCalledForAFollowerThatWaitsForItsLeader(t *testing.T) {
 		t.Errorf("told of %v, want %v", told, want)
 	}
 }
+
+func TestAnotherTemplateDoesNotFreeAWeightByHand(t *testing.T) {
+	p := newPair(t, steps(quarterThenHalf+", {setWeight: 100}, {pause: {}}"), withIngress)
+	p.shipBoth("v2")
+	p.follower.apply("traffic: [{revision: v2, weight: 100}]")
+	p.follower.ship("v3")
+	p.follower.Run(time.Hour)
+	p.follower.expect("v1 4 at 75.0%, v2 1 at 25.0%")
+	p.follower.expectPhase(v1alpha1.Paused, "api gives version v2 25.0%")
+
+	p.leaderDoes(cluster.promote)
+	p.leaderDoes(cluster.promote)
+	p.follower.expectPhase(v1alpha1.Paused, "has yet to make it stable")
+	p.leaderDoes(cluster.promote)
+	if got, want := p.follower.Rollout().Status.StableRS, p.follower.replicaSet("v2").Labels[v1alpha1.HashLabel]; got != want {
+		t.Errorf("%s is stable, want %s", got, want)
+	}
+}
+
+func TestAReleaseThatKeepsItsVersionIsNotFreedWhenTheLeadersVanishes(t *testing.T) {
+	for name, vanish := range map[string]func(pair){
+		"undo":            func(p pair) { p.leaderDoes(func(c cluster) { c.release("v1") }) },
+		"another version": func(p pair) { p.leaderDoes(func(c cluster) { c.ship("v3") }) },
+		"lost status": func(p pair) {
+			restored := p.leader.Rollout().DeepCopy()
+			restored.Name, restored.Status = "api", v1alpha1.RolloutStatus{}
+			p.follower.Put(kinds.Rollout, restored)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := newPair(t, steps(quarterThenHalf), withIngress)
+			p.leaderDoes(func(c cluster) { c.release("v2") })
+			p.follower.release("v2")
+			p.leader.Run(time.Hour)
+			vanish(p)
+			p.follower.Run(2 * time.Hour)
+			p.follower.expect("v1 4 at 100.0%")
+			p.follower.expectPhase(v1alpha1.Paused, "waiting for its leader")
+
+			p.sync()
+			if name != "lost status" { // a release that begins later has nothing to do with that one
+				p.follower.release("v4")
+				p.follower.Run(time.Hour)
+				p.follower.expect("v4 4 at 100.0%")
+			}
+		})
+	}
+}
+
+func TestAnActiveServiceIsNotSwitchedByHandBeforeTheLeaderHasAll(t *testing.T) {
+	p := newPair(t, steps("{setWeight: 75}, {pause: {}}"), "strategy: {blueGreen: {activeService: stable}}")
+	p.shipBoth("v2")
+	p.follower.apply("traffic: [{revision: latest, weight: 100}]")
+	p.follower.Run(time.Hour)
+	if weight := p.follower.Weights()[p.follower.Rollout().Status.CurrentPodHash]; weight > 0 {
+		t.Errorf("v2 has %s", weight)
+	}
+	p.leaderDoes(cluster.promote)
+	p.follower.Run(time.Hour)
+	p.follower.expect("v2 4 at 100.0%")
+}

@@ -13,8 +13,10 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/yaml"
 
+	"github.com/ballast-rollouts/ballast/controller/model"
 	"github.com/ballast-rollouts/ballast/core/event"
 	"github.com/ballast-rollouts/ballast/core/kinds"
+	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
 
@@ -192,4 +194,72 @@ func TestFreezesThatCannotBeReadHold(t *testing.T) {
 	c.FreezesProblem = nil
 	c.Run(time.Minute)
 	c.expect("v1 4 at 75.0%, v2 1 at 25.0%")
+}
+
+func TestAFreezeThatNeedsTheNamespacesLabelsHoldsWithoutThemButOnlyAtItsTimes(t *testing.T) {
+	const selects = "namespaceSelector: {matchLabels: {stage: prod}}"
+	c := running(t, withIngress, steps(quarterThenHalf))
+	c.NamespacesProblem = errors.New("the controller may not list namespaces")
+	c.freeze("a-past-one", `{until: "2029-01-01T00:00:00Z", `+selects+"}")
+	c.release("v2")
+	c.expectPhase(v1alpha1.Paused, "promote to go on")
+
+	c.freeze("b-sale", "{"+selects+"}")
+	c.expectPhase(v1alpha1.Paused, "frozen by b-sale until further notice; mend this: spec.namespaceSelector: Invalid value: the controller may not list namespaces")
+	c.must(v1alpha1.VerbPassFreeze)
+	c.freeze("c-incident", "{}")
+	c.expectRefusal(v1alpha1.VerbPromote, "frozen by c-incident")
+}
+
+func TestWeightsByHandComeBackAfterAFailoverDuringAFreeze(t *testing.T) {
+	for _, dead := range []string{"v1", "v2"} {
+		for _, stable := range []string{"v1", "v2"} {
+			t.Run(dead+" fails, and stable is "+stable, func(t *testing.T) {
+				c := running(t, withIngress, steps(quarterThenHalf))
+				if c.release("v2"); stable == "v2" {
+					c.must(v1alpha1.VerbPromoteFull)
+				}
+				c.apply("traffic: [{revision: 1, weight: 50}, {revision: 2, weight: 50}]")
+				c.Run(time.Hour)
+				c.freeze("all", "{}")
+				c.setReady(dead, 0)
+				c.Run(time.Hour)
+				if weights := c.Weights(); len(weights) != 1 {
+					t.Fatalf("there is no failover: %v", weights)
+				}
+				c.setReady(dead, 4)
+				c.Run(time.Hour)
+				c.expect(map[string]string{"v1": "v1 4 at 50.0%, v2 2 at 50.0%", "v2": "v1 2 at 50.0%, v2 4 at 50.0%"}[stable])
+			})
+		}
+	}
+}
+
+func TestAFreezeThatBeginsDuringAFailoverDoesNotKeepIt(t *testing.T) {
+	c := running(t, withIngress, steps(quarterThenHalf))
+	c.release("v2")
+	c.apply("traffic: [{revision: stable, weight: 75}, {revision: latest, weight: 25}]")
+	c.setReady("v1", 0)
+	c.freeze("all", "{}")
+	c.setReady("v1", 4)
+	c.Run(time.Hour)
+	c.expect("v1 4 at 75.0%, v2 1 at 25.0%")
+}
+
+func TestAFreezeHoldsATakeOver(t *testing.T) {
+	for _, strategy := range []string{steps(""), "strategy: {blueGreen: {}}"} {
+		c := cluster{model.New(shop(t, withIngress, takeOver, strategy), spec.Options{}), t}
+		c.Verifies = true
+		c.PutOldPods(map[string]string{"app": "shop"}, 3)
+		c.freeze("all", "{}")
+		c.Run(time.Hour)
+		c.expectOldPodsAt("100.0%")
+		c.expectPhase(v1alpha1.Paused, "frozen by all")
+		if reached := c.Endpoints("live"); len(reached) != 3 {
+			t.Errorf("%s: the old Service leads to %v", strategy, reached)
+		}
+		c.must(v1alpha1.VerbPassFreeze)
+		c.Run(time.Hour)
+		c.expect("v1 4 at 100.0%")
+	}
 }

@@ -108,3 +108,25 @@ func TestAPersonPassesTheFreezesOfTheExampleForOneRelease(t *testing.T) {
 	e.kubectl("label", "rollouts.ballast.dev", "shop", "team-")
 	r.waitForWeights(shares{"v1": 80, "v3": 20})
 }
+
+func TestAControllerForOneNamespaceObeysFreezesAsItsLabelsChange(t *testing.T) {
+	e := newEnv(t)
+	kubeconfig := e.installInNamespace()
+	first := e.startControllerAs(kubeconfig, e.skippers)
+	r := e.rollout(steps(weight(20), hold))
+	e.apply(fmt.Sprintf("{apiVersion: ballast.dev/v1alpha1, kind: Freeze, metadata: {name: %[1]s}, spec: {namespaceSelector: {matchLabels: {frozen: %[1]s}}}}", e.namespace))
+	r.setImage("v2")
+	r.waitForPause(1)
+
+	e.kubectl("label", "namespace", e.namespace, "frozen="+e.namespace)
+	r.waitForMessage("frozen by " + e.namespace)
+	first.Kill()
+	r.setImage("v3")
+	e.startControllerAs(kubeconfig, e.skippers)
+	r.waitForMessage("the new template waits")
+	if sets := r.replicaSets(); len(sets) != 2 {
+		e.Errorf("%d revisions after the restart", len(sets))
+	}
+	e.kubectl("label", "namespace", e.namespace, "frozen-")
+	r.waitForWeights(shares{"v1": 80, "v3": 20})
+}

@@ -106,6 +106,9 @@ func (a *api) OtherRollout(name string) (*v1alpha1.Rollout, error) {
 }
 
 func (a *api) Namespace() (k8s.Object, error) {
+	if a.c.NamespacesProblem != nil {
+		return nil, a.c.NamespacesProblem
+	}
 	return a.Named(kinds.Namespace, a.c.Rollout().Namespace)
 }
 

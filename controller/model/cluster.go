@@ -48,8 +48,8 @@ type Cluster struct {
 	HeaderRequestsPerSecond int64
 	// MetricsProblem, if set, is why the guard cannot read the router's metrics.
 	MetricsProblem string
-	// FreezesProblem, if set, is why the controller cannot list the Freezes.
-	FreezesProblem error
+	// FreezesProblem and NamespacesProblem, if set, are why the controller cannot list those.
+	FreezesProblem, NamespacesProblem error
 	// Events and Notifications are those that the controller has recorded.
 	Events        []event.Event
 	Notifications []event.Notification

@@ -1,6 +1,8 @@
 package model
 
 import (
+	"slices"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/ballast-rollouts/ballast/core"
@@ -46,14 +48,24 @@ func (s *simulation) moveLeader() {
 	}
 }
 
-// finishLeader makes the version that the Rollout releases stable there, and reports whether it was not.
+// finishLeader makes the version that the Rollout releases stable there, after all that spec.traffic could name, and reports whether it was not.
 func (s *simulation) finishLeader() bool {
 	version := entryOf(&s.Rollout().Status, s.Rollout().Status.CurrentPodHash).Version
-	if leader := get[*v1alpha1.Rollout](s.Cluster, kinds.Rollout, leaderName); leader != nil && len(leader.Status.Traffic) == 1 && leader.Status.Traffic[0].Version == version {
+	if leader := get[*v1alpha1.Rollout](s.Cluster, kinds.Rollout, leaderName); leader != nil && len(leader.Status.Releases) > 0 && leader.Status.Traffic[0].Version == version {
 		return false
 	}
-	s.putLeader(version, "", 0, false)
+	status := &s.putLeader(version, "", 0, false).Status
+	for _, set := range s.ReplicaSets() {
+		if earlier := set.Spec.Template.Labels[v1alpha1.VersionLabel]; earlier != version && !hasReleased(status, earlier) {
+			status.Releases = append(status.Releases, v1alpha1.Release{Version: earlier, Outcome: v1alpha1.Promoted})
+		}
+	}
+	status.Releases = append(status.Releases, v1alpha1.Release{Version: version, Outcome: v1alpha1.Promoted})
 	return true
+}
+
+func hasReleased(leader *v1alpha1.RolloutStatus, version string) bool {
+	return slices.ContainsFunc(leader.Releases, func(release v1alpha1.Release) bool { return release.Version == version })
 }
 
 // checkFollows expects a release to ask for no more than the leader in the cache gives its version, to rise to no more, and to end as that does.
@@ -66,7 +78,7 @@ func (p *promises) checkFollows(seen *snapshot.Snapshot, decision *core.Decision
 	leader, own := &record.cached.(*v1alpha1.Rollout).Status, entryOf(status, status.CurrentPodHash)
 	theirs := entryOf(leader, "latest")
 	if theirs.Version != own.Version {
-		if theirs = (v1alpha1.RevisionTraffic{}); own.Version == entryOf(leader, "stable").Version || own.Version == entryOf(status, stored.StableRS).Version {
+		if theirs = (v1alpha1.RevisionTraffic{}); own.Version == entryOf(leader, "stable").Version || hasReleased(leader, own.Version) || own.Version == entryOf(status, stored.StableRS).Version {
 			return
 		}
 	} else {

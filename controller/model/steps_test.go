@@ -130,7 +130,8 @@ func (p *promises) checkHold(seen *snapshot.Snapshot, decision *core.Decision) {
 			granted = max(granted, traffic.FromPercent(ptr.Deref(stored.PausedWeight, 0)))
 		}
 		for _, recorded := range stored.Traffic {
-			if recorded.PodTemplateHash == backend.Hash && recorded.Experiment != "" && stored.ExperimentStartedAt != nil && !stored.ManualTraffic {
+			started, heldByHand := recorded.Experiment != "" && stored.ExperimentStartedAt != nil && !stored.ManualTraffic, stored.ManualTraffic && stored.PausedWeight != nil
+			if recorded.PodTemplateHash == backend.Hash && (started || heldByHand) {
 				granted = max(granted, traffic.FromPercent(recorded.DesiredWeight))
 			}
 		}

@@ -2,6 +2,7 @@
 package freeze
 
 import (
+	"slices"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -51,6 +52,12 @@ func Parse(freeze *v1alpha1.Freeze) Rule {
 // Unreadable stands for the Freezes of a cluster that does not let the controller list them.
 func Unreadable(err error) Rule {
 	return Parse(&v1alpha1.Freeze{DecodeError: err.Error()})
+}
+
+// WithoutNamespaces is the rule in a cluster that does not let the controller list those. It holds in all of them, at its own times.
+func (r Rule) WithoutNamespaces(err error) Rule {
+	r.Problems = append(slices.Clip(r.Problems), field.Invalid(field.NewPath("spec", "namespaceSelector"), field.OmitValueType{}, err.Error()))
+	return r
 }
 
 // Selects reports whether a Rollout's labels match.

@@ -14,25 +14,32 @@ func (p Pass) collectFreezes(s *snapshot.Snapshot) error {
 		return nil
 	}
 	freezes, err := p.Cluster.Freezes()
+	if errors.Is(err, k8s.ErrRead) {
+		return err
+	}
+	if err != nil {
+		s.Freezes = append(s.Freezes, freeze.Unreadable(err))
+	}
 	for _, object := range freezes {
 		rule := freeze.Parse(object)
 		if !rule.Selects(s.Rollout) {
 			continue
 		}
-		var namespace k8s.Object
 		if !rule.InEveryNamespace() {
-			if namespace, err = p.Cluster.Namespace(); err != nil {
-				break
+			var namespace k8s.Object
+			switch namespace, err = p.Cluster.Namespace(); {
+			case errors.Is(err, k8s.ErrRead):
+				return err
+			case err != nil:
+				rule = rule.WithoutNamespaces(err)
+			case namespace != nil && !rule.SelectsNamespace(namespace):
+				continue
 			}
 		}
-		if namespace == nil || rule.SelectsNamespace(namespace) {
-			s.Freezes = append(s.Freezes, rule)
-		}
+		s.Freezes = append(s.Freezes, rule)
 	}
-	if err == nil || errors.Is(err, k8s.ErrRead) {
-		return err
+	if err != nil {
+		p.Background.WakeAt(p.Background.Now().Add(recheckDelay))
 	}
-	s.Freezes = append(s.Freezes, freeze.Unreadable(err))
-	p.Background.WakeAt(p.Background.Now().Add(recheckDelay))
 	return nil
 }

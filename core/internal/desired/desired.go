@@ -26,8 +26,8 @@ type Desired struct {
 	// WayBack is the revision that an abort or a rollback returns to at once, or nil.
 	WayBack *observe.Revision
 
-	// BehindLeader says that the release asks for more than spec.follows allows.
-	BehindLeader bool
+	// Behind is set if the release asks for more than spec.follows allows.
+	Behind *observe.Lead
 	// Withheld says so too, or that a hold or spec.traffic keeps from the new code all that its step would give it.
 	Withheld bool
 	// Aborted, Stepping and Unrecorded are the release's.
@@ -92,7 +92,7 @@ func For(o *observe.Observed, position *release.Position) *Desired {
 		Revisions: o.Revisions, targets: map[*observe.Revision]Target{}, Routes: exposure.routes, Cause: exposure.cause, Origin: position.Origin,
 		Aborted: position.Abort.Active, Stepping: position.Stepping(), Unrecorded: position.Unrecorded(), WayBack: wayBack(o, position),
 	}
-	d.BehindLeader, d.Withheld = behind, behind || withheld(o, position)
+	d.Behind, d.Withheld = behind, behind != nil || withheld(o, position)
 	switch exposure.source {
 	case allForOne:
 		d.sizeAllForOne(o, exposure)

@@ -6,6 +6,7 @@ import (
 	"github.com/ballast-rollouts/ballast/core/internal/observe"
 	"github.com/ballast-rollouts/ballast/core/internal/release"
 	"github.com/ballast-rollouts/ballast/core/spec"
+	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
 )
 
@@ -21,18 +22,35 @@ func (e exposure) held(o *observe.Observed, position *release.Position) exposure
 	return e
 }
 
-// frozen keeps the weights as they are. Where there are none yet, stable or the first revision gets all.
+// frozen keeps the weights with which the hold began, so that one which a failover has moved comes back: a canary that
+// stands in for stable at 100% returns to its 25%. Where there are none yet, stable or the first revision gets all.
 func (e exposure) frozen(o *observe.Observed) exposure {
-	weights := map[*observe.Revision]traffic.Weight{}
+	underWay, failedOver := o.Stored.ManualTraffic && o.Stored.PausedWeight != nil, failedOver(o)
+	weights, left := map[*observe.Revision]traffic.Weight{}, traffic.Full
 	for _, r := range o.Revisions {
-		if r.Weight > 0 {
-			weights[r] = r.Weight
+		weight := r.Weight
+		if underWay {
+			weight = r.Asked()
+		} else if failedOver {
+			weight = min(weight, r.Asked())
+		}
+		if weight = min(weight, left); weight > 0 {
+			weights[r], left = weight, left-weight
 		}
 	}
 	if len(weights) == 0 {
 		return allFor(o.StableOrFirst(), e.cause)
 	}
+	if left > 0 {
+		weights[o.StableOrFirst()] += left
+	}
 	return exposure{source: frozen, cause: e.cause, weights: weights}
+}
+
+// failedOver reports whether the last switch was a failover's.
+func failedOver(o *observe.Observed) bool {
+	history := o.Stored.History
+	return o.Route.Origin.By == v1alpha1.ByFailover || (len(history) > 0 && history[len(history)-1].By == v1alpha1.ByFailover)
 }
 
 // capped stops the current step where it is. Held at 30% on the way to 50%, the canary stays at 30%.

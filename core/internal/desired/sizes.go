@@ -81,6 +81,9 @@ func (d *Desired) sizeBySteps(o *observe.Observed, position *release.Position, e
 	if o.Spec.AllOrNothing && canary.Weight < sum.weight { // a switch that has to wait keeps its pods
 		sum.scale.ForAllRequests = true
 	}
+	if o.Frost.Holding != nil && o.Latest.Replicas == 0 && canary.Weight == 0 { // the Service behind spec.takeOver may select a preview's pods
+		sum.scale = spec.Scale{}
+	}
 	switch {
 	case o.Routing.Weighted():
 		canary, stable = canaryAt(o, canary.Weight, sum, len(e.routes) > 0), stableAt(o, stable.Weight)

@@ -12,7 +12,7 @@ import (
 	"github.com/ballast-rollouts/ballast/traffic"
 )
 
-// Lead is how far one of the Rollouts in spec.follows has got with the version under release, which it has yet to finish with.
+// Lead is how far one of the Rollouts in spec.follows has got with the version of a revision, which it has yet to finish with.
 type Lead struct {
 	// Weight is what it gives that version.
 	Weight traffic.Weight
@@ -23,9 +23,9 @@ type Lead struct {
 	Message string
 }
 
-// slowestLead returns nil if the release is free: every leader has finished with its version.
-func (o *Observed) slowestLead() (slowest *Lead) {
-	if !o.Releasing() {
+// LeadOf returns the slowest leader's, or nil if a revision is free: every leader has finished with its version, or it is a way back.
+func (o *Observed) LeadOf(r *Revision) (slowest *Lead) {
+	if o.Stable == nil || r == o.Stable || (r != o.Latest && r.Standing().HasBeenStable()) {
 		return nil
 	}
 	rank := func(l *Lead) traffic.Weight {
@@ -39,20 +39,20 @@ func (o *Observed) slowestLead() (slowest *Lead) {
 	}
 	for _, ref := range o.Spec.Follows {
 		// One that is missing is a hold, which keeps the weight as it is.
-		if lead := o.leadOf(o.Leaders[ref.Name]); lead != nil && (slowest == nil || rank(lead) < rank(slowest)) {
+		if lead := o.leadIn(o.Leaders[ref.Name], r); lead != nil && (slowest == nil || rank(lead) < rank(slowest)) {
 			slowest = lead
 		}
 	}
 	return slowest
 }
 
-// leadOf also follows a release that keeps its version label, as after `set image`, for as long as the leader has one too.
-func (o *Observed) leadOf(leader *v1alpha1.Rollout) *Lead {
+// leadIn also follows a release that keeps its version label, as after `set image`, for as long as the leader has one too.
+func (o *Observed) leadIn(leader *v1alpha1.Rollout, r *Revision) *Lead {
 	if leader == nil {
 		return nil
 	}
-	status, version, lead := &leader.Status, o.Latest.Version, &Lead{}
-	reached := version == o.Stable.Version
+	status, version, lead := &leader.Status, r.Version, &Lead{}
+	reached := version == o.Stable.Version && status.CurrentPodHash != "" // a status that has been lost tells nothing
 	var latest v1alpha1.RevisionTraffic
 	for _, live := range status.Traffic {
 		switch {
@@ -67,6 +67,8 @@ func (o *Observed) leadOf(leader *v1alpha1.Rollout) *Lead {
 		lead.Weight += traffic.FromPercent(min(live.Weight, live.DesiredWeight)) // it may be on its way up, or down
 	}
 	switch releasing := latest.PodTemplateHash != ""; {
+	case !releasing && version == o.Stable.Version && o.outlived(r, status.Releases):
+		return &Lead{Message: fmt.Sprintf("%s has given up its release of version %s", leader.Name, version)}
 	case !releasing && (reached || slices.Contains(lineage(status.Releases), version)):
 		return nil
 	case !releasing:
@@ -81,6 +83,22 @@ func (o *Observed) leadOf(leader *v1alpha1.Rollout) *Lead {
 		lead.Message += ", and has yet to make it stable"
 	}
 	return lead
+}
+
+// outlived reports whether a leader's last release of a revision's version has come to nothing while the revision's own was under way.
+// Where stable has that version too, nothing else shows it.
+func (o *Observed) outlived(r *Revision, theirs []v1alpha1.Release) bool {
+	own := o.Stored.Releases
+	if len(own) == 0 || own[len(own)-1].PodTemplateHash != r.Hash || own[len(own)-1].EndedAt != nil {
+		return false
+	}
+	for _, release := range slices.Backward(theirs) {
+		if release.Version == r.Version {
+			givenUp := release.Outcome == v1alpha1.Replaced || release.Outcome == v1alpha1.Aborted
+			return givenUp && !release.EndedAt.Before(&own[len(own)-1].StartedAt)
+		}
+	}
+	return false
 }
 
 // lineage lists the versions on the way to the stable one. After v1, v2, v3 and a return to v2, that is v1 and v2.

@@ -146,7 +146,7 @@ func (o Observed) with(hasProblems bool) *Observed {
 	o.findUnseen()
 	o.Trial = o.routeTrial()
 	o.settleFrost()
-	o.Lead = o.slowestLead()
+	o.Lead = o.LeadOf(o.Latest)
 	o.Steps = spec.Steps(o.Spec.RolloutSpec, cmp.Or(o.BatchReplicas(), o.Demand.Pods))
 	return &o
 }

@@ -63,8 +63,8 @@ func (e *engine) advance() (w *wait.Wait) {
 		w = e.finish()
 	case e.o.Held() && e.o.Stable != nil:
 		return nil // a pause keeps its start, and its promote
-	case e.d.BehindLeader:
-		return cmp.Or(e.hasPods(e.o.Latest), e.leaderDone())
+	case e.d.Behind != nil:
+		return cmp.Or(e.hasPods(e.o.Latest), leaderDone(e.d.Behind))
 	case e.Blocked != nil:
 		w = e.podsBehindCheck()
 	case e.ManualTraffic:
@@ -74,7 +74,7 @@ func (e *engine) advance() (w *wait.Wait) {
 	case e.CurrentStep() != nil:
 		w = e.runStep()
 	default:
-		if w = cmp.Or(e.allArrived(), e.GuardWait, e.Unmeasured, e.leaderDone()); w == nil {
+		if w = cmp.Or(e.allArrived(), e.GuardWait, e.Unmeasured, leaderDone(e.o.Lead)); w == nil {
 			w = cmp.Or(e.makeStable(e.o.Latest), e.callFinalizeHooks())
 		}
 	}
@@ -85,11 +85,11 @@ func (e *engine) advance() (w *wait.Wait) {
 }
 
 // leaderDone keeps a follower from becoming stable while its leader could still abort.
-func (e *engine) leaderDone() *wait.Wait {
-	if e.o.Lead == nil {
+func leaderDone(lead *observe.Lead) *wait.Wait {
+	if lead == nil {
 		return nil
 	}
-	return wait.For(wait.Leader, "waiting for its leader: %s", e.o.Lead.Message)
+	return wait.For(wait.Leader, "waiting for its leader: %s", lead.Message)
 }
 
 // podsBehindCheck keeps the deadline running while a background analysis cannot start.
@@ -153,8 +153,10 @@ func (e *engine) followManualTraffic() *wait.Wait {
 	switch all := e.d.Revisions.Newest(func(r *observe.Revision) bool { return r.Weight == traffic.Full }); {
 	case all == nil || all == e.o.Stable:
 		return nil
-	case all == e.o.Latest && cmp.Or(e.GuardWait, e.Unmeasured, e.leaderDone()) != nil:
-		return cmp.Or(e.GuardWait, e.Unmeasured, e.leaderDone())
+	case all == e.o.Latest && cmp.Or(e.GuardWait, e.Unmeasured) != nil:
+		return cmp.Or(e.GuardWait, e.Unmeasured)
+	case e.o.LeadOf(all) != nil:
+		return leaderDone(e.o.LeadOf(all))
 	default:
 		return e.makeStable(all)
 	}

@@ -37,7 +37,7 @@ func (p *Position) obeyCommands() {
 		p.GoToStep(min(p.Step, len(o.Steps)))
 	}
 
-	if !o.Held() || p.Abort.Active || !o.Releasing() {
+	if !o.Held() || p.Abort.Active || (!o.Releasing() && !p.ManualTraffic) {
 		p.HeldWeight = nil
 	} else if p.HeldWeight == nil {
 		p.HeldWeight = ptr.To(o.Latest.Weight.Percent())

@@ -56,7 +56,7 @@ func whatOverrides(r *v1alpha1.Rollout) string {
 	case r.Spec.Paused:
 		return "; it is paused until you resume it"
 	case r.Status.Freeze != nil:
-		return "; that has no effect while the Freeze " + r.Status.Freeze.Name + " holds it"
+		return "; that has no effect while a Freeze holds it"
 	}
 	return ""
 }
