@@ -68,7 +68,7 @@ func (s *Sandbox) startAPIServer(ctx context.Context, options Options) (err erro
 		return err
 	}
 	// Streaming lists need progress notifications, which this etcd cannot send on request.
-	features := []string{"--feature-gates=WatchList=false"}
+	features := append([]string{"--feature-gates=WatchList=false"}, options.APIServerFlags...)
 	if options.ManyServices {
 		features = append(features, "--emulated-version=1.33", "--feature-gates=MultiCIDRServiceAllocator=false")
 	}

@@ -41,6 +41,8 @@ type Options struct {
 	// RealNode leaves the stand-in kubelet out, and serves the API as pods expect it: on port 443 of
 	// InClusterIP, which the caller provides in a network namespace of its own.
 	RealNode bool
+	// APIServerFlags are further ones, such as those that make it trust an OIDC provider.
+	APIServerFlags []string
 }
 
 // Sandbox is a running cluster. Several can run on one machine, and its methods are safe for concurrent use.
