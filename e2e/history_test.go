@@ -3,7 +3,6 @@ package e2e
 import (
 	"encoding/json"
 	"net/http"
-	"net/url"
 	"regexp"
 	"slices"
 	"testing"
@@ -64,10 +63,7 @@ func TestHistorySaysWhoAndWhyAndAnUndoChangesNoEarlierEntry(t *testing.T) {
 	r.waitForWeights(shares{"v2": 100})
 	r.expectLines(r.cli("get shop"), `^Message: +aborted: by request of admin: slow.*`, `^Aborted: +\d+s ago by admin`)
 
-	response, err := http.PostForm(site+path, url.Values{"command": {"rollback"}, "to": {first}, "reason": {"<b>totals</b> are wrong"}})
-	r.must(err)
-	r.must(response.Body.Close())
-	r.must(unless(response.StatusCode == http.StatusOK, "the rollback got %s", response.Status))
+	e.post(http.DefaultClient, site+path, pressed("rollback", page("abort by admin"), "to", first, "reason", "<b>totals</b> are wrong"), http.StatusOK, "rolled back")
 	r.waitFor("the rollback to end", func(s v1alpha1.RolloutStatus) bool {
 		last := s.Releases[len(s.Releases)-1]
 		return last.Outcome == v1alpha1.RolledBack && last.EndedAt != nil
@@ -83,7 +79,7 @@ func TestHistorySaysWhoAndWhyAndAnUndoChangesNoEarlierEntry(t *testing.T) {
 	if !equality.Semantic.DeepEqual(before, kept) {
 		t.Errorf("the undo has changed\n%+v\nto\n%+v", before, after)
 	}
-	if shown := switchesOn(page("Healthy", "tidy", "rev 4 · <code>")); len(shownBefore) < 10 || !slices.Equal(shown, shownBefore) {
+	if shown := switchesOn(page("Healthy", "tidy", ">rev 4 · v1</b> <span class=\"tag\">stable")); len(shownBefore) < 10 || !slices.Equal(shown, shownBefore) {
 		t.Errorf("the undo has changed the page's switches from %q to %q", shownBefore, shown)
 	}
 

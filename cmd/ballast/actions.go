@@ -16,9 +16,9 @@ func registerActions(app *kingpin.Application, g *globals) {
 	full := promote.Flag("full", "Skip all remaining steps and analysis.").Bool()
 	g.onRollout(promote, func(t target) error {
 		if *full {
-			return g.report(t.PromoteFull(g.ctx, t.namespace, t.name, ""))
+			return g.report(t.PromoteFull(g.ctx, t.namespace, t.name))
 		}
-		return g.report(t.Promote(g.ctx, t.namespace, t.name, ""))
+		return g.report(t.Promote(g.ctx, t.namespace, t.name))
 	}, onRelease...)
 
 	for _, verb := range []struct {

@@ -11,26 +11,54 @@ import (
 
 	"github.com/alecthomas/kingpin/v2"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/ballast-rollouts/ballast/cmd/ballast/internal/command"
 	"github.com/ballast-rollouts/ballast/cmd/ballast/internal/dashboard"
+	"github.com/ballast-rollouts/ballast/cmd/ballast/internal/signin"
 	"github.com/ballast-rollouts/ballast/controller/client"
+	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
 
-// tokenVariable is no flag, since other users can read a process's arguments.
-const tokenVariable = "BALLAST_DASHBOARD_TOKEN"
+// Secrets are no flags, since other users can read a process's arguments.
+const (
+	tokenVariable        = "BALLAST_DASHBOARD_TOKEN"
+	clientSecretVariable = "BALLAST_DASHBOARD_CLIENT_SECRET"
+	sessionKeyVariable   = "BALLAST_DASHBOARD_SESSION_KEY"
+)
+
+// signInFlags are those of dashboard, and with a prefix those of install. The function returns whether any was given.
+func signInFlags(cmd *kingpin.CmdClause, prefix string, config *signin.Config) (given func() bool) {
+	cmd.Flag(prefix+"url", "The address of a shared dashboard, with any path prefix. People then sign in, and have their own rights.").
+		PlaceHolder("URL").StringVar(&config.URL)
+	cmd.Flag(prefix+"oidc-issuer", "The provider that people sign in at. The API server must trust it too.").PlaceHolder("URL").StringVar(&config.Issuer)
+	cmd.Flag(prefix+"oidc-client-id", "The dashboard's client at the provider, and an audience that the API server accepts.").PlaceHolder("ID").StringVar(&config.ClientID)
+	cmd.Flag(prefix+"oidc-scope", "A scope to ask for beside openid. Repeat it. The default is email and profile.").PlaceHolder("SCOPE").StringsVar(&config.Scopes)
+	return func() bool { return config.URL+config.Issuer+config.ClientID != "" || len(config.Scopes) > 0 }
+}
 
 func registerDashboard(app *kingpin.Application, g *globals) {
 	cmd := app.Command("dashboard", "Serve live pages about the Rollouts of all namespaces, or of the one that -n names.")
-	address := cmd.Flag("address", "Where to listen. On any address but loopback the dashboard is read-only.").
+	address := cmd.Flag("address", "Where to listen. On any address but loopback the dashboard is read-only, unless people sign in.").
 		Default("127.0.0.1:3100").String()
-	readOnly := cmd.Flag("read-only", "Offer no commands, even on loopback.").Bool()
+	readOnly := cmd.Flag("read-only", "Offer no commands.").Bool()
+	var config signin.Config
+	shared := signInFlags(cmd, "", &config)
 
 	cmd.Action(func(*kingpin.ParseContext) error {
 		options := dashboard.Options{ReadOnly: *readOnly, Token: os.Getenv(tokenVariable), Explain: withDashboardRemedy}
 		if options.Token != "" && !regexp.MustCompile(`^[\w-]{20,}$`).MatchString(options.Token) {
 			return errors.New(tokenVariable + " must have 20 or more letters, digits, - or _; unset it for a random token")
+		}
+		if shared() {
+			var err error
+			config.ClientSecret, config.SessionKey = strings.TrimSpace(os.Getenv(clientSecretVariable)), strings.TrimSpace(os.Getenv(sessionKeyVariable))
+			if options.SignIn, err = signin.New(config); errors.Is(err, signin.ErrWeakKey) {
+				return fmt.Errorf("%w; set %s, to the same for every replica", err, sessionKeyVariable)
+			} else if err != nil {
+				return err
+			}
 		}
 		for _, name := range g.clusterNames() {
 			cluster, err := g.dashboardCluster(name)
@@ -74,9 +102,22 @@ func (g *globals) dashboardCluster(name string) (dashboard.Cluster, error) {
 		}
 		name = cmp.Or(kubeconfig.CurrentContext, "in-cluster")
 	}
-	commands, err := command.New(config)
-	because := func(reason string) dashboard.Commands { return commands.Because(reason) }
-	return dashboard.Cluster{Name: name, Rollouts: ballast.Rollouts(g.namespace), Because: because}, err
+	as := func(idToken string) (dashboard.Account, error) {
+		config := config
+		if idToken != "" { // none of the dashboard's own credentials go with it
+			config = rest.AnonymousClientConfig(config)
+			config.BearerToken = idToken
+		}
+		cluster, err := command.New(config)
+		return account{cluster}, err
+	}
+	return dashboard.Cluster{Name: name, Namespace: g.namespace, Rollouts: ballast.Rollouts(g.namespace), As: as}, nil
+}
+
+type account struct{ *command.Cluster }
+
+func (a account) Commands(reason string, condition func(*v1alpha1.Rollout) error) dashboard.Commands {
+	return a.Because(reason).Provided(condition)
 }
 
 func withDashboardRemedy(err error) error {

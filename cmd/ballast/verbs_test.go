@@ -162,12 +162,14 @@ func promoteRaces(s *stage) {
 		})
 		cluster, err := command.New(config)
 		check(s.t, err)
-		result, err := cluster.Promote(s.t.Context(), s.namespace, "shop", "")
+		result, err := cluster.Promote(s.t.Context(), s.namespace, "shop")
 		s.comment(fmt.Sprintf("%s: %q, %v; pauses left: %d", meanwhile, result, err, len(s.rollout().Status.PauseConditions)))
 	}
 	cluster, err := command.New(s.sandbox.Config)
 	check(s.t, err)
-	_, err = cluster.PromoteFull(s.t.Context(), s.namespace, "shop", "h3")
+	_, err = cluster.Provided(func(r *v1alpha1.Rollout) error {
+		return fmt.Errorf("it has %s now", r.Status.CurrentPodHash)
+	}).PromoteFull(s.t.Context(), s.namespace, "shop")
 	s.comment(fmt.Sprintf("in full, from a page that showed h3: %v; promoteFull: %v", err, s.rollout().Status.PromoteFull))
 }
 

@@ -12,6 +12,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	authenticationv1 "k8s.io/api/authentication/v1"
+	authorizationv1 "k8s.io/api/authorization/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -33,9 +34,11 @@ type Cluster struct {
 	pods        typed.Client[*corev1.Pod, *corev1.PodList]
 	dynamic     dynamic.Interface
 	reviews     typed.Client[*authenticationv1.SelfSubjectReview, *metav1.List]
-	// These are given to Only, Because and Within.
+	access      typed.Client[*authorizationv1.SelfSubjectAccessReview, *metav1.List]
+	// These are given to Only, Because, Within and Provided.
 	revision, reason string
 	timeout          time.Duration
+	condition        func(*v1alpha1.Rollout) error
 }
 
 // New returns a Cluster that acts as config's user.
@@ -43,12 +46,14 @@ func New(config *rest.Config) (*Cluster, error) {
 	config = rest.CopyConfig(config)
 	config.QPS, config.Burst = 50, 100
 	c := &Cluster{}
-	var errs [5]error
+	var errs [6]error
 	c.ballast, errs[0] = client.New(config)
 	c.replicaSets, errs[1] = typed.New[appsv1.ReplicaSet, appsv1.ReplicaSetList](config, kinds.ReplicaSet)
 	c.pods, errs[2] = typed.New[corev1.Pod, corev1.PodList](config, kinds.Pod)
 	c.reviews, errs[3] = typed.New[authenticationv1.SelfSubjectReview, metav1.List](config, kinds.SelfSubjectReview)
 	c.dynamic, errs[4] = dynamic.NewForConfig(config)
+	config.QPS = -1 // a page asks about every namespace, and limits itself
+	c.access, errs[5] = typed.New[authorizationv1.SelfSubjectAccessReview, metav1.List](config, accessReview)
 	return c, cmp.Or(errs[:]...)
 }
 
@@ -76,6 +81,18 @@ func (c *Cluster) Observed(ctx context.Context, r *v1alpha1.Rollout) (bool, erro
 	return err == nil && workload.GetGeneration() == r.Status.WorkloadObservedGeneration, err
 }
 
+// AwaitEdit fails if the controller does not see the Rollout's spec in the time that a command has.
+func (c *Cluster) AwaitEdit(ctx context.Context, namespace, name string) error {
+	timeout := cmp.Or(c.timeout, DefaultTimeout)
+	if wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, timeout, true, func(ctx context.Context) (bool, error) {
+		r, err := c.Get(ctx, namespace, name)
+		return err == nil && r.Status.ObservedGeneration == r.Generation, nil
+	}) != nil {
+		return fmt.Errorf("the controller has not seen that within %s; the edit stays in the spec, and takes effect when it runs", timeout)
+	}
+	return nil
+}
+
 // conflictRetries outlasts a controller that is writing status as fast as pods get ready.
 var conflictRetries = wait.Backoff{Steps: 20, Duration: 10 * time.Millisecond, Factor: 1.2, Jitter: 1}
 
@@ -84,6 +101,9 @@ func (c *Cluster) act(ctx context.Context, namespace, name string, action func(*
 	var result string
 	err := retry.RetryOnConflict(conflictRetries, func() error {
 		r, err := c.Get(ctx, namespace, name)
+		if err == nil && c.condition != nil {
+			err = c.condition(r)
+		}
 		if err == nil {
 			result, err = action(r)
 		}

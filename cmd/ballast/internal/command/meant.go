@@ -18,6 +18,13 @@ func (c *Cluster) Only(revision string) *Cluster {
 	return &only
 }
 
+// Provided returns a Cluster whose actions fail with the error of a condition. Each write is made to the very Rollout that has met it.
+func (c *Cluster) Provided(condition func(*v1alpha1.Rollout) error) *Cluster {
+	provided := *c
+	provided.condition = condition
+	return &provided
+}
+
 // Release is what a Rollout is releasing, or has released, compared with what a pipeline means.
 type Release struct {
 	// Revision is zero if the Rollout has none yet.

@@ -11,26 +11,18 @@ import (
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
 
-// MovedOn refuses a promote that was meant for another position.
-func MovedOn(r *v1alpha1.Rollout) error {
-	return fmt.Errorf("not promoted: rollout %s has moved on meanwhile; look at it again", r.Name)
-}
-
-// Promote passes one pause, and lifts spec.paused. seen is the position that the user was shown, or "" for the
-// present one. If the release has moved on from it, nothing is promoted.
-func (c *Cluster) Promote(ctx context.Context, namespace, name, seen string) (string, error) {
-	if seen == "" {
-		r, err := c.Get(ctx, namespace, name)
-		if err != nil {
-			return "", err
-		}
-		seen = r.Status.Position()
+// Promote passes one pause, and lifts spec.paused. If the release moves on meanwhile, nothing is promoted.
+func (c *Cluster) Promote(ctx context.Context, namespace, name string) (string, error) {
+	before, err := c.Get(ctx, namespace, name)
+	if err != nil {
+		return "", err
 	}
+	seen := before.Status.Position()
 	r, err := c.send(ctx, namespace, name, v1alpha1.VerbPromote, func(r *v1alpha1.Rollout, command *v1alpha1.Command) error {
 		paused := len(r.Status.PauseConditions) > 0
 		switch {
 		case r.Status.Position() != seen:
-			return MovedOn(r)
+			return fmt.Errorf("not promoted: rollout %s has moved on meanwhile; look at it again", name)
 		case r.Status.Abort, len(r.Spec.Traffic) > 0 && !r.Spec.Paused, !paused && !r.Spec.Paused:
 			return fmt.Errorf("nothing to promote: %w", whyNoPause(r))
 		case !paused || len(r.Spec.Traffic) > 0:
@@ -92,16 +84,16 @@ func unseen(r *v1alpha1.Rollout) error {
 // liftPause comes after the promote, so that one which fails changes nothing.
 func (c *Cluster) liftPause(ctx context.Context, r *v1alpha1.Rollout, result string) (string, error) {
 	if r.Spec.Paused {
-		if _, err := c.Resume(ctx, r.Namespace, r.Name); err != nil {
+		if _, err := c.Provided(nil).Resume(ctx, r.Namespace, r.Name); err != nil {
 			return "", fmt.Errorf("rollout %s is %s, but stays paused by hand until you resume it: %w", r.Name, result, err)
 		}
 	}
 	return sentence(r.Name, result), nil
 }
 
-// PromoteFull skips the remaining steps of the current release, and lifts spec.paused. meant is the hash of the
-// revision that the user was shown, or "" for that of the present spec. No other revision is promoted.
-func (c *Cluster) PromoteFull(ctx context.Context, namespace, name, meant string) (string, error) {
+// PromoteFull skips the remaining steps of the current release, and lifts spec.paused. A revision that comes meanwhile is not promoted.
+func (c *Cluster) PromoteFull(ctx context.Context, namespace, name string) (string, error) {
+	var meant string
 	r, err := c.send(ctx, namespace, name, v1alpha1.VerbPromoteFull, func(r *v1alpha1.Rollout, command *v1alpha1.Command) error {
 		if err := stepsWait(r); err != nil {
 			return fmt.Errorf("nothing to promote: %w", err)
@@ -134,7 +126,7 @@ func (c *Cluster) Retry(ctx context.Context, namespace, name string) (string, er
 	if len(r.Spec.Traffic) == 0 || len(spec.Steps(&r.Spec, 1)) == 0 {
 		return sentence(name, "retried"+whatHolds(r)), nil
 	}
-	if _, err := c.HandBack(ctx, namespace, name); err != nil {
+	if _, err := c.Provided(nil).HandBack(ctx, namespace, name); err != nil {
 		return "", fmt.Errorf("rollout %s is retried, but stays at its first step until spec.traffic is removed: %w", name, err)
 	}
 	r.Spec.Traffic = nil

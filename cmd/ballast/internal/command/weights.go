@@ -10,6 +10,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/intstr"
 
+	"github.com/ballast-rollouts/ballast/core/names"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
 )
@@ -18,9 +19,9 @@ import (
 // their present proportion. It sets spec.traffic, so the steps wait until HandBack.
 // revision is a hash, a number, a version, stable or latest.
 func (c *Cluster) SetWeight(ctx context.Context, namespace, name, revision string, percent float64) (string, error) {
-	weight := traffic.FromPercent(percent)
-	if !(percent >= 0 && percent <= 100) || math.Abs(weight.Percent()-percent) > 1e-9 {
-		return "", fmt.Errorf("weight %v: give a percentage from 0 to 100, in steps of 0.01", percent)
+	weight, err := exactWeight(percent)
+	if err != nil {
+		return "", err
 	}
 	return c.actOnRelease(ctx, namespace, name, func(r *v1alpha1.Rollout) (string, error) {
 		if err := readable(r); err != nil {
@@ -46,6 +47,27 @@ func (c *Cluster) SetWeight(ctx context.Context, namespace, name, revision strin
 		}
 		return "asks for " + strings.Join(words, ", ") + whatOverrides(r), c.setSpec(ctx, r, v1alpha1.VerbSetWeight, "traffic", targets)
 	})
+}
+
+// SplitFor returns, by hash, the weights that SetWeight would ask for. It knows only the revisions in the status.
+func SplitFor(r *v1alpha1.Rollout, revision string, percent float64) (traffic.Split, error) {
+	weight, err := exactWeight(percent)
+	if err != nil {
+		return nil, err
+	}
+	var revisions []Revision
+	for _, live := range r.Status.Traffic {
+		revisions = append(revisions, Revision{Revision: names.Revision{Hash: live.PodTemplateHash, Number: live.Revision, Version: live.Version, Experiment: live.Experiment}})
+	}
+	return rescale(r, revisions, revision, weight)
+}
+
+func exactWeight(percent float64) (traffic.Weight, error) {
+	weight := traffic.FromPercent(percent)
+	if !(percent >= 0 && percent <= 100) || math.Abs(weight.Percent()-percent) > 1e-9 {
+		return 0, fmt.Errorf("weight %v: give a percentage from 0 to 100, in steps of 0.01", percent)
+	}
+	return weight, nil
 }
 
 // whatOverrides warns that the weights will not move for now.

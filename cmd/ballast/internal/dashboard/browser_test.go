@@ -22,6 +22,9 @@ func TestInChromium(t *testing.T) {
 		"an answer belongs to its own question":      answerBelongsToItsQuestion,
 		"a rollback names its target and a reason":   rollbackNamesItsTargetAndAReason,
 		"a pending command does not block Abort":     pendingCommandDoesNotBlockAbort,
+		"a command is about what was shown":          commandIsAboutWhatWasShown,
+		"holds and followers show":                   holdsAndFollowersShow,
+		"the feed is filtered":                       feedIsFiltered,
 		"hostile text stays text":                    hostileTextStaysText,
 		"empty and disconnected states say so":       emptyAndDisconnectedSaySo,
 		"pages fit a phone and follow light or dark": pagesFitAndFollowTheScheme,
@@ -32,6 +35,51 @@ func TestInChromium(t *testing.T) {
 			test(t, b)
 		})
 	}
+}
+
+func TestTwoPeopleAtOnceInChromium(t *testing.T) {
+	cluster := inMemory("prod", healthy("shop", shifted(10, time.Minute, "step 1/4"), pausedAt(1)), healthy("payroll", in("secret")))
+	cluster.grant("dev", "*", "edit")
+	cluster.grant("oncall", "store", "edit")
+	cluster.grant("auditor", "store", "view")
+	s := startShared(t, Options{recheck: 100 * time.Millisecond}, cluster)
+	first, second := tab{t, startChromium(t)}, tab{t, startChromium(t)}
+	first.signIn(s.url+shopPath, "dev")
+	second.signIn(s.url+shopPath, "oncall")
+
+	// Both reach for Promote. The second arrives once the next pause has an identical button in its place.
+	first.click("[value=promote]")
+	first.confirm("tests pass")
+	first.sees("#toast .done", "promoted")
+	cluster.edit("shop", func(r *v1alpha1.Rollout) { shifted(50, 0, "step 3/4")(r); pausedAt(3)(r) })
+	second.sees("#steps [aria-current]", "pause until promoted")
+	second.click("[value=promote]")
+	second.sees("#toast .refused", "promoted by dev: tests pass")
+	second.picture("second-promote")
+	if status := cluster.get("shop").Status; len(status.Commands) != 1 || len(status.PauseConditions) != 1 {
+		t.Errorf("want one promote and the second pause, got %+v", status)
+	}
+
+	second.click(".user button")
+	second.sees("body", "You have signed out")
+	second.signIn(s.url+shopPath, "auditor")
+	second.sees("#view-only", "only view")
+	second.counts("[name=command]", 0)
+	first.later()
+	first.click("[value=abort]")
+	first.confirm("slow")
+	second.sees("#command-log li", "aborted by dev")
+	second.picture("read-only")
+
+	second.open(s.url + "/")
+	second.sees(".tiles b", "1")
+	cluster.grant("auditor", "store", "")
+	cluster.edit("payroll", aborted) // any change renders the page again
+	second.sees(".empty", "No Rollouts that you may see")
+
+	// A page whose session has ended goes to the provider.
+	first.do(chromedp.Evaluate[chromedp.Void](`void fetch("sign-out", {method: "POST"}).then(connect)`))
+	first.counts("#username", 1)
 }
 
 func largeFleetIsSearchedByKeyboard(t *testing.T, b tab) {
@@ -46,7 +94,7 @@ func largeFleetIsSearchedByKeyboard(t *testing.T, b tab) {
 
 	b.click("[rel=next]")
 	b.sees(".pager", "51–100 of 1000")
-	b.until(`document.body.dataset.link == "live"`)
+	b.live()
 	b.shortcut("/")
 	b.press("app-098")
 	b.counts("a.name", 10)
@@ -73,13 +121,16 @@ func updatesSpareWhatIsTyped(t *testing.T, b tab) {
 	b.sees("#message time", "left")
 	b.sees("#steps [aria-current]", "pause 5m")
 	b.do(chromedp.Focus(chromedp.CSS("[name=weight]")), chromedp.Evaluate[chromedp.Void](`document.activeElement.select()`))
-	b.press("12.")
+	b.press("12,")
 	cluster.edit("shop", shifted(40, 0, "third"))
 	b.counts("#chart circle", 4)
 	b.sees("#switches li", "third")
 	// Chromium has drawn the newest share at 40% of a plot that is 200 pixels high.
 	b.until(`Math.round([...document.querySelectorAll("#chart rect.hue3")].at(-1).getBoundingClientRect().height) == 80`)
+	b.later()
 	b.press("5" + kb.Enter)
+	b.sees("dialog", "rev 3 · v3 gets 12.5%, rev 2 · v2 gets 87.5%")
+	b.click("dialog [value=yes]")
 	b.sees("#toast", "has new weights")
 	if got := cluster.get("shop").Spec.Traffic; len(got) != 1 || got[0].Weight != 12.5 || got[0].Revision.StrVal != newHash {
 		t.Errorf("spec.traffic is %+v, want 12.5 for the new revision", got)
@@ -92,17 +143,21 @@ func commandsChangeTheRollout(t *testing.T, b tab) {
 	b.sees("#guard", "0.05%")
 	b.sees("#analysis", "shop-3-orders")
 
-	b.press(kb.Tab + kb.Tab + kb.Tab + "tests pass" + kb.Enter + kb.Tab + kb.Enter)
+	b.press(kb.Tab + kb.Tab + kb.Tab + kb.Enter)
+	b.sees("dialog", "goes from 50% to 100%, and becomes stable")
+	b.picture("promote")
+	b.confirm("tests pass")
 	b.sees("#toast", "rollout shop promoted")
 	b.counts("[value=promote]", 0)
 	b.sees("#command-log li", "tests pass")
-	b.counts("#command-log li", 1) // Enter in the reason has sent none
+	b.until(`document.activeElement.matches("h1")`)
 
 	b.click("[value=abort]")
 	b.sees("dialog", "Abort the release of shop")
 	b.picture("confirm")
 	b.press(kb.Enter) // Cancel has the focus
 	b.counts("dialog[open]", 0)
+	b.later()
 	b.click("[value=promote-full]")
 	b.click("dialog [value=yes]")
 	b.sees("#toast", "promoted in full")
@@ -113,6 +168,7 @@ func commandsChangeTheRollout(t *testing.T, b tab) {
 	cluster.edit("shop", func(r *v1alpha1.Rollout) { r.Spec.Traffic = make([]v1alpha1.TrafficTarget, 1) })
 	b.sees("[value=hand-back]", "Hand back")
 	for _, command := range []string{"hand-back", "abort", "retry"} {
+		b.later()
 		b.click("[value=" + command + "]")
 		b.click("dialog [value=yes]")
 		b.counts("[value="+command+"]", 0)
@@ -145,14 +201,10 @@ func rollbackNamesItsTargetAndAReason(t *testing.T, b tab) {
 	b.sees("#releases", "by oncall@example.org: slow")
 	b.sees("#command-log li", "Refused: the release is aborted")
 	b.sees("[value=rollback]", "Roll back to rev 1")
-	b.click("#reason")
-	b.press("totals")
 	b.click("[value=rollback]")
-	b.sees("dialog", "to rev 1 (shop:v1)")
+	b.sees("dialog", "rev 1 (shop:v1) gets 100%")
 	b.picture("rollback")
-	b.click("dialog input")
-	b.press(kb.End + " are wrong")
-	b.shortcut(kb.Enter)
+	b.confirm("totals are wrong")
 	b.sees("#toast", "rolled back")
 	b.sees("#command-log li", "totals are wrong")
 	b.counts("[value=rollback]", 0)
@@ -167,9 +219,8 @@ func pendingCommandDoesNotBlockAbort(t *testing.T, b tab) {
 	defer close(cluster.unanswered)
 	b.open(start(t, cluster).url + shopPath)
 	b.until(`document.body.dataset.answerTimeout > %d`, commandTimeout.Milliseconds())
-	b.click("#reason")
-	b.press("tests pass")
 	b.click("[value=promote]")
+	b.confirm("tests pass")
 	b.sees("#toast", "Promote: sent")
 	b.sees("#pending", "promote by dev@example.org: tests pass")
 	b.counts(".commands :disabled", 2)
@@ -186,6 +237,69 @@ func pendingCommandDoesNotBlockAbort(t *testing.T, b tab) {
 	if r := cluster.get("shop"); !r.Status.Abort || r.Spec.Traffic != nil || r.Status.Commands[0].Reason != "" {
 		t.Errorf("want an abort without the promote's reason and no weights, got %+v and %+v", r.Spec.Traffic, r.Status)
 	}
+}
+
+func commandIsAboutWhatWasShown(t *testing.T, b tab) {
+	cluster := inMemory("prod", shop())
+	b.open(start(t, cluster).url + shopPath)
+	b.click("[value=abort]")
+	b.sees("dialog", "rev 2 · v2 gets 100%, and rev 3 · v3 none")
+	cluster.edit("shop", replaced)
+	b.sees("#releases", "shop:v4")
+	b.confirm("")
+	b.sees("#toast .refused", "set-image by pipeline; its latest revision is now rev 4 (shop:v4)")
+
+	// The button has only just come to mean revision 4.
+	b.click("[value=abort]")
+	b.sees("#toast .refused", "moved on")
+	if cluster.get("shop").Status.Abort {
+		t.Fatal("a newer release has been aborted")
+	}
+	b.later()
+	b.click("[value=abort]")
+	b.sees("dialog", "rev 4 (shop:v4) none")
+	b.confirm("")
+	b.sees("#toast .done", "aborted")
+}
+
+func holdsAndFollowersShow(t *testing.T, b tab) {
+	cluster := inMemory("prod", shop(), healthy("web", shifted(10, time.Minute, "step 1/4"), follows("shop"), follows("gone"), frozen))
+	b.open(start(t, cluster).url + shopPath)
+	b.sees("#followers", "rev 3 · v3 10%")
+	b.click("#followers a")
+	b.sees("#leaders", "rev 3 · v3 50%")
+	b.sees("#leaders", "gone not found")
+	b.sees("#freeze", "year-end: stocktaking")
+	b.live()
+	b.picture("frozen")
+	b.click("[value=pass-freeze]")
+	b.sees("dialog", "goes from 10% to 50%, and waits there for a promote")
+	b.click("dialog [value=yes]")
+	b.until(`dialog.open && !sending.size && document.activeElement == dialogReason`)
+	b.confirm("the totals are wrong")
+	b.sees("#freeze-pass", "by admin: the totals are wrong")
+}
+
+func feedIsFiltered(t *testing.T, b tab) {
+	cluster := inMemory("prod", shop(), healthy("cart", in("other"), shifted(10, time.Hour, "step 1/4"), aborted, caused(v1alpha1.ByPerson, "oncall", "slow")))
+	s := start(t, cluster)
+	b.open(s.url)
+	b.click("#feed header a")
+	b.sees("h1", "Traffic switches")
+	b.live()
+	b.counts("#feed li", 6)
+	b.click("[name=user]")
+	b.press("oncall")
+	b.counts("#feed li", 1)
+	b.until(`location.search == "?user=oncall"`)
+
+	from := ago(30 * time.Minute).UTC().Format("2006-01-02T15:04:05.000Z")
+	b.open(s.url + "/switches?from=" + from)
+	b.counts("#feed li", 3)
+	b.do(chromedp.Focus(chromedp.CSS("[name=namespace]")))
+	b.press("s")
+	b.counts("#feed li", 2)
+	b.until(`new URLSearchParams(location.search).get("from").startsWith(%q)`, from[:19])
 }
 
 func hostileTextStaysText(t *testing.T, b tab) {
@@ -246,12 +360,14 @@ func pagesFitAndFollowTheScheme(t *testing.T, b tab) {
 	past := healthy("past", withPast("the totals in the cart are wrong"), shifted(10, time.Hour, "step 1/4"),
 		shifted(50, 20*time.Minute, "step 3/4"), caused(v1alpha1.ByPerson, "system:serviceaccount:delivery:pipeline", "tests pass"),
 		aborted, caused(v1alpha1.ByGuard, "", "revision 3 failed 6.1% of its requests, and stable 0.1%"))
-	s := start(t, inMemory("prod", shop(), long, past, healthy("search", shifted(10, time.Hour, "step 1/4"), aborted), healthy("cart"), healthy("login")), staging)
+	s := start(t, inMemory("prod", shop(), long, past, healthy("search", shifted(10, time.Hour, "step 1/4"), aborted), healthy("cart"),
+		healthy("web", shifted(10, time.Minute, "step 1/4"), follows("shop"), frozen),
+		healthy("login", heldFor(reasonTryingRoute, "trying the change of spec.ingress.hosts: Skipper http://10.2.0.7:9911 does not show its twin"))), staging)
 	s.await("/", "staging / store")
 	staging.fail(errors.New("connection refused"))
 	s.await("/", "connection refused", ">shop<")
 
-	for name, path := range map[string]string{"fleet": "/", "rollout": shopPath, "past": "/rollouts/prod/store/past", "long": "/rollouts/prod/store/" + long.Name} {
+	for name, path := range map[string]string{"fleet": "/", "switches": "/switches", "held": "/rollouts/prod/store/web", "rollout": shopPath, "past": "/rollouts/prod/store/past", "long": "/rollouts/prod/store/" + long.Name} {
 		b.open(s.url + path)
 		for _, screen := range []struct {
 			name, scheme  string
@@ -260,6 +376,7 @@ func pagesFitAndFollowTheScheme(t *testing.T, b tab) {
 			b.display(screen.width, screen.height, screen.scheme)
 			b.until(`innerWidth == %d && document.documentElement.scrollWidth <= innerWidth`, screen.width)
 			b.until(`getComputedStyle(document.body).backgroundColor.match(/\d+/)[0] < 128 == %t`, screen.scheme == "dark")
+			b.until(`![...document.querySelectorAll(".swatch")].some(e => e.getBoundingClientRect().right > e.closest("td, .card").getBoundingClientRect().right)`)
 			b.picture(name + "-" + screen.name)
 		}
 	}

@@ -14,6 +14,8 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 	"k8s.io/apimachinery/pkg/util/wait"
+
+	"github.com/ballast-rollouts/ballast/e2e/sandbox/oidcprovider"
 )
 
 // tab drives one page of a headless Chromium.
@@ -57,7 +59,38 @@ func (b tab) do(actions ...chromedp.Action[chromedp.Void]) {
 func (b tab) open(url string) {
 	b.t.Helper()
 	b.do(chromedp.Navigate(url))
+	b.live()
+}
+
+// live waits for the page's stream, and stops the clock by which the page judges how long a button has been there.
+func (b tab) live() {
+	b.t.Helper()
 	b.until(`document.body.dataset.link == "live"`)
+	b.do(chromedp.Evaluate[chromedp.Void](`window.testTime = 0; void (performance.now = () => testTime)`))
+}
+
+// later gives the user time to read the page.
+func (b tab) later() {
+	b.t.Helper()
+	b.do(chromedp.Evaluate[chromedp.Void](`void (testTime += reactionTime)`))
+}
+
+func (b tab) signIn(url, user string) {
+	b.t.Helper()
+	b.display(1280, 900, "light")
+	b.do(chromedp.Navigate(url))
+	b.click("#username")
+	b.press(user + kb.Tab + oidcprovider.Password + kb.Enter)
+	b.sees(".user", user+"@example.com")
+	b.live()
+}
+
+// confirm answers the open question with a reason and Enter.
+func (b tab) confirm(reason string) {
+	b.t.Helper()
+	b.click("dialog[open] input")
+	b.press(reason)
+	b.shortcut(kb.Enter)
 }
 
 func (b tab) press(keys string) {

@@ -16,7 +16,7 @@ import (
 
 const shopPath = "/rollouts/prod/store/shop"
 
-var abort = url.Values{"command": {"abort"}}
+var abort = ordered("abort", shop())
 
 func TestOnlyTheDashboardsOwnPagesMayCommand(t *testing.T) {
 	for name, test := range map[string]struct {
@@ -55,7 +55,7 @@ func TestWithoutTheTokenNothingIsReadOrDone(t *testing.T) {
 		host, token := path.Split(s.url)
 		_, othersToken := path.Split(start(t).url)
 		for _, guess := range []string{"", "/" + token[1:], "/" + token[:len(token)-1], "/" + token + "A", "/" + othersToken, "/static/.."} {
-			stranger := site{t: t, url: strings.TrimSuffix(host, "/") + guess}
+			stranger := site{t: t, client: http.DefaultClient, url: strings.TrimSuffix(host, "/") + guess}
 			for page, form := range map[string]url.Values{"/": nil, "/live/": nil, "/static/live.js": nil, "/live" + shopPath: nil, shopPath + "?": nil, shopPath: abort} {
 				status, header, body := stranger.request(page, form, nil)
 				if answer := fmt.Sprint(header, body); status != http.StatusForbidden || strings.Contains(answer, token) || strings.Contains(answer, "shop") {
@@ -120,25 +120,35 @@ func TestReadOnly(t *testing.T) {
 
 func TestARefusedCommandSaysWhyAndChangesNothing(t *testing.T) {
 	cluster := inMemory("prod", shop())
+	cluster.only = "store"
 	before := cluster.get("shop")
 	s := start(t, cluster)
 	s.await(shopPath, "Promote")
-	earlier := healthy("shop", shifted(10, 0, ""), pausedAt(1)).Status.Position()
+	earlier, edited, otherRelease, otherObject := healthy("shop", shifted(10, 0, ""), pausedAt(1)), shop(), shop(), shop()
+	edited.Spec.Template.Spec.Containers[0].Image, otherRelease.Status.CurrentPodHash, otherObject.UID = "other", "other", "other"
 	for name, test := range map[string]struct {
 		path   string
 		form   url.Values
 		status int
 		says   string
 	}{
-		"promote of an earlier pause": {shopPath, url.Values{"command": {"promote"}, "position": {earlier}}, 409, "moved on"},
-		"the same in full":            {shopPath, url.Values{"command": {"promote-full"}, "position": {earlier}}, 409, "moved on"},
-		"what the cluster refuses":    {shopPath, url.Values{"command": {"retry"}}, 409, "nothing to retry"},
-		"a weight in words":           {shopPath, url.Values{"command": {"set-weight"}, "weight": {"half"}}, 400, "0 to 100"},
-		"a rollback to nowhere":       {shopPath, url.Values{"command": {"rollback"}}, 400, "must name the revision"},
-		"no such command":             {shopPath, url.Values{"command": {"delete"}}, 400, `no command "delete"`},
-		"too large a form":            {shopPath, url.Values{"command": {"abort"}, "x": {strings.Repeat("x", maxFormBytes)}}, 400, "too large"},
-		"another namespace":           {"/rollouts/prod/other/shop", abort, 404, "no rollout other/shop"},
-		"another context":             {"/rollouts/other/store/shop", abort, 404, "not found"},
+		"promote of an earlier pause":  {shopPath, ordered("promote", earlier), 409, "moved on"},
+		"the same in full":             {shopPath, ordered("promote-full", earlier), 409, "moved on"},
+		"resume with another template": {shopPath, ordered("resume", edited), 409, "an edit"},
+		"abort of another release":     {shopPath, ordered("abort", otherRelease), 409, "latest revision is now rev 3 · v3"},
+		"rollback of another release":  {shopPath, ordered("rollback", otherRelease, "to", firstHash), 409, "moved on"},
+		"abort of a namesake":          {shopPath, ordered("abort", otherObject), 409, "moved on"},
+		"nothing seen":                 {shopPath, url.Values{"command": {"abort"}}, 400, "load the page again"},
+		"only a preview":               {shopPath, ordered("set-weight", before, "revision", newHash, "weight", " 2,5 %", "preview", ""), 200, "v3 gets 2.5%, rev 2 · v2 gets 97.5%"},
+		"stable to 0":                  {shopPath, ordered("set-weight", before, "revision", oldHash, "weight", "0", "preview", ""), 200, "rev 3 · v3 then becomes stable"},
+		"a weight past 100":            {shopPath, ordered("set-weight", before, "revision", newHash, "weight", "101", "preview", ""), 409, "0 to 100"},
+		"what the cluster refuses":     {shopPath, ordered("retry", before), 409, "nothing to retry"},
+		"a weight in words":            {shopPath, ordered("set-weight", before, "revision", newHash, "weight", "half"), 400, "0 to 100"},
+		"a rollback to nowhere":        {shopPath, ordered("rollback", before), 400, "must name the revision"},
+		"no such command":              {shopPath, ordered("delete", before), 400, `no command "delete"`},
+		"too large a form":             {shopPath, ordered("abort", before, "x", strings.Repeat("x", maxFormBytes)), 400, "too large"},
+		"another namespace":            {"/rollouts/prod/other/shop", abort, 404, "no rollout other/shop"},
+		"another context":              {"/rollouts/other/store/shop", abort, 404, "no rollout store/shop in other"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if status, _, body := s.request(test.path, test.form, nil); status != test.status || !strings.Contains(body, test.says) {
@@ -148,6 +158,61 @@ func TestARefusedCommandSaysWhyAndChangesNothing(t *testing.T) {
 				t.Errorf("the Rollout changed to %+v", after)
 			}
 		})
+	}
+}
+
+func TestTheWayBackWorksAtAnyStepOfTheReleaseThatWasShown(t *testing.T) {
+	for _, command := range []string{"abort", "rollback"} {
+		shown := healthy("shop", withPast(""), shifted(10, 0, ""), pausedAt(1))
+		cluster := inMemory("prod", healthy("shop", withPast(""), shifted(50, 0, ""), pausedAt(3), frozen, func(r *v1alpha1.Rollout) {
+			r.Spec.Paused, r.Status.Attempt, r.Status.Command = true, 2, &v1alpha1.Command{Verb: v1alpha1.VerbPromote}
+		}))
+		cluster.failReviews(errors.New("no answer"))
+		s := start(t, cluster)
+		s.await(shopPath, `value="`+command+`"`)
+		s.request(shopPath, ordered(command, shown, "to", firstHash), nil)
+		if status := cluster.get("shop").Status; !status.Abort && status.StableRS != firstHash {
+			t.Errorf("%s has not acted", command)
+		}
+	}
+}
+
+func TestARollbackDoesNotUndoAColleaguesToAnEarlierRevision(t *testing.T) {
+	shown := healthy("shop", withPast(""))
+	cluster := inMemory("prod", healthy("shop", withPast(""), func(r *v1alpha1.Rollout) {
+		r.Status.StableRS, r.Status.RolledBackFrom = "earlier", oldHash
+		r.Status.Commands = append(r.Status.Commands, v1alpha1.Command{Verb: v1alpha1.VerbRollback, User: "dev"})
+	}))
+	_, _, body := start(t, cluster).request(shopPath, ordered("rollback", shown, "to", firstHash), nil)
+	if cluster.get("shop").Status.StableRS != "earlier" || !strings.Contains(body, "meanwhile: rollback by dev.") {
+		t.Errorf("the answer is %s", body)
+	}
+}
+
+func TestAnEditIsPendingUntilTheControllerHasSeenIt(t *testing.T) {
+	r := healthy("shop", pausedByHand)
+	r.Generation, r.Annotations = 1, map[string]string{v1alpha1.CommandAnnotation: `{"verb": "pause", "user": "dev", "generation": 1}`}
+	cluster := inMemory("prod", r.DeepCopy())
+	s := start(t, cluster)
+	s.await(shopPath, "Pending:</b> pause by dev")
+	if status, _, body := s.request(shopPath, ordered("resume", r), nil); status == http.StatusOK || !strings.Contains(body, "resumed, but the controller has not seen") {
+		t.Errorf("the answer is %d %s", status, body)
+	}
+	cluster.edit("shop", func(r *v1alpha1.Rollout) { r.Status.ObservedGeneration = 1 })
+	if page := s.await(shopPath, `id="phase">Healthy`); strings.Contains(page, "Pending") {
+		t.Error("it stays pending")
+	}
+}
+
+func TestAShortenedAddressLeadsOn(t *testing.T) {
+	s := start(t, inMemory("prod", shop(), healthy("cart", in("other"))))
+	for _, path := range []string{"/rollouts", "/rollouts/prod/", "/rollouts/prod/store", "/rollouts/prod/store/"} {
+		if page := s.await(path, ">shop<"); strings.Contains(page, ">cart<") == strings.Contains(path, "store") {
+			t.Errorf("%s lists the wrong Rollouts", path)
+		}
+	}
+	if status, _, page := s.request("/roll", nil, nil); status != http.StatusNotFound || !strings.Contains(page, "All Rollouts") {
+		t.Errorf("an unknown page answered %d %s", status, page)
 	}
 }
 

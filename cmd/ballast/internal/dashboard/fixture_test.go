@@ -8,6 +8,8 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"net/http/cookiejar"
+	"net/http/httptest"
 	"net/url"
 	"slices"
 	"strings"
@@ -19,152 +21,16 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/wait"
-	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/utils/ptr"
 
+	"github.com/ballast-rollouts/ballast/cmd/ballast/internal/signin"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
+	"github.com/ballast-rollouts/ballast/e2e/sandbox/oidcprovider"
 	"github.com/ballast-rollouts/ballast/traffic"
 )
 
 // patience is generous because test machines are busy. Nothing waits this long unless it fails.
 const patience = time.Minute
-
-// memory is a cluster that keeps its Rollouts in memory. Its commands set what the real ones set.
-type memory struct {
-	name string
-
-	mu       sync.Mutex
-	rollouts []*v1alpha1.Rollout
-	// events is filled from each list on, so that a watch misses nothing.
-	events *watch.RaceFreeFakeWatcher
-	outage error
-	hangs  bool
-	// unanswered, if set, keeps a promote pending until it gives the error.
-	unanswered chan error
-}
-
-func inMemory(name string, rollouts ...*v1alpha1.Rollout) *memory {
-	return &memory{name: name, rollouts: rollouts, events: watch.NewRaceFreeFake()}
-}
-
-func (m *memory) List(ctx context.Context, _ metav1.ListOptions) (*v1alpha1.RolloutList, error) {
-	if m.hangs {
-		<-ctx.Done()
-		return nil, ctx.Err()
-	}
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	list := &v1alpha1.RolloutList{}
-	for _, r := range m.rollouts {
-		list.Items = append(list.Items, *r.DeepCopy())
-	}
-	m.events = watch.NewRaceFreeFake()
-	return list, m.outage
-}
-
-func (m *memory) Watch(ctx context.Context, _ metav1.ListOptions) (watch.Interface, error) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	context.AfterFunc(ctx, m.events.Stop)
-	return m.events, nil
-}
-
-// fail starts an outage, or with nil ends it.
-func (m *memory) fail(outage error) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.outage = outage
-	m.events.Stop()
-}
-
-func (m *memory) index(name string) int {
-	return slices.IndexFunc(m.rollouts, func(r *v1alpha1.Rollout) bool { return r.Name == name })
-}
-
-func (m *memory) add(r *v1alpha1.Rollout) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.rollouts = append(m.rollouts, r)
-	m.events.Add(r.DeepCopy())
-}
-
-func (m *memory) remove(name string) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	i := m.index(name)
-	m.events.Delete(m.rollouts[i])
-	m.rollouts = slices.Delete(m.rollouts, i, i+1)
-}
-
-func (m *memory) get(name string) *v1alpha1.Rollout {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return m.rollouts[m.index(name)].DeepCopy()
-}
-
-func (m *memory) edit(name string, change func(*v1alpha1.Rollout)) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	r := m.rollouts[m.index(name)]
-	change(r)
-	m.events.Modify(r.DeepCopy())
-}
-
-// sender has the commands of a memory. It logs each with its result in place of the verb.
-type sender struct {
-	*memory
-	reason string
-}
-
-func (m *memory) because(reason string) Commands { return sender{m, reason} }
-
-func (m sender) command(name, result string, change func(*v1alpha1.Rollout)) (string, error) {
-	m.edit(name, func(r *v1alpha1.Rollout) {
-		change(r)
-		r.Status.Command = nil
-		r.Status.Commands = append(r.Status.Commands, v1alpha1.Command{ID: rand.Text(), Verb: v1alpha1.Verb(result), Reason: m.reason})
-	})
-	return "rollout " + name + " " + result, nil
-}
-
-func (m sender) Promote(_ context.Context, _, name, _ string) (string, error) {
-	if m.unanswered != nil {
-		m.edit(name, func(r *v1alpha1.Rollout) {
-			r.Status.Command = &v1alpha1.Command{Verb: v1alpha1.VerbPromote, User: "dev@example.org", Reason: m.reason}
-		})
-		return "", <-m.unanswered
-	}
-	return m.command(name, "promoted", func(r *v1alpha1.Rollout) { r.Status.PauseConditions = nil })
-}
-
-func (m sender) PromoteFull(_ context.Context, _, name, meant string) (string, error) {
-	return m.command(name, "promoted in full", func(r *v1alpha1.Rollout) { r.Status.PromoteFull = meant == r.Status.CurrentPodHash })
-}
-
-func (m sender) Abort(_ context.Context, _, name string) (string, error) {
-	return m.command(name, "aborted", func(r *v1alpha1.Rollout) { r.Status.Abort = true })
-}
-
-func (m sender) Retry(_ context.Context, _, name string) (string, error) {
-	if !m.get(name).Status.Abort {
-		return "", errors.New("nothing to retry")
-	}
-	return m.command(name, "retried", func(r *v1alpha1.Rollout) { r.Status.Abort = false })
-}
-
-func (m sender) SetWeight(_ context.Context, _, name, revision string, percent float64) (string, error) {
-	return m.command(name, "has new weights", func(r *v1alpha1.Rollout) {
-		r.Spec.Traffic = []v1alpha1.TrafficTarget{{Revision: intstr.FromString(revision), Weight: percent}}
-	})
-}
-
-func (m sender) HandBack(_ context.Context, _, name string) (string, error) {
-	return m.command(name, "follows its steps", func(r *v1alpha1.Rollout) { r.Spec.Traffic = nil })
-}
-
-func (m sender) Rollback(_ context.Context, _, name, revision string) (string, error) {
-	return m.command(name, "rolled back", func(r *v1alpha1.Rollout) { r.Status.RolledBackFrom, r.Status.StableRS = r.Status.StableRS, revision })
-}
 
 const firstHash, oldHash, newHash = "69d4f8c7b5", "5f7c9d8b64", "7b64c5d9f8"
 
@@ -264,6 +130,33 @@ func withPast(text string) func(*v1alpha1.Rollout) {
 	}
 }
 
+func in(namespace string) func(*v1alpha1.Rollout) {
+	return func(r *v1alpha1.Rollout) { r.Namespace = namespace }
+}
+
+// heldFor gives the phase a reason.
+func heldFor(reason, message string) func(*v1alpha1.Rollout) {
+	return func(r *v1alpha1.Rollout) {
+		r.Status.Message, r.Status.Conditions = message, []metav1.Condition{{Type: v1alpha1.ConditionReady, Reason: reason}}
+	}
+}
+
+func frozen(r *v1alpha1.Rollout) {
+	heldFor(v1alpha1.ReasonFrozen, "the Freeze year-end holds the release")(r)
+	r.Status.Phase, r.Status.Freeze = v1alpha1.Paused, &v1alpha1.RolloutFreeze{Name: "year-end", Reason: "stocktaking", Until: &metav1.Time{Time: ago(-30 * time.Hour).Time}}
+}
+
+func follows(leader string) func(*v1alpha1.Rollout) {
+	return func(r *v1alpha1.Rollout) { r.Spec.Follows = append(r.Spec.Follows, v1alpha1.Leader{Name: leader}) }
+}
+
+// replaced is a colleague's release of revision 4, in place of 3.
+func replaced(r *v1alpha1.Rollout) {
+	r.Status.CurrentPodHash, r.Status.Abort = "8c5d7f6b49", false
+	r.Status.Releases = append(r.Status.Releases, v1alpha1.Release{Revision: 4, PodTemplateHash: "8c5d7f6b49", Images: []string{"shop:v4"}})
+	r.Status.Commands = append(r.Status.Commands, v1alpha1.Command{ID: "image", Verb: v1alpha1.VerbSetImage, User: "pipeline"})
+}
+
 // shop waits for a promote at 50%.
 func shop() *v1alpha1.Rollout {
 	return healthy("shop", shifted(10, 8*time.Minute, "step 1/4"), shifted(50, 3*time.Minute, "step 3/4"), pausedAt(3), guarded)
@@ -279,12 +172,14 @@ func healthyFleet(size int) []*v1alpha1.Rollout {
 
 // site is a running dashboard.
 type site struct {
-	t    *testing.T
+	t    testing.TB
 	url  string
 	stop func()
+	// client has the cookies of someone who has signed in.
+	client *http.Client
 }
 
-func listen(t *testing.T, address string) net.Listener {
+func listen(t testing.TB, address string) net.Listener {
 	t.Helper()
 	listener, err := net.Listen("tcp", address)
 	if err != nil {
@@ -298,10 +193,10 @@ func start(t *testing.T, clusters ...*memory) site {
 	return startOn(t, listen(t, "127.0.0.1:0"), Options{}, clusters...)
 }
 
-func startOn(t *testing.T, listener net.Listener, options Options, clusters ...*memory) site {
+func startOn(t testing.TB, listener net.Listener, options Options, clusters ...*memory) site {
 	options.Explain = func(err error) error { return err }
 	for _, m := range clusters {
-		options.Clusters = append(options.Clusters, Cluster{m.name, m, m.because})
+		options.Clusters = append(options.Clusters, Cluster{Name: m.name, Namespace: m.only, Rollouts: m, As: m.as})
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	ended := make(chan error)
@@ -314,7 +209,44 @@ func startOn(t *testing.T, listener net.Listener, options Options, clusters ...*
 		}
 	})
 	t.Cleanup(stop)
-	return site{t, fmt.Sprintf("http://127.0.0.1:%d/%s", listener.Addr().(*net.TCPAddr).Port, d.token), stop}
+	return site{t, fmt.Sprintf("http://127.0.0.1:%d%s", listener.Addr().(*net.TCPAddr).Port, strings.TrimSuffix(d.root, "/")), stop, http.DefaultClient}
+}
+
+// startShared serves under a path prefix, to those who sign in.
+func startShared(t testing.TB, options Options, clusters ...*memory) site {
+	t.Helper()
+	listener := listen(t, "127.0.0.1:0")
+	address := "http://" + listener.Addr().String() + "/tools/ballast"
+	var err error
+	if options.SignIn, err = signin.New(signin.Config{
+		URL: address, Issuer: oidcprovider.Start(t, (*httptest.Server).Start, address+"/callback").URL,
+		ClientID: oidcprovider.ClientID, ClientSecret: oidcprovider.ClientSecret, SessionKey: rand.Text() + rand.Text(),
+	}); err != nil {
+		t.Fatal(err)
+	}
+	return startOn(t, listener, options, clusters...)
+}
+
+func (s site) as(user string) site {
+	s.t.Helper()
+	jar, err := cookiejar.New(nil)
+	s.client = &http.Client{Jar: jar}
+	if err == nil {
+		_, err = oidcprovider.SignIn(s.client, s.url+"/", user)
+	}
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	return s
+}
+
+// ordered is the form of a command from a page that shows a Rollout. More fields follow as names and values.
+func ordered(command string, shown *v1alpha1.Rollout, fields ...string) url.Values {
+	form := url.Values{"command": {command}, "seen": {sightOf(shown).String()}}
+	for pair := range slices.Chunk(fields, 2) {
+		form.Set(pair[0], pair[1])
+	}
+	return form
 }
 
 // request is a GET, or with a form a POST. The header Host is honoured.
@@ -333,7 +265,7 @@ func (s site) request(path string, form url.Values, headers map[string]string) (
 		request.Header.Set(name, value)
 	}
 	request.Host = headers["Host"]
-	response, err := http.DefaultClient.Do(request)
+	response, err := s.client.Do(request)
 	if err != nil {
 		s.t.Fatal(err)
 	}

@@ -1,12 +1,11 @@
 package dashboard
 
 import (
-	"cmp"
+	"html/template"
 	"net/url"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
@@ -21,13 +20,15 @@ const (
 type fleetPage struct {
 	filter
 	Links []link
+	// Restricted says that RBAC has chosen the Rollouts.
+	Restricted bool
 	// Known counts all Rollouts, Matching those that the search finds, and Listed those that are also in the phase.
 	Known, Matching, Listed int
 	Tiles                   []tile
 	Rows                    []row
 	// First and Last number the rows, from 1.
 	First, Last int
-	Feed        []trafficSwitch
+	Feed        feed
 }
 
 // filter is what the URL asks of the fleet.
@@ -42,68 +43,64 @@ type tile struct {
 	Count int
 }
 
+// row is a Rollout's part of a list.
 type row struct {
 	*rollout
-	Stale bool
+	fragment
 }
 
+// HTML renders it.
+func (r row) HTML() (template.HTML, error) { return r.render(r.fragment) }
+
+// newFleetPage takes over rollouts, which are sorted by name.
 func newFleetPage(rollouts []*rollout, links []link, query url.Values) fleetPage {
 	p := fleetPage{filter: filter{Search: query.Get("q")}, Links: links, Known: len(rollouts)}
-	terms := strings.Fields(strings.ToLower(p.Search))
-	rollouts = slices.DeleteFunc(rollouts, func(r *rollout) bool {
-		return slices.ContainsFunc(terms, func(term string) bool { return !strings.Contains(r.words, term) })
-	})
+	rollouts = search(rollouts, p.Search)
 	p.Matching = len(rollouts)
 
-	counts := map[v1alpha1.Phase]int{}
-	for _, r := range rollouts {
-		counts[r.Phase]++
-	}
-	for _, phase := range phases {
-		p.Tiles = append(p.Tiles, tile{phase, counts[phase]})
-	}
 	if phase := v1alpha1.Phase(query.Get("phase")); slices.Contains(phases, phase) {
 		p.Phase = phase
-		rollouts = slices.DeleteFunc(rollouts, func(r *rollout) bool { return r.Phase != phase })
+	}
+	counts := make([]int, len(phases))
+	for _, r := range rollouts {
+		counts[r.rank]++
+	}
+	for rank, phase := range phases {
+		p.Tiles = append(p.Tiles, tile{phase, counts[rank]})
+	}
+	if p.Phase != "" {
+		rollouts = slices.DeleteFunc(rollouts, func(r *rollout) bool { return r.Phase != p.Phase })
 	}
 	p.Listed = len(rollouts)
 
-	slices.SortFunc(rollouts, troubleFirst)
 	page, _ := strconv.Atoi(query.Get("page")) // anything else is the first page
 	p.Page = max(1, min(page, (p.Listed+rowsPerPage-1)/rowsPerPage))
 	p.First, p.Last = (p.Page-1)*rowsPerPage+1, min(p.Page*rowsPerPage, p.Listed)
-	for _, r := range rollouts[p.First-1 : p.Last] {
+	for _, r := range troubleFirst(rollouts, p.Last)[p.First-1 : p.Last] {
 		stale := slices.ContainsFunc(links, func(l link) bool { return l.Cluster == r.Cluster && !l.Live() })
-		p.Rows = append(p.Rows, row{r, stale})
+		p.Rows = append(p.Rows, row{r, fragment{template: "fleet-row", Stale: stale, SeveralClusters: len(links) > 1}})
 	}
-	p.Feed = latestSwitches(rollouts)
+	p.Feed = newFeed(rollouts, switchFilter{}, feedLength, links)
 	return p
 }
 
-func troubleFirst(a, b *rollout) int {
-	return cmp.Or(
-		cmp.Compare(slices.Index(phases, a.Phase), slices.Index(phases, b.Phase)),
-		strings.Compare(a.Name, b.Name),
-		strings.Compare(a.Namespace, b.Namespace),
-		strings.Compare(a.Cluster, b.Cluster),
-	)
+// troubleFirst sorts by phase. Only the first n of the result count, so it keeps no more of any phase.
+func troubleFirst(rollouts []*rollout, n int) []*rollout {
+	inPhase := make([][]*rollout, len(phases))
+	for _, r := range rollouts {
+		if len(inPhase[r.rank]) < n {
+			inPhase[r.rank] = append(inPhase[r.rank], r)
+		}
+	}
+	return slices.Concat(inPhase...)
 }
 
-// latestSwitches reorders rollouts. The latest n switches all belong to the n Rollouts that switched last.
-func latestSwitches(rollouts []*rollout) []trafficSwitch {
-	lastSwitch := func(r *rollout) time.Time {
-		if history := r.Status.History; len(history) > 0 {
-			return history[len(history)-1].Time.Time
-		}
-		return time.Time{}
+// search keeps the Rollouts that have every word of a text.
+func search(rollouts []*rollout, text string) []*rollout {
+	for term := range strings.FieldsSeq(strings.ToLower(text)) {
+		rollouts = slices.DeleteFunc(rollouts, func(r *rollout) bool { return !strings.Contains(r.words, term) })
 	}
-	slices.SortStableFunc(rollouts, func(a, b *rollout) int { return lastSwitch(b).Compare(lastSwitch(a)) })
-	var feed []trafficSwitch
-	for _, r := range rollouts[:min(len(rollouts), feedLength)] {
-		feed = append(feed, newestFirst(r.switches())...)
-	}
-	slices.SortStableFunc(feed, func(a, b trafficSwitch) int { return b.Time.Compare(a.Time) })
-	return feed[:min(len(feed), feedLength)]
+	return rollouts
 }
 
 func newestFirst[T any](entries []T) []T {

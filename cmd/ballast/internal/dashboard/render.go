@@ -8,6 +8,7 @@ import (
 	"html/template"
 	"io"
 	"net/http"
+	"reflect"
 	"strconv"
 	"strings"
 	"sync"
@@ -25,18 +26,19 @@ var files embed.FS
 // templates are parsed on first use, since every other verb of the program would pay for them at its start.
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"percent":       view.Percent,
-		"tone":          tone,
-		"join":          strings.Join,
-		"lasted":        duration.HumanDuration,
-		"seconds":       func(seconds float64) time.Duration { return time.Duration(seconds * float64(time.Second)) },
-		"at":            func(percent float64) string { return strconv.FormatFloat(percent, 'f', 2, 64) + "%" },
-		"stamp":         func(t time.Time) string { return t.UTC().Format(time.RFC3339) },
-		"errorRate":     errorRate,
-		"weightsByHand": view.WeightsByHand,
-		"isCheck":       view.IsCheck,
-		"outcomeTone":   outcomeTone,
-		"reasonLength":  func() int { return v1alpha1.MaxReasonLength },
+		"percent":      view.Percent,
+		"tone":         tone,
+		"join":         strings.Join,
+		"lasted":       duration.HumanDuration,
+		"seconds":      func(seconds float64) time.Duration { return time.Duration(seconds * float64(time.Second)) },
+		"at":           func(percent float64) string { return strconv.FormatFloat(percent, 'f', 2, 64) + "%" },
+		"stamp":        func(t time.Time) string { return t.UTC().Format(time.RFC3339) },
+		"errorRate":    errorRate,
+		"by":           view.By,
+		"shortImage":   view.ShortImage,
+		"isCheck":      view.IsCheck,
+		"outcomeTone":  outcomeTone,
+		"reasonLength": func() int { return v1alpha1.MaxReasonLength },
 	}).ParseFS(files, "templates/*.html"))
 })
 
@@ -55,16 +57,17 @@ type page struct {
 	content  any
 }
 
-func (p page) render() (string, error) {
+func render(name string, content any) (template.HTML, error) {
 	var html strings.Builder
-	err := templates().ExecuteTemplate(&html, p.template, p.content)
-	return html.String(), err
+	err := templates().ExecuteTemplate(&html, name, content)
+	return template.HTML(html.String()), err
 }
 
-func (d *Dashboard) servePage(build func(*http.Request) page) http.HandlerFunc {
+func (d *Dashboard) servePage(build func(*viewer, *http.Request) page) http.HandlerFunc {
 	return func(w http.ResponseWriter, request *http.Request) {
-		p := build(request)
-		content, err := p.render()
+		v := d.viewerOf(request)
+		p := build(v, request)
+		content, err := render(p.template, p.content)
 		if err != nil {
 			http.Error(w, err.Error(), http.StatusInternalServerError)
 			return
@@ -72,11 +75,11 @@ func (d *Dashboard) servePage(build func(*http.Request) page) http.HandlerFunc {
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")
 		w.WriteHeader(p.status)
 		_ = templates().ExecuteTemplate(w, "frame", struct { // fails only if the browser has gone
-			Title, Root   string
-			ReadOnly      bool
-			AnswerTimeout time.Duration
-			Content       template.HTML
-		}{p.title, d.root(), d.readOnly, answerTimeout, template.HTML(content)})
+			Title, Root, User string
+			ReadOnly          bool
+			AnswerTimeout     time.Duration
+			Content           template.HTML
+		}{p.title, d.root, v.name, d.readOnly, answerTimeout, content})
 	}
 }
 
@@ -86,33 +89,46 @@ const (
 	// heartbeat moves the chart on, and lets live.js tell a quiet fleet from a dead connection.
 	heartbeat    = 5 * time.Second
 	writeTimeout = 30 * time.Second
+	// streamLimit has a page connect anew, which renews its session and comes before Skipper's own limit of a minute for a response.
+	streamLimit = 45 * time.Second
 )
 
 // serveUpdates sends the page's content now, and again whenever it differs. Nothing is queued, so a slow
 // browser skips updates and holds up no other.
-func (d *Dashboard) serveUpdates(build func(*http.Request) page) http.HandlerFunc {
+func (d *Dashboard) serveUpdates(build func(*viewer, *http.Request) page) http.HandlerFunc {
 	return func(w http.ResponseWriter, request *http.Request) {
 		w.Header().Set("Content-Type", "text/event-stream")
-		var sent string
+		w.Header().Set("X-Accel-Buffering", "no") // or nginx holds the events back
+		v, alive, limit := d.viewerOf(request), time.NewTicker(heartbeat), streamLimit
+		defer alive.Stop()
+		if v.restricted {
+			limit = min(limit, time.Until(v.expires))
+		}
+		over := time.After(limit)
+		var shown page
+		var sent template.HTML
 		for {
 			changed := d.store.nextChange()
-			content, err := build(request).render()
-			if err != nil {
-				return
-			}
-			event := "event: alive\ndata:\n\n"
-			if content != sent {
-				event, sent = "data: "+oneLine(content)+"\n\n", content
-			}
-			if err := send(w, event); err != nil {
-				return
+			// Most changes are of Rollouts that are not on the page. Those cost no rendering, and send nothing at all.
+			if p := build(v, request); !reflect.DeepEqual(p, shown) {
+				content, err := render(p.template, p.content)
+				if err != nil || content != sent && send(w, "data: "+oneLine(string(content))+"\n\n") != nil {
+					return
+				}
+				shown, sent = p, content
 			}
 			time.Sleep(updateGap)
 			select {
 			case <-request.Context().Done():
 				return
+			case <-over:
+				_ = send(w, "event: renew\ndata:\n\n") // it ends either way
+				return
+			case <-alive.C:
+				if send(w, "event: alive\ndata:\n\n") != nil {
+					return
+				}
 			case <-changed:
-			case <-time.After(heartbeat):
 			}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
@@ -17,6 +18,8 @@ type revision struct {
 	Hash       string
 	Version    string
 	Experiment string
+	// Images are those of its last release, if the status still has that.
+	Images []string
 	// Role is stable, new, experiment or nothing.
 	Role string
 	// Hue is the class that colours it.
@@ -57,6 +60,10 @@ func nameRevisions(status *v1alpha1.RolloutStatus) map[string]revision {
 	}
 	for _, release := range slices.Backward(status.Releases) {
 		add(revision{Number: release.Revision, Hash: release.PodTemplateHash})
+		if rev := revisions[release.PodTemplateHash]; rev.Images == nil {
+			rev.Version, rev.Images = cmp.Or(rev.Version, release.Version), release.Images
+			revisions[rev.Hash] = rev
+		}
 	}
 	return revisions
 }
@@ -67,23 +74,33 @@ func (r revision) numbered(number int64) revision {
 	return r
 }
 
-// FullName always has the number, since the status forgets the version when the pods go.
-func (r revision) FullName() string {
+// Name always has the number, since two revisions can have one version: "rev 3 · v1".
+func (r revision) Name() string {
 	if r.Number <= 0 || r.Version == "" || r.Experiment != "" {
-		return r.Name()
+		return r.ShortName()
 	}
-	return "rev " + strconv.FormatInt(r.Number, 10) + " · " + r.Version
+	return r.ShortName() + " · " + r.Version
 }
 
-// Name is the version where the status still has it, and otherwise the number.
-func (r revision) Name() string {
-	if r.Number <= 0 {
+// ShortName is the start of Name, for where there is little room.
+func (r revision) ShortName() string {
+	if r.Number <= 0 || r.Experiment != "" {
 		return cmp.Or(r.Experiment, r.Hash)
 	}
-	return cmp.Or(r.Experiment, r.Version, "rev "+strconv.FormatInt(r.Number, 10))
+	return "rev " + strconv.FormatInt(r.Number, 10)
 }
+
+// described is the name with the images.
+func (r revision) described() string {
+	if len(r.Images) == 0 {
+		return r.Name()
+	}
+	return r.Name() + " (" + strings.Join(r.Images, ", ") + ")"
+}
+
+var roleHues = map[string]string{"stable": "calm", "new": "hue2", "experiment": "hue5"}
 
 // RoleHue is for the fleet, where colour should pick out the releases and leave the rest calm.
 func (r revision) RoleHue() string {
-	return cmp.Or(map[string]string{"stable": "calm", "new": "hue2", "experiment": "hue5"}[r.Role], "hue3")
+	return cmp.Or(roleHues[r.Role], "hue3")
 }

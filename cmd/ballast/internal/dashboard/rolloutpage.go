@@ -20,46 +20,24 @@ type rolloutPage struct {
 	// Commands and Releases have the newest first, as Switches has.
 	Commands []v1alpha1.Command
 	Releases []view.Release
-	// Pending describes the command that waits for the controller.
-	Pending string
-	// WayBack is where Roll back leads, if that is offered.
-	WayBack wayBack
 	// PauseEnds is zero unless the Rollout is in a pause that ends by itself.
 	PauseEnds time.Time
-	// Position goes back with each command, which is about the release as the user saw it.
-	Position string
-	Can      offers
+	// Seen goes back with each command, which is about the release as the user saw it.
+	Seen string
+	offers
+	// Leaders and Followers are the Rollouts at either end of a spec.follows.
+	Leaders, Followers []relative
+}
+
+// relative is a Rollout of the same namespace. It has only a name if it is missing, or not for the viewer to see.
+type relative struct {
+	Name  string
+	Shown *rollout
 }
 
 type liveRevision struct {
 	revision
 	Traffic v1alpha1.RevisionTraffic
-}
-
-// offers says which commands make sense now.
-type offers struct {
-	Promote, PromoteFull, Abort, Rollback, Retry, SetWeight, HandBack bool
-}
-
-// Any reports whether there is a command to give a reason for.
-func (o offers) Any() bool { return o != offers{} }
-
-// wayBack is the previous stable revision.
-type wayBack struct {
-	revision
-	// Images are those of its last release, if the status still has that.
-	Images []string
-}
-
-func wayBackOf(r *rollout) wayBack {
-	back := wayBack{revision: r.revisions[r.Status.PreviousStableRS]}
-	back.Hash = r.Status.PreviousStableRS
-	for _, release := range r.Status.Releases {
-		if release.PodTemplateHash == back.Hash {
-			back.Images = release.Images
-		}
-	}
-	return back
 }
 
 // missingPage stands in for a Rollout that is not known, and turns into its page when it is.
@@ -68,7 +46,7 @@ type missingPage struct {
 	Link            link
 }
 
-func newRolloutPage(r *rollout, l link, readOnly bool, now time.Time) rolloutPage {
+func newRolloutPage(r *rollout, l link, now time.Time) rolloutPage {
 	switches := r.switches()
 	p := rolloutPage{
 		rollout:  r,
@@ -79,9 +57,7 @@ func newRolloutPage(r *rollout, l link, readOnly bool, now time.Time) rolloutPag
 		Switches: newestFirst(switches),
 		Commands: newestFirst(r.Status.Commands),
 		Releases: newestFirst(view.Releases(&r.Status, now)),
-		Pending:  view.PendingCommand(&r.Status),
-		WayBack:  wayBackOf(r),
-		Position: r.Status.Position(),
+		Seen:     r.sight.String(),
 	}
 	for _, live := range slices.Backward(r.Status.Traffic) {
 		p.Revisions = append(p.Revisions, liveRevision{r.revisions[live.PodTemplateHash], live})
@@ -89,26 +65,21 @@ func newRolloutPage(r *rollout, l link, readOnly bool, now time.Time) rolloutPag
 	if left, timed := view.PauseLeft(r.Rollout, now); timed {
 		p.PauseEnds = now.Add(left)
 	}
-	if !readOnly && l.Live() {
-		p.Can = offersFor(r)
-	}
 	return p
 }
 
-func offersFor(r *rollout) offers {
-	byHand := len(r.Spec.Traffic) > 0
-	underWay := r.Status.CurrentPodHash != r.Status.StableRS && !r.Status.Abort
-	routed := r.Spec.Ingress != nil || r.Spec.RouteGroup != nil || r.Spec.ExternalIngress != nil
-	// During any other release, a plain rollback returns to stable, as Abort does.
-	goesBack := r.Status.CurrentPodHash == r.Status.StableRS || underWay && r.Status.CurrentPodHash == r.Status.PreviousStableRS
-	return offers{
-		Rollback:    goesBack && r.Status.PreviousStableRS != "" && r.Status.RolledBackFrom == "",
-		Promote:     !r.Status.Abort && (r.Spec.Paused || len(r.Status.PauseConditions) > 0 && !byHand),
-		PromoteFull: underWay && !byHand,
-		Abort:       underWay && r.Status.StableRS != "",
-		Retry:       r.Status.Abort,
-		SetWeight:   routed && len(r.Status.Traffic) > 1,
-		HandBack:    byHand,
+// relate finds the leaders and the followers among the Rollouts of the namespace.
+func (p *rolloutPage) relate(rollouts []*rollout) {
+	for _, leader := range p.Spec.Follows {
+		p.Leaders = append(p.Leaders, relative{Name: leader.Name})
+	}
+	for _, other := range rollouts {
+		if i := slices.IndexFunc(p.Leaders, func(leader relative) bool { return leader.Name == other.Name }); i >= 0 {
+			p.Leaders[i].Shown = other
+		}
+		if slices.ContainsFunc(other.Spec.Follows, func(leader v1alpha1.Leader) bool { return leader.Name == p.Name }) {
+			p.Followers = append(p.Followers, relative{other.Name, other})
+		}
 	}
 }
 

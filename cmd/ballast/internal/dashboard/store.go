@@ -1,15 +1,16 @@
 package dashboard
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/utils/clock"
@@ -23,15 +24,18 @@ const listTimeout = 30 * time.Second
 type store struct {
 	clusters []*followed
 
-	mu      sync.RWMutex
+	mu sync.RWMutex
+	// sorted is in the order of byName, so that no page has to sort the fleet.
+	sorted  []*rollout
 	changed chan struct{} // closed and replaced at each change
 }
 
 // followed is a Cluster with what is known of it, which store.mu guards.
 type followed struct {
 	Cluster
-	link     link
-	rollouts map[types.NamespacedName]*rollout
+	link link
+	// namespaces counts the Rollouts in each that has some.
+	namespaces map[string]int
 }
 
 // link is the state of the connection to a cluster.
@@ -42,10 +46,12 @@ type link struct {
 	// Problem says why they cannot be read now, and Since when that began.
 	Problem string
 	Since   time.Time
+	// Unreviewed says why it is not known what the viewer may see there.
+	Unreviewed string
 }
 
 // Live reports whether what is known of the cluster is current.
-func (l link) Live() bool { return l.Listed && l.Problem == "" }
+func (l link) Live() bool { return l.Listed && l.Problem == "" && l.Unreviewed == "" }
 
 func newStore(clusters []Cluster) *store {
 	s := &store{changed: make(chan struct{})}
@@ -89,11 +95,16 @@ func (s *store) listAndWatch(ctx context.Context, c *followed) error {
 	}
 	defer watcher.Stop()
 
-	rollouts := make(map[types.NamespacedName]*rollout, len(list.Items))
-	for _, item := range list.Items {
-		rollouts[keyOf(&item)] = newRollout(c.Name, &item)
+	rollouts, namespaces := make([]*rollout, len(list.Items)), map[string]int{}
+	for i, item := range list.Items {
+		rollouts[i] = newRollout(c.Name, &item)
+		namespaces[item.Namespace]++
 	}
-	s.change(func() { c.rollouts, c.link = rollouts, link{Cluster: c.Name, Listed: true} })
+	s.change(func() {
+		s.sorted = append(slices.DeleteFunc(s.sorted, func(r *rollout) bool { return r.Cluster == c.Name }), rollouts...)
+		slices.SortFunc(s.sorted, func(a, b *rollout) int { return byName(a, b.key) })
+		c.namespaces, c.link = namespaces, link{Cluster: c.Name, Listed: true}
+	})
 
 	for event := range watcher.ResultChan() {
 		r, ok := event.Object.(*v1alpha1.Rollout)
@@ -102,16 +113,39 @@ func (s *store) listAndWatch(ctx context.Context, c *followed) error {
 			// An expired or broken watch is no outage unless the next list fails too.
 			return nil
 		case event.Type == watch.Deleted:
-			s.change(func() { delete(c.rollouts, keyOf(r)) })
+			s.change(func() { s.remove(c, key{c.Name, r.Namespace, r.Name}) })
 		default:
-			s.change(func() { c.rollouts[keyOf(r)] = newRollout(c.Name, r) })
+			shown := newRollout(c.Name, r)
+			s.change(func() { s.put(c, shown) })
 		}
 	}
 	return nil
 }
 
-func keyOf(r *v1alpha1.Rollout) types.NamespacedName {
-	return types.NamespacedName{Namespace: r.Namespace, Name: r.Name}
+// key names a Rollout.
+type key struct{ cluster, namespace, name string }
+
+func byName(r *rollout, k key) int {
+	return cmp.Or(strings.Compare(r.key.name, k.name), strings.Compare(r.key.namespace, k.namespace), strings.Compare(r.key.cluster, k.cluster))
+}
+
+func (s *store) put(c *followed, r *rollout) {
+	i, found := slices.BinarySearchFunc(s.sorted, r.key, byName)
+	if found {
+		s.sorted[i] = r
+		return
+	}
+	s.sorted = slices.Insert(s.sorted, i, r)
+	c.namespaces[r.Namespace]++
+}
+
+func (s *store) remove(c *followed, k key) {
+	if i, found := slices.BinarySearchFunc(s.sorted, k, byName); found {
+		s.sorted = slices.Delete(s.sorted, i, i+1)
+		if c.namespaces[k.namespace]--; c.namespaces[k.namespace] == 0 {
+			delete(c.namespaces, k.namespace)
+		}
+	}
 }
 
 func (s *store) change(apply func()) {
@@ -129,16 +163,23 @@ func (s *store) nextChange() <-chan struct{} {
 	return s.changed
 }
 
-func (s *store) all() ([]*rollout, []link) {
+// all returns a copy, sorted by name.
+func (s *store) all() []*rollout {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	var rollouts []*rollout
-	var links []link
-	for _, c := range s.clusters {
-		rollouts = slices.AppendSeq(rollouts, maps.Values(c.rollouts))
-		links = append(links, c.link)
-	}
-	return rollouts, links
+	return slices.Clone(s.sorted)
+}
+
+func (s *store) namespaces(c *followed) []string {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return slices.Collect(maps.Keys(c.namespaces))
+}
+
+func (s *store) link(c *followed) link {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return c.link
 }
 
 // cluster returns nil for a name that is not followed.
@@ -150,8 +191,11 @@ func (s *store) cluster(name string) *followed {
 }
 
 // get returns nil for a Rollout that is not known.
-func (s *store) get(c *followed, key types.NamespacedName) (*rollout, link) {
+func (s *store) get(k key) *rollout {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	return c.rollouts[key], c.link
+	if i, found := slices.BinarySearchFunc(s.sorted, k, byName); found {
+		return s.sorted[i]
+	}
+	return nil
 }

@@ -37,15 +37,15 @@ func Releases(status *v1alpha1.RolloutStatus, now time.Time) []Release {
 			telling = entry.Images
 		}
 		for _, image := range telling {
-			release.ShortImages = append(release.ShortImages, shortImage(image))
+			release.ShortImages = append(release.ShortImages, ShortImage(image))
 		}
 		releases = append(releases, release)
 	}
 	return releases
 }
 
-// shortImage makes shop@sha256:0123456789ab of registry.example.org/sales/shop@sha256:0123456789abcdef…
-func shortImage(image string) string {
+// ShortImage makes shop@sha256:0123456789ab of registry.example.org/sales/shop@sha256:0123456789abcdef…
+func ShortImage(image string) string {
 	const digestShown = len("sha256:") + 12
 	name, digest, _ := strings.Cut(path.Base(image), "@")
 	return join("@", name, digest[:min(len(digest), digestShown)])

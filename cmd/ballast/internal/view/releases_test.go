@@ -10,7 +10,7 @@ func TestAShortImageKeepsItsNameTagAndTheStartOfItsDigest(t *testing.T) {
 		"shop": "shop", "registry.example.org:5000/sales/shop:v2": "shop:v2",
 		"sales/shop:v2@sha256:" + strings.Repeat("0123456789abcdef", 4): "shop:v2@sha256:0123456789ab",
 	} {
-		if got := shortImage(image); got != want {
+		if got := ShortImage(image); got != want {
 			t.Errorf("%s: got %s, want %s", image, got, want)
 		}
 	}

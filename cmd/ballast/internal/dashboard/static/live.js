@@ -6,7 +6,7 @@ const dialog = document.querySelector("dialog");
 const dialogReason = dialog.querySelector("input");
 const dialogYes = dialog.querySelector("[value=yes]");
 const toast = document.querySelector("#toast");
-// All addresses are relative to this one, which holds the token.
+// All addresses are relative to this one, which holds the token or the path prefix.
 const root = new URL(document.baseURI).pathname;
 
 // The server speaks at least every 5 seconds, so this much silence means a connection that hangs.
@@ -23,8 +23,18 @@ function connect() {
     show(JSON.parse(event.data));
   };
   stream.addEventListener("alive", heard);
-  stream.onerror = () => reconnect(2000);
+  stream.addEventListener("renew", connect);
+  stream.onerror = () => {
+    reconnect(2000);
+    signInIfNeeded();
+  };
   watchdog = setTimeout(reconnect, silenceLimit, 0);
+}
+
+// A stream does not tell why it was refused. Loading the page again leads through the provider, and back here.
+async function signInIfNeeded() {
+  const response = await fetch("static/icon.svg", { method: "HEAD" }).catch(() => null);
+  if (response?.status === 401) location.reload();
 }
 
 function disconnect() {
@@ -41,6 +51,8 @@ function heard() {
 function reconnect(delay) {
   disconnect();
   document.body.dataset.link = "lost";
+  // The way back stays open, since it cannot hit another release than the one shown. The next update undoes this.
+  for (const button of main.querySelectorAll("[name=command]:not([data-urgent])")) button.disabled = true;
   watchdog = setTimeout(connect, delay);
 }
 
@@ -49,8 +61,39 @@ function show(html) {
   next.innerHTML = html;
   localize(next.content);
   const focused = document.activeElement;
+  const before = sight();
   patchChildren(main, next.content);
-  if (focused !== document.activeElement && focused.isConnected) focused.focus({ preventScroll: true });
+  if (before.seen !== sight().seen) remember(before);
+  // If the focused button has gone, the heading takes over. Another button would be under a finger that meant the first.
+  if (focused !== document.activeElement) refocus(focused);
+}
+
+function refocus(element) {
+  (element.isConnected && !element.disabled ? element : main.querySelector("h1"))?.focus({ preventScroll: true });
+}
+
+// An update can put an identical button under a finger that is on its way. So for this long, a press is
+// about the page as it was, and the server answers with what has happened meanwhile.
+const reactionTime = 3000;
+// An update that follows the answer to a command this closely is taken for its effect.
+const ownEcho = 1000;
+let replaced = [];
+let ownUntil = -Infinity;
+
+function sight() {
+  const commands = [...main.querySelectorAll("[name=command]")].map((button) => button.value);
+  return { seen: main.querySelector("[data-seen]")?.dataset.seen, to: main.querySelector("[name=to]")?.value, commands };
+}
+
+function remember(old) {
+  const now = performance.now();
+  replaced = replaced.filter(({ until }) => until > now);
+  // What follows from the user's own command is no surprise.
+  if (now >= ownUntil) replaced.push({ ...old, until: now + reactionTime });
+}
+
+function sightFor(command) {
+  return replaced.find(({ until, commands }) => until > performance.now() && commands.includes(command)) ?? sight();
 }
 
 // Nodes that stay are reused, so focus, selection and half-typed values survive an update.
@@ -112,6 +155,11 @@ function localize(root) {
     if (time.textContent !== text) time.textContent = text;
     time.title ||= full.format(at);
   }
+  for (const field of root.querySelectorAll("[data-instant]")) {
+    const at = new Date(field.dataset.instant);
+    const local = new Date(at - at.getTimezoneOffset() * 60000).toISOString().slice(0, 19);
+    if (field.getAttribute("value") !== local) field.setAttribute("value", local);
+  }
 }
 
 // Each command has a line of its own, so that a late answer to one does not cover that to another.
@@ -124,45 +172,71 @@ function say(text, tone, line = document.createElement("p")) {
 }
 
 // askReason gives null if the user cancels, and nothing after Escape.
-function askReason(button) {
-  const typed = main.querySelector("#reason").value;
-  if (!button.dataset.confirm) return typed;
-  dialog.querySelector("p").textContent = button.dataset.confirm;
-  dialogYes.textContent = button.textContent;
-  dialogReason.value = typed;
+function askReason(button, label, question) {
+  dialog.querySelector("p").textContent = question;
+  dialogYes.textContent = label;
+  dialogReason.value = "";
+  dialogReason.required = "needsReason" in button.dataset;
+  dialogReason.placeholder = dialogReason.required ? "Reason" : "Reason (optional)";
   dialog.showModal();
   // Not the close event: it comes a frame late, when the next question may be open, and would answer that.
-  return new Promise((resolve) => (dialog.onsubmit = ({ submitter }) => resolve(submitter === dialogYes ? dialogReason.value : null)));
+  return new Promise((resolve) => {
+    dialog.onsubmit = (event) => {
+      const yes = event.submitter === dialogYes;
+      event.preventDefault();
+      if (yes && !dialogReason.reportValidity()) return;
+      dialog.close();
+      refocus(button);
+      resolve(yes ? dialogReason.value : null);
+    };
+  });
+}
+
+async function post(body) {
+  try {
+    const signal = AbortSignal.timeout(Number(document.body.dataset.answerTimeout));
+    const response = await fetch(location.pathname, { method: "POST", body, signal });
+    // A proxy's own answer says nothing about the command.
+    if (response.status < 500) return { ok: response.ok, text: await response.text() };
+  } catch {
+    // The same holds for no answer.
+  }
+  return { ok: false, text: "The dashboard did not answer, so the command may not have been sent. The page shows it if it was." };
 }
 
 // The commands that have no answer yet.
 const sending = new Set();
 
 async function send(form, button) {
-  // Read the form first: the command is about the page as it was at the click.
+  // Read the page first: the command is about it as it was at the click, however long the question stays open.
   const body = new URLSearchParams(new FormData(form, button));
   const { value: command, textContent: label } = button;
+  const { seen, to } = sightFor(command);
+  body.set("seen", seen);
+  if (body.has("to")) body.set("to", to);
   if (sending.has(command)) return;
   if (sending.size && !("urgent" in button.dataset)) return say(`${label} was not sent: another command is still waiting.`, "refused");
-  const reason = await askReason(button);
+  toast.querySelectorAll(":not(.waiting)").forEach((answered) => answered.remove());
+
+  let { question } = button.dataset;
+  if (!question || seen !== sight().seen) {
+    const { ok, text } = await post(new URLSearchParams([...body, ["preview", ""]]));
+    if (!ok) return say(text, "refused");
+    if (dialog.open) return;
+    question = text;
+  }
+  const reason = await askReason(button, label, question);
   if (reason === null) return;
   body.set("reason", reason);
   sending.add(command);
-  // The reason is this command's alone, even if it is still waiting when the next is sent.
-  const field = main.querySelector("#reason") ?? {};
-  field.value = "";
-  toast.querySelectorAll(":not(.waiting)").forEach((answered) => answered.remove());
   const line = say(`${label}: sent, and waiting for the controller…`, "waiting");
-  try {
-    const signal = AbortSignal.timeout(Number(document.body.dataset.answerTimeout));
-    const response = await fetch(location.pathname, { method: "POST", body, signal });
-    say(await response.text(), response.ok ? "done" : "refused", line);
-    if (response.ok) form.reset();
-  } catch {
-    say(`${label}: the dashboard did not answer, so the command may not have been sent. Check that it is running.`, "refused", line);
-  } finally {
-    sending.delete(command);
-  }
+  const { ok, text } = await post(body);
+  sending.delete(command);
+  say(text, ok ? "done" : "refused", line);
+  if (!ok) return;
+  form.reset();
+  replaced = [];
+  ownUntil = performance.now() + ownEcho;
 }
 
 dialogReason.addEventListener("keydown", (event) => {
@@ -173,7 +247,11 @@ dialogReason.addEventListener("keydown", (event) => {
 
 function search(form) {
   const query = new URLSearchParams([...new FormData(form)].filter(([, value]) => value));
-  history.replaceState(null, "", query.size ? `?${query}` : location.pathname);
+  // The fields have local time, and an address should mean the same to everyone.
+  for (const field of form.querySelectorAll("[type=datetime-local]")) {
+    if (field.value) query.set(field.name, new Date(field.value).toISOString());
+  }
+  history.replaceState(null, "", location.pathname + (query.size ? `?${query}` : ""));
   connect();
 }
 
@@ -184,12 +262,12 @@ main.addEventListener("submit", (event) => {
 });
 
 main.addEventListener("input", ({ target }) => {
-  if (target.type === "search") search(target.form);
+  if (target.form?.matches("[role=search]")) search(target.form);
 });
 
 document.addEventListener("keydown", (event) => {
   const box = main.querySelector("[type=search]");
-  if (!box || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (!box || box.closest(".filters") || event.ctrlKey || event.metaKey || event.altKey) return;
   const stops = [box, ...main.querySelectorAll("a.name")];
   const at = stops.indexOf(event.target);
   const move = { ArrowDown: 1, ArrowUp: -1 }[event.key];
