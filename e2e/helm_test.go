@@ -21,10 +21,16 @@ import (
 func TestTheChartHasWhatInstallApplies(t *testing.T) {
 	e := newEnv(t)
 	r := e.newReader("helm").withArchive()
+	const providerValues = "dashboard.oidc.issuer=https://login.example.org,dashboard.oidc.clientID=ballast"
+	const providerFlags = "--dashboard-oidc-issuer=https://login.example.org --dashboard-oidc-client-id=ballast"
 	for values, flags := range map[string]string{
 		"-n ballast-system": "",
 		"-n ballast-system --set support.secret=true,support.pcs=true,flags={--controller-id=a}": "--enable-secret-support --enable-pcs-support -- --controller-id=a",
 		"-n team --set singleNamespace=true,support.configmap=true":                              "-n team --enable-configmap-support",
+
+		"-n ballast-system --set dashboard.url=https://a.example.org," + providerValues: "--dashboard-url=https://a.example.org " + providerFlags,
+		"-n team --set singleNamespace=true,dashboard.url=https://a.example.org:8443/b/c/,dashboard.oidc.scopes={groups},dashboard.ingress.className=internal,dashboard.ingress.tlsSecret=tls," +
+			providerValues: "-n team --dashboard-url=https://a.example.org:8443/b/c/ --dashboard-oidc-scope=groups --dashboard-ingress-class=internal --dashboard-tls-secret=tls " + providerFlags,
 	} {
 		charted := e.decode(r.run("helm template ballast/controller/manifests/chart --set image=ballast:v1 " + values))
 		for _, object := range charted {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -29,6 +30,7 @@ var optionalKinds = []struct{ flag, plural string }{{"configmap", "ConfigMaps"},
 type installation struct {
 	*globals
 	options          manifests.Options
+	dashboard        dashboardInstallation
 	crdsOnly, dryRun bool
 	client           dynamic.Interface
 }
@@ -43,6 +45,7 @@ func registerInstall(app *kingpin.Application, g *globals) {
 	for i, kind := range optionalKinds {
 		verb.Flag("enable-"+kind.flag+"-support", "Let revisions own "+kind.plural+", and grant the rights for it.").BoolVar(&enabled[i])
 	}
+	in.dashboard.register(verb)
 	verb.Arg("controller-flags", "Further flags for the controller, after --.").StringsVar(&in.options.Flags)
 	verb.Action(func(*kingpin.ParseContext) error {
 		if problems := validation.IsDNS1123Label(g.namespace); g.namespace != "" && problems != nil {
@@ -67,10 +70,19 @@ func (in *installation) run() error {
 	if err != nil {
 		return err
 	}
+	dashboard, err := in.dashboard.objects(in.options)
+	if err != nil {
+		return err
+	} else if dashboard != nil && in.crdsOnly {
+		return errors.New("--crds-only installs no dashboard: leave it out, or the --dashboard-… flags")
+	}
 	var rest []*unstructured.Unstructured
 	if !in.crdsOnly {
 		if rest, err = manifests.Controller(in.options); err != nil {
 			return err
+		}
+		if rest = append(rest, dashboard...); dashboard != nil {
+			_, _ = fmt.Fprintln(in.stderr, "note: the dashboard's pods start once their namespace has the Secret ballast-dashboard, with the keys session-key and client-secret")
 		}
 		if in.options.Image == "" {
 			_, _ = fmt.Fprintln(in.stderr, "note: no image of Ballast is published, so the Deployment names a placeholder; build the Dockerfile and give --image")
@@ -155,7 +167,7 @@ func (in *installation) awaitEstablished(crds []*unstructured.Unstructured) erro
 	return nil
 }
 
-// revokeAllBut removes the rights that an earlier install granted for a kind that is now off.
+// revokeAllBut removes the rights that an earlier install granted for a kind that is now off, and a dashboard that is no longer asked for.
 func (in *installation) revokeAllBut(wanted []*unstructured.Unstructured) error {
 	everything := manifests.Options{Namespace: in.options.Namespace}
 	for _, kind := range optionalKinds {
@@ -165,7 +177,11 @@ func (in *installation) revokeAllBut(wanted []*unstructured.Unstructured) error 
 	if err != nil {
 		return err
 	}
-	for _, object := range objects {
+	dashboard, err := manifests.Dashboard(manifests.DashboardOptions{Namespace: in.options.Namespace})
+	if err != nil {
+		return err
+	}
+	for _, object := range slices.Concat(objects, dashboard) {
 		if slices.ContainsFunc(wanted, func(other *unstructured.Unstructured) bool { return objectName(other) == objectName(object) }) {
 			continue
 		}

@@ -22,3 +22,18 @@ func TestInstallPassesOnOnlyFlagsThatTheControllerHas(t *testing.T) {
 		}
 	}
 }
+
+func TestInstallRefusesADashboardThatCannotWork(t *testing.T) {
+	const provider = " --dashboard-oidc-issuer=https://login.example.org --dashboard-oidc-client-id=ballast"
+	for flags, want := range map[string]string{
+		"--dashboard-url=https://ballast.example.org":                        "needs all three",
+		"--dashboard-tls-secret=tls":                                         "needs all three",
+		"--dashboard-url=http://ballast.example.org" + provider:              "must begin with https://",
+		"--dashboard-url=https://192.0.2.1" + provider:                       "needs a host name",
+		"--crds-only --dashboard-url=https://ballast.example.org" + provider: "installs no dashboard",
+	} {
+		if stdout, stderr, code := execute(t, "", strings.Fields("install --dry-run "+flags)...); code != 1 || stdout != "" || !strings.Contains(stderr, want) {
+			t.Errorf("%s: exit %d with %q; want %q", flags, code, stderr, want)
+		}
+	}
+}

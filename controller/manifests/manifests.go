@@ -3,6 +3,7 @@ package manifests
 
 import (
 	"bytes"
+	"cmp"
 	"embed"
 	"errors"
 	"fmt"
@@ -61,8 +62,6 @@ func Controller(options Options) ([]*unstructured.Unstructured, error) {
 	var flags []string
 	if options.Namespace == "" {
 		names = slices.Insert(names, 0, "namespace.yaml")
-	} else {
-		flags = append(flags, "--namespace="+options.Namespace)
 	}
 	for _, kind := range options.Support {
 		names = append(names, "optional/"+kind+"/rbac.yaml")
@@ -73,20 +72,24 @@ func Controller(options Options) ([]*unstructured.Unstructured, error) {
 		return nil, err
 	}
 	for _, object := range objects {
-		if object.GetKind() == "Deployment" {
-			err = errors.Join(err, edit(object, func(deployment *appsv1.Deployment) {
-				container := &deployment.Spec.Template.Spec.Containers[0]
-				container.Args = slices.Concat(container.Args, flags, options.Flags)
-				if options.Image != "" {
-					container.Image = options.Image
-				}
-			}))
-		}
-		if options.Namespace != "" {
-			err = errors.Join(err, confine(object, options.Namespace))
-		}
+		err = errors.Join(err, adapt(object, options.Image, options.Namespace, slices.Concat(flags, options.Flags)))
 	}
 	return objects, err
+}
+
+// adapt gives a Deployment its image and flags, and confines any object to a namespace. Each may be empty.
+func adapt(object *unstructured.Unstructured, image, namespace string, flags []string) (err error) {
+	if namespace != "" {
+		flags = append([]string{"--namespace=" + namespace}, flags...)
+		err = confine(object, namespace)
+	}
+	if object.GetKind() != "Deployment" {
+		return err
+	}
+	return errors.Join(err, edit(object, func(deployment *appsv1.Deployment) {
+		container := &deployment.Spec.Template.Spec.Containers[0]
+		container.Image, container.Args = cmp.Or(image, container.Image), slices.Concat(container.Args, flags)
+	}))
 }
 
 // confine moves an object into a namespace, and makes the controller's rights end there.

@@ -23,3 +23,9 @@ resources:
   requests:
     cpu: 100m
     memory: 128Mi
+
+# The shared dashboard runs if it has a url. It needs the Secret ballast-dashboard: see docs/shared-dashboard.md.
+dashboard:
+  url: ""
+  oidc: {issuer: "", clientID: "", scopes: []}
+  ingress: {className: "", tlsSecret: "", annotations: {}}

@@ -549,6 +549,175 @@ spec:
     matchLabels:
       app.kubernetes.io/name: ballast
   unhealthyPodEvictionPolicy: AlwaysAllow
+{{- if .Values.dashboard.url }}
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: ballast-dashboard
+  namespace: {{ quote .Release.Namespace }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: ballast-dashboard
+  namespace: {{ quote .Release.Namespace }}
+rules:
+- apiGroups:
+  - ballast.dev
+  resources:
+  - rollouts
+  verbs:
+  - list
+  - watch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: ballast-dashboard
+  namespace: {{ quote .Release.Namespace }}
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: ballast-dashboard
+subjects:
+- kind: ServiceAccount
+  name: ballast-dashboard
+  namespace: {{ quote .Release.Namespace }}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  labels:
+    app.kubernetes.io/name: ballast-dashboard
+  name: ballast-dashboard
+  namespace: {{ quote .Release.Namespace }}
+spec:
+  replicas: 2
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: ballast-dashboard
+  strategy: {}
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/name: ballast-dashboard
+    spec:
+      containers:
+      - args: {{ include "ballast.dashboardArgs" . }}
+        env:
+        - name: BALLAST_DASHBOARD_SESSION_KEY
+          valueFrom:
+            secretKeyRef:
+              key: session-key
+              name: ballast-dashboard
+        - name: BALLAST_DASHBOARD_CLIENT_SECRET
+          valueFrom:
+            secretKeyRef:
+              key: client-secret
+              name: ballast-dashboard
+              optional: true
+        - name: SSL_CERT_DIR
+          value: /etc/oidc
+        image: {{ required "set image: none is published, so build the Dockerfile and push it" .Values.image | quote }}
+        lifecycle:
+          preStop:
+            sleep:
+              seconds: 10
+        name: dashboard
+        ports:
+        - containerPort: 3100
+          name: http
+          protocol: TCP
+        readinessProbe:
+          periodSeconds: 5
+          tcpSocket:
+            port: http
+        resources:
+          limits:
+            memory: 1Gi
+          requests:
+            cpu: 50m
+            memory: 64Mi
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+          readOnlyRootFilesystem: true
+        volumeMounts:
+        - mountPath: /etc/oidc
+          name: provider-ca
+          readOnly: true
+      {{- with .Values.imagePullSecrets }}
+      imagePullSecrets: {{ toJson . }}
+      {{- end }}
+      {{- with .Values.nodeSelector }}
+      nodeSelector: {{ toJson . }}
+      {{- end }}
+      {{- with .Values.priorityClassName }}
+      priorityClassName: {{ toJson . }}
+      {{- end }}
+      securityContext:
+        runAsGroup: 65532
+        runAsNonRoot: true
+        runAsUser: 65532
+        seccompProfile:
+          type: RuntimeDefault
+      serviceAccountName: ballast-dashboard
+      {{- with .Values.tolerations }}
+      tolerations: {{ toJson . }}
+      {{- end }}
+      volumes:
+      - name: provider-ca
+        secret:
+          items:
+          - key: ca.crt
+            path: ca.crt
+          optional: true
+          secretName: ballast-dashboard
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: ballast-dashboard
+  namespace: {{ quote .Release.Namespace }}
+spec:
+  ports:
+  - name: http
+    port: 80
+    protocol: TCP
+    targetPort: 3100
+  selector:
+    app.kubernetes.io/name: ballast-dashboard
+---
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata:
+  {{- with .Values.dashboard.ingress.annotations }}
+  annotations: {{ toJson . }}
+  {{- end }}
+  name: ballast-dashboard
+  namespace: {{ quote .Release.Namespace }}
+spec:
+  {{- with .Values.dashboard.ingress.className }}
+  ingressClassName: {{ toJson . }}
+  {{- end }}
+  rules:
+  - host: {{ quote (urlParse $.Values.dashboard.url).hostname }}
+    http:
+      paths:
+      - backend:
+          service:
+            name: ballast-dashboard
+            port:
+              name: http
+        path: {{ (urlParse .Values.dashboard.url).path | trimSuffix "/" | default "/" | quote }}
+        pathType: Prefix
+  {{- with .Values.dashboard.ingress.tlsSecret }}
+  tls: [{hosts: [{{ quote (urlParse $.Values.dashboard.url).hostname }}], secretName: {{ quote . }}}]
+  {{- end }}
+{{- end }}
 {{- else }}
 {{- if .Values.shared }}
 ---
@@ -1091,4 +1260,171 @@ spec:
     matchLabels:
       app.kubernetes.io/name: ballast
   unhealthyPodEvictionPolicy: AlwaysAllow
+{{- if .Values.dashboard.url }}
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: ballast-dashboard
+  namespace: {{ quote .Release.Namespace }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: ballast-dashboard
+rules:
+- apiGroups:
+  - ballast.dev
+  resources:
+  - rollouts
+  verbs:
+  - list
+  - watch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: ballast-dashboard
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: ballast-dashboard
+subjects:
+- kind: ServiceAccount
+  name: ballast-dashboard
+  namespace: {{ quote .Release.Namespace }}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  labels:
+    app.kubernetes.io/name: ballast-dashboard
+  name: ballast-dashboard
+  namespace: {{ quote .Release.Namespace }}
+spec:
+  replicas: 2
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: ballast-dashboard
+  strategy: {}
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/name: ballast-dashboard
+    spec:
+      containers:
+      - args: {{ include "ballast.dashboardArgs" . }}
+        env:
+        - name: BALLAST_DASHBOARD_SESSION_KEY
+          valueFrom:
+            secretKeyRef:
+              key: session-key
+              name: ballast-dashboard
+        - name: BALLAST_DASHBOARD_CLIENT_SECRET
+          valueFrom:
+            secretKeyRef:
+              key: client-secret
+              name: ballast-dashboard
+              optional: true
+        - name: SSL_CERT_DIR
+          value: /etc/oidc
+        image: {{ required "set image: none is published, so build the Dockerfile and push it" .Values.image | quote }}
+        lifecycle:
+          preStop:
+            sleep:
+              seconds: 10
+        name: dashboard
+        ports:
+        - containerPort: 3100
+          name: http
+          protocol: TCP
+        readinessProbe:
+          periodSeconds: 5
+          tcpSocket:
+            port: http
+        resources:
+          limits:
+            memory: 1Gi
+          requests:
+            cpu: 50m
+            memory: 64Mi
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+          readOnlyRootFilesystem: true
+        volumeMounts:
+        - mountPath: /etc/oidc
+          name: provider-ca
+          readOnly: true
+      {{- with .Values.imagePullSecrets }}
+      imagePullSecrets: {{ toJson . }}
+      {{- end }}
+      {{- with .Values.nodeSelector }}
+      nodeSelector: {{ toJson . }}
+      {{- end }}
+      {{- with .Values.priorityClassName }}
+      priorityClassName: {{ toJson . }}
+      {{- end }}
+      securityContext:
+        runAsGroup: 65532
+        runAsNonRoot: true
+        runAsUser: 65532
+        seccompProfile:
+          type: RuntimeDefault
+      serviceAccountName: ballast-dashboard
+      {{- with .Values.tolerations }}
+      tolerations: {{ toJson . }}
+      {{- end }}
+      volumes:
+      - name: provider-ca
+        secret:
+          items:
+          - key: ca.crt
+            path: ca.crt
+          optional: true
+          secretName: ballast-dashboard
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: ballast-dashboard
+  namespace: {{ quote .Release.Namespace }}
+spec:
+  ports:
+  - name: http
+    port: 80
+    protocol: TCP
+    targetPort: 3100
+  selector:
+    app.kubernetes.io/name: ballast-dashboard
+---
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata:
+  {{- with .Values.dashboard.ingress.annotations }}
+  annotations: {{ toJson . }}
+  {{- end }}
+  name: ballast-dashboard
+  namespace: {{ quote .Release.Namespace }}
+spec:
+  {{- with .Values.dashboard.ingress.className }}
+  ingressClassName: {{ toJson . }}
+  {{- end }}
+  rules:
+  - host: {{ quote (urlParse $.Values.dashboard.url).hostname }}
+    http:
+      paths:
+      - backend:
+          service:
+            name: ballast-dashboard
+            port:
+              name: http
+        path: {{ (urlParse .Values.dashboard.url).path | trimSuffix "/" | default "/" | quote }}
+        pathType: Prefix
+  {{- with .Values.dashboard.ingress.tlsSecret }}
+  tls: [{hosts: [{{ quote (urlParse $.Values.dashboard.url).hostname }}], secretName: {{ quote . }}}]
+  {{- end }}
+{{- end }}
 {{- end }}

@@ -19,7 +19,7 @@ var optionalKinds = []string{"configmap", "secret", "pcs"}
 
 // An object is written as YAML with markers, which then become Helm's expressions.
 var (
-	optionalValue = regexp.MustCompile(`(?m)^( *)(\w+): OPTIONAL_(\w+)$`)
+	optionalValue = regexp.MustCompile(`(?m)^( *)(\w+): OPTIONAL_([\w.]+)$`)
 	expressions   = strings.NewReplacer(
 		"namespace: "+manifests.Namespace, "namespace: {{ quote .Release.Namespace }}",
 		manifests.Namespace, "{{ .Release.Namespace }}",
@@ -66,6 +66,9 @@ func writeChart(to folder) error {
 				text.WriteString(template)
 			}
 		}
+		template, err := dashboardTemplate(scope.namespace)
+		errs = append(errs, err)
+		text.WriteString(template)
 	}
 	text.WriteString("{{- end }}\n")
 	return errors.Join(append(errs, to.write("chart/templates/controller.yaml", []byte(text.String())))...)
@@ -78,7 +81,7 @@ func templateOf(object *unstructured.Unstructured, singleNamespace bool) (string
 		}
 	}
 	content, err := yaml.Marshal(object)
-	text := "---\n" + optionalValue.ReplaceAllString(expressions.Replace(string(content)), "$1{{- with .Values.$3 }}\n$1$2: {{ toJson . }}\n$1{{- end }}")
+	text := "---\n" + withExpressions(string(content))
 	switch name := strings.TrimPrefix(object.GetName(), "ballast-"); {
 	case slices.Contains(optionalKinds, name):
 		text = fmt.Sprintf("{{- if .Values.support.%s }}\n%s{{- end }}\n", name, text)
@@ -88,24 +91,40 @@ func templateOf(object *unstructured.Unstructured, singleNamespace bool) (string
 	return text, err
 }
 
+func withExpressions(marked string) string {
+	return optionalValue.ReplaceAllString(expressions.Replace(marked), "$1{{- with .Values.$3 }}\n$1$2: {{ toJson . }}\n$1{{- end }}")
+}
+
 func markValues(deployment *unstructured.Unstructured) error {
+	return errors.Join(
+		markPod(deployment, map[string]string{"args": "VALUE_args", "resources": "OPTIONAL_resources"}),
+		mark(deployment, map[string]any{"spec.replicas": "VALUE_replicas", "spec.template.metadata.annotations": "OPTIONAL_podAnnotations"}))
+}
+
+// markPod marks what the controller and the dashboard share, and some fields of the container.
+func markPod(deployment *unstructured.Unstructured, fields map[string]string) error {
 	containers, _, err := unstructured.NestedSlice(deployment.Object, "spec", "template", "spec", "containers")
 	if err != nil {
 		return err
 	}
 	container := containers[0].(map[string]any)
-	container["image"], container["args"], container["resources"] = "VALUE_image", "VALUE_args", "OPTIONAL_resources"
-	var errs []error
-	for path, marker := range map[string]any{
-		"spec.replicas":                        "VALUE_replicas",
-		"spec.template.metadata.annotations":   "OPTIONAL_podAnnotations",
+	container["image"] = "VALUE_image"
+	for field, marker := range fields {
+		container[field] = marker
+	}
+	return mark(deployment, map[string]any{
 		"spec.template.spec.containers":        containers,
 		"spec.template.spec.imagePullSecrets":  "OPTIONAL_imagePullSecrets",
 		"spec.template.spec.nodeSelector":      "OPTIONAL_nodeSelector",
 		"spec.template.spec.priorityClassName": "OPTIONAL_priorityClassName",
 		"spec.template.spec.tolerations":       "OPTIONAL_tolerations",
-	} {
-		errs = append(errs, unstructured.SetNestedField(deployment.Object, marker, strings.Split(path, ".")...))
+	})
+}
+
+func mark(object *unstructured.Unstructured, markers map[string]any) error {
+	var errs []error
+	for path, marker := range markers {
+		errs = append(errs, unstructured.SetNestedField(object.Object, marker, strings.Split(path, ".")...))
 	}
 	return errors.Join(errs...)
 }
@@ -125,7 +144,7 @@ func writeValues(to folder) error {
 	if err != nil {
 		return err
 	}
-	return to.write("chart/values.yaml", fmt.Appendf(nil, valuesFile, generatedBy, *deployment.Spec.Replicas, resources))
+	return to.write("chart/values.yaml", fmt.Appendf(nil, valuesFile+dashboardValues, generatedBy, *deployment.Spec.Replicas, resources))
 }
 
 // writeChartCRDs avoids the folder crds, which Helm never upgrades. An uninstall must keep them: with a CRD go all its Rollouts' pods.
