@@ -75,7 +75,7 @@ type controller struct {
 	outbound   *http.Client
 	events     *events.Sender
 	notifier   *notify.Sender
-	metrics    *metrics
+	metrics    *instruments
 	// following is true while another replica leads.
 	following atomic.Bool
 
@@ -89,8 +89,7 @@ func Run(ctx context.Context, restConfig *rest.Config, config Config) error {
 		Config: config, queue: newQueue(), hosts: newHostIndex(), tracked: map[types.NamespacedName]*tracked{},
 	}
 	c.outbound = outbound.New(c.reach())
-	c.metrics = newMetrics(c.queue.Len)
-	c.metrics.registry.MustRegister(routeMetrics{c})
+	c.metrics = newInstruments(c.queue.Len, caches{c})
 	stopServing, err := c.serve()
 	if err != nil {
 		return err
@@ -133,7 +132,7 @@ func (c *controller) lead(ctx, allowed context.Context, restConfig *rest.Config)
 	if c.analyses, err = c.newAnalyses(ctx, restConfig); err != nil || ctx.Err() != nil {
 		return err
 	}
-	c.metrics.watch(c.ownRollouts, c.events.Lost)
+	c.metrics.watch(c.events.Lost)
 
 	var running, sending sync.WaitGroup
 	sending.Go(func() { c.events.Run(allowed) })
@@ -203,7 +202,7 @@ func isCommand(old, now *v1alpha1.RolloutStatus) bool {
 }
 
 func (c *controller) owns(object k8s.Object) bool {
-	return cmp.Or(object.GetAnnotations()[v1alpha1.ControllerAnnotation], object.GetLabels()[v1alpha1.ArgoInstanceLabel]) == c.ControllerID
+	return kube.ControllerOf(object) == c.ControllerID
 }
 
 func (c *controller) ownRollouts() []*v1alpha1.Rollout {

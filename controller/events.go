@@ -3,7 +3,6 @@ package controller
 import (
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/ballast-rollouts/ballast/controller/internal/kube"
 	"github.com/ballast-rollouts/ballast/core/event"
 	"github.com/ballast-rollouts/ballast/core/kinds"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
@@ -15,11 +14,9 @@ func (c *controller) record(rollout *v1alpha1.Rollout, events []event.Event, not
 		APIVersion: v1alpha1.GroupVersion.String(), Kind: kinds.Rollout.Name,
 		Namespace: rollout.Namespace, Name: rollout.Name, UID: rollout.UID,
 	}
+	c.metrics.rollouts.Record(rollout, events, notifications)
 	for _, e := range events {
 		c.tell(reference, e)
-		if e.Reason == event.TrafficSwitched {
-			c.metrics.countSwitch(kube.KeyOf(rollout))
-		}
 	}
 	for _, n := range notifications {
 		c.notifier.Send(reference, rollout.Spec.Notifications, n)

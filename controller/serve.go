@@ -35,7 +35,7 @@ func (c *controller) handler() http.Handler {
 		_, _ = fmt.Fprintln(w, "ok")
 	})
 	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, _ *http.Request) {
-		if c.metrics.rollouts.Load() == nil && !c.following.Load() {
+		if !c.metrics.watching.Load() && !c.following.Load() {
 			http.Error(w, "neither leading with a filled cache nor standing by for a leader", http.StatusServiceUnavailable)
 			return
 		}

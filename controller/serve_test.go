@@ -13,7 +13,7 @@ import (
 
 func TestLivenessFailsOnlyWhileAPassIsStuck(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		c := &controller{metrics: newMetrics(func() int { return 0 })}
+		c := &controller{metrics: newInstruments(func() int { return 0 }, nil)}
 		expect := func(when string, code int, text string) {
 			t.Helper()
 			answer := httptest.NewRecorder()

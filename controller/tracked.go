@@ -44,7 +44,7 @@ func (c *controller) track(key types.NamespacedName, rollout *v1alpha1.Rollout) 
 		t.Serves(nil)
 		t.WatchGuard(nil)
 		c.plugins.Forget(key.Namespace, key.Name)
-		c.metrics.forget(key)
+		c.metrics.rollouts.Forget(key)
 		delete(c.tracked, key)
 		t = nil
 	}

@@ -230,6 +230,36 @@ func (c *Cache) List() []k8s.Object {
 	return slices.Collect(maps.Values(c.watch.objects))
 }
 
+// Cached returns all objects of a kind without namespaces, if some reader watches them. It starts no watch and waits for none.
+func (c *Cluster) Cached(kind *k8s.Kind) []k8s.Object {
+	if cached := c.cacheOf(scope{kind: kind}); cached != nil {
+		return cached.List()
+	}
+	return nil
+}
+
+// CachedChild is like Cached, for one child of a Rollout. It returns nil if there is none.
+func (c *Cluster) CachedChild(kind *k8s.Kind, name types.NamespacedName) k8s.Object {
+	if cached := c.cacheOf(scope{kind: kind, namespace: c.namespace, labels: v1alpha1.RolloutLabel}); cached != nil {
+		return cached.Get(name)
+	}
+	return nil
+}
+
+func (c *Cluster) cacheOf(scope scope) *Cache {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if w := c.watches[scope]; w != nil {
+		return &Cache{w}
+	}
+	return nil
+}
+
+// ControllerOf returns the id of the controller that an object is assigned to.
+func ControllerOf(object k8s.Object) string {
+	return cmp.Or(object.GetAnnotations()[v1alpha1.ControllerAnnotation], object.GetLabels()[v1alpha1.ArgoInstanceLabel])
+}
+
 // Selected returns the objects of a namespace that have some labels, for the controller's own use.
 func (c *Cluster) Selected(ctx context.Context, kind *k8s.Kind, namespace string, set labels.Set) ([]k8s.Object, error) {
 	return c.read(ctx, scope{kind: kind, namespace: namespace, labels: set.String()})

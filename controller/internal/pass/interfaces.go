@@ -62,7 +62,7 @@ type Cluster interface {
 type Background interface {
 	Now() time.Time
 	WakeAt(time.Time)
-	// Record tells of what a stored status has made true.
+	// Record tells of what a stored status, which the Rollout has, has made true.
 	Record(rollout *v1alpha1.Rollout, events []event.Event, notifications []event.Notification)
 
 	// KnowsSkippers reports whether there are Skippers to ask.

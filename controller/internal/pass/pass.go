@@ -116,7 +116,7 @@ func (p Pass) report(ctx context.Context, rollout *v1alpha1.Rollout, decision *c
 		p.Memory.unanswered = &core.Decision{Report: decision.Report}
 	}
 	if stored {
-		p.Background.Record(rollout, decision.Events, decision.Notifications)
+		p.Background.Record(&updated, decision.Events, decision.Notifications)
 	}
 	return stored, err
 }
