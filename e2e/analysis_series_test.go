@@ -6,10 +6,6 @@ import (
 	"net/http"
 	"strings"
 	"testing"
-	"time"
-
-	"github.com/prometheus/client_golang/api"
-	promv1 "github.com/prometheus/client_golang/api/prometheus/v1"
 
 	"github.com/ballast-rollouts/ballast/e2e/sandbox"
 )
@@ -43,9 +39,7 @@ func TestAnalysisOnARouteGroupJudgesOnlyItsOwnRevision(t *testing.T) {
 
 func TestEveryRequestIsFoundUnderItsRevision(t *testing.T) {
 	onBothRouteKinds(t, func(e *env, route string) {
-		client, err := api.NewClient(api.Config{Address: e.scrapeSkipperAndController()})
-		e.must(err)
-		m := monitoring{e, promv1.NewAPI(client), time.Now()}
+		m := e.monitor(map[string]string{"skipper": e.skippers[0].SupportURL, "ballast": e.controller.url})
 		r := e.rollout(route, "stickiness: {enabled: true}", "guard: {retryOnStable: true, toleratedErrorPercent: 90, maxLatencyRatio: 100}",
 			steps("setCanaryScale: {replicas: 1}", "setHeaderRoute: {name: testers, match: [{headerName: X-Canary, headerValue: {exact: a}}]}", weight(50), hold))
 		r.change(image("v2"), podAnnotation(sandbox.AnnotationErrorRate, "0.3"))

@@ -38,6 +38,28 @@ groups:
     annotations:
       summary: "{{ or $labels.exported_namespace $labels.namespace }}/{{ $labels.rollout }} has been progressing for an hour"
       description: "`ballast get {{ $labels.rollout }} -n {{ or $labels.exported_namespace $labels.namespace }}` says what it waits for."
+  - alert: BallastPauseForgotten
+    expr: time() - max by (namespace, exported_namespace, rollout) (ballast_rollout_pause_start_time_seconds{waits_for="person"}) > 24 * 3600
+    labels: {severity: warning}
+    annotations:
+      summary: "{{ or $labels.exported_namespace $labels.namespace }}/{{ $labels.rollout }} has waited for a person for more than a day"
+      description: "`ballast get {{ $labels.rollout }} -n {{ or $labels.exported_namespace $labels.namespace }}` says how to go on."
+  - alert: BallastFreezeInvalid
+    expr: min by (freeze) (ballast_freeze_valid) == 0
+    for: 5m
+    labels: {severity: warning}
+    annotations:
+      summary: The Freeze {{ $labels.freeze }} cannot be read, and may hold more releases than it is meant to
+      description: "`kubectl get freezes.ballast.dev {{ $labels.freeze }}` shows the problem."
+  - alert: BallastRolloutHasNoController
+    expr: |
+      max by (rollout_namespace, controller_id) (ballast_assigned_rollouts{taken="false"})
+      unless on (rollout_namespace, controller_id) ballast_assigned_rollouts{taken="true"}
+    for: 10m
+    labels: {severity: warning}
+    annotations:
+      summary: No controller with the id {{ printf "%q" $labels.controller_id }} takes {{ $value }} of the Rollouts in {{ $labels.rollout_namespace }}
+      description: Their status is stale, and nothing is released or scaled. Correct their annotation ballast.dev/controller, or run and scrape that controller.
 - name: ballast-controller
   rules:
   - alert: BallastHasNoLeader

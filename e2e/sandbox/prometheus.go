@@ -16,14 +16,18 @@ type Prometheus struct {
 	process *Process
 }
 
-// StartPrometheus returns a Prometheus that scrapes /metrics every second. Targets maps a job's name to
+// StartPrometheus returns a Prometheus that scrapes /metrics and evaluates its rules every second. Targets maps a job's name to
 // a URL without a path, such as Skipper.SupportURL. The first samples come about 5 s after the start.
-func (s *Sandbox) StartPrometheus(ctx context.Context, targets map[string]string) (*Prometheus, error) {
+func (s *Sandbox) StartPrometheus(ctx context.Context, targets map[string]string, ruleFiles ...string) (*Prometheus, error) {
 	dir, err := os.MkdirTemp(s.Dir, "prometheus-")
 	if err != nil {
 		return nil, err
 	}
-	config := []byte("global: {scrape_interval: 1s}\nscrape_configs:\n")
+	config := []byte("global: {scrape_interval: 1s, evaluation_interval: 1s}\nrule_files:\n")
+	for _, file := range ruleFiles {
+		config = fmt.Appendf(config, "- %q\n", file)
+	}
+	config = append(config, "scrape_configs:\n"...)
 	for job, url := range targets {
 		config = fmt.Appendf(config, "- {job_name: %q, static_configs: [{targets: [%q]}]}\n", job, strings.TrimPrefix(url, "http://"))
 	}
