@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
 
@@ -264,6 +266,7 @@ func TestOddStatusesStillRender(t *testing.T) {
 		"no status":          {func(r *v1alpha1.Rollout) { r.Status = v1alpha1.RolloutStatus{} }, "waiting for the controller"},
 		"an unseen spec":     {func(r *v1alpha1.Rollout) { r.Generation = 2 }, "waiting for the controller"},
 		"does not decode":    {func(r *v1alpha1.Rollout) { r.Spec, r.DecodeError = v1alpha1.RolloutSpec{}, "bad quantity" }, "bad quantity"},
+		"being deleted":      {func(r *v1alpha1.Rollout) { r.DeletionTimestamp = new(metav1.Now()) }, "being deleted"},
 		"past the last step": {func(r *v1alpha1.Rollout) { shifted(5, 0, "")(r); pausedAt(99)(r) }, "waiting at a pause"},
 		"empty parts": {func(r *v1alpha1.Rollout) {
 			r.Spec.Guard, r.Status.Guard = &v1alpha1.Guard{}, &v1alpha1.GuardStatus{}

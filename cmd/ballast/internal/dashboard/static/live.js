@@ -138,6 +138,7 @@ function span(milliseconds) {
 
 const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "medium", hourCycle: "h23" });
 const day = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric" });
+const dayOfYear = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
 const full = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "long", hourCycle: "h23" });
 const formats = {
   ago: (at) => `${span(Date.now() - at)} ago`,
@@ -145,7 +146,11 @@ const formats = {
     const seconds = Math.ceil((at - Date.now()) / 1000);
     return seconds > 60 && seconds < 3600 ? `${Math.floor(seconds / 60)}m ${seconds % 60}s left` : `${span(seconds * 1000)} left`;
   },
-  clock: (at) => (at.toDateString() === new Date().toDateString() ? "" : day.format(at) + " ") + clock.format(at),
+  clock: (at) => {
+    const now = new Date();
+    if (at.toDateString() === now.toDateString()) return clock.format(at);
+    return `${(at.getFullYear() === now.getFullYear() ? day : dayOfYear).format(at)} ${clock.format(at)}`;
+  },
 };
 
 function localize(root) {
