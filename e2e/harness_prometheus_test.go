@@ -97,7 +97,7 @@ func (m monitoring) interpolate(query string) string {
 func (m monitoring) variable(name string) (values []string) {
 	for _, variable := range m.grafana().Templating.List {
 		if parts := regexp.MustCompile(`^label_values\((.+), (\w+)\)$`).FindStringSubmatch(variable.Query); variable.Name == name {
-			found, _, _, err := m.prometheus.LabelValues(m.ctx, parts[2], []string{m.interpolate(parts[1])}, m.began, time.Now())
+			found, _, _, err := m.prometheus.LabelValues(m.ctx, parts[2], []string{m.interpolate(parts[1])}, time.Now().Add(-time.Hour), time.Now())
 			m.must(err)
 			for _, value := range found {
 				values = append(values, string(value))

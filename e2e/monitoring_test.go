@@ -162,9 +162,9 @@ func TestACanaryBetweenTwoScrapesShowsInGrafana(t *testing.T) {
 
 		// The next release takes a failed one's place in status and, on a RouteGroup, its route id.
 		e.eventually(func() error {
-			return m.expect(fmt.Sprintf("count(ballast_guard_verdict offset %ds)", m.rateSeconds+2), 1) // v2's requests have left the graph
+			m.began = time.Now()
+			return m.draws("Errors", peaks{})
 		})
-		m.began = time.Now()
 		rate = betweenScrapes(func() {
 			guard = fail("v3").Guard
 			r.change(image("v4"), podAnnotation(sandbox.AnnotationErrorRate, "0"), podAnnotation(sandbox.AnnotationLatency, "0s"))
