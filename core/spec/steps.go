@@ -222,6 +222,22 @@ func HookSteps(hooks []v1alpha1.Webhook, when v1alpha1.HookType, batch int32) []
 	return steps
 }
 
+// StepToResume is the step that was waiting or, if that would raise a weight, the last one that would not.
+// With steps of 10% and 50%, a release that was at 50% and was set to 30% by hand goes on from the first.
+func StepToResume(steps []Step, waiting int, weight traffic.Weight) int {
+	reached := 0
+	for i, step := range steps[:min(waiting+1, len(steps))] {
+		if step.Kind != WeightStep {
+			continue
+		}
+		if step.Weight > weight {
+			return reached
+		}
+		reached = i
+	}
+	return waiting
+}
+
 // LeaveHeaderRoutes reports whether a header route stands after some steps.
 func LeaveHeaderRoutes(steps []Step) bool {
 	standing := sets.New[string]()

@@ -90,9 +90,6 @@ type FreezeStatus struct {
 	Problem string `json:"problem,omitempty"`
 }
 
-// ReasonFrozen is the reason of the condition Paused while a Freeze holds a release.
-const ReasonFrozen = "Frozen"
-
 // RolloutFreeze is the Freeze that holds a release. Of several, it is the one that ends last.
 type RolloutFreeze struct {
 	// Name of the Freeze.

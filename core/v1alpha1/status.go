@@ -30,11 +30,20 @@ const (
 	ConditionStalled        = "Stalled"
 )
 
-// ReasonHeldByTraffic is the reason of the condition Paused while spec.traffic keeps requests from the latest revision.
-const ReasonHeldByTraffic = "HeldByTraffic"
-
-// ReasonBehindLeader is the reason of the condition Paused while a release waits for a Rollout in spec.follows.
-const ReasonBehindLeader = "BehindLeader"
+// Reasons of the conditions that follow from the phase.
+const (
+	// ReasonHeldByTraffic says that spec.traffic keeps requests from the latest revision.
+	ReasonHeldByTraffic = "HeldByTraffic"
+	// ReasonFrozen says that a Freeze holds the release.
+	ReasonFrozen = "Frozen"
+	// ReasonBehindLeader says that it waits for a Rollout in spec.follows, and ReasonCannotFollow that one is missing or in a cycle.
+	ReasonBehindLeader = "BehindLeader"
+	ReasonCannotFollow = "CannotFollow"
+	// ReasonTryingRoute lasts until a change of the route has been shown to work.
+	ReasonTryingRoute = "TryingRoute"
+	// ReasonInvalidSpec lasts until an edit.
+	ReasonInvalidSpec = "InvalidSpec"
+)
 
 // RolloutStatus is where the release stands.
 type RolloutStatus struct {

@@ -22,16 +22,13 @@ type Hold struct {
 	ForChecks bool
 }
 
-// ReasonInvalidSpec is the reason of a hold that only an edit can end.
-const ReasonInvalidSpec = "InvalidSpec"
-
 // PausedByHand is the hold of spec.paused.
 var PausedByHand = Hold{Phase: v1alpha1.Paused, Reason: "RolloutPaused", Message: "paused by spec.paused; resume to go on"}
 
 // holds lists every hold.
 func holds(o *Observed, problems field.ErrorList) (holds []Hold) {
 	if len(problems) > 0 {
-		holds = append(holds, Hold{Phase: v1alpha1.Degraded, Reason: ReasonInvalidSpec, Message: "invalid spec: " + problems.ToAggregate().Error()})
+		holds = append(holds, Hold{Phase: v1alpha1.Degraded, Reason: v1alpha1.ReasonInvalidSpec, Message: "invalid spec: " + problems.ToAggregate().Error()})
 	}
 	if o.Trial.hold != nil {
 		holds = append(holds, *o.Trial.hold)

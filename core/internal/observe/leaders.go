@@ -151,5 +151,5 @@ func (o *Observed) followsHold() *Hold {
 	if o.Latest == nil || !o.Releasing() || o.staysAborted() || o.FollowsProblem() == "" {
 		return nil
 	}
-	return &Hold{Phase: v1alpha1.Degraded, Reason: "CannotFollow", Message: "the release is held: " + o.FollowsProblem()}
+	return &Hold{Phase: v1alpha1.Degraded, Reason: v1alpha1.ReasonCannotFollow, Message: "the release is held: " + o.FollowsProblem()}
 }

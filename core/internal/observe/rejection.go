@@ -61,5 +61,5 @@ func (o *Observed) rejectionForTrial(problems field.ErrorList) *snapshot.Rejecti
 // WasRejected reports whether a status was written under another spec than the user's.
 func WasRejected(stored *v1alpha1.RolloutStatus) bool {
 	reason := StoredReason(stored)
-	return reason == ReasonInvalidSpec || reason == reasonTryingRoute
+	return reason == v1alpha1.ReasonInvalidSpec || reason == v1alpha1.ReasonTryingRoute
 }

@@ -15,9 +15,6 @@ import (
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
 
-// reasonTryingRoute is the reason of a hold that lasts until a change of the route has been shown to work.
-const reasonTryingRoute = "TryingRoute"
-
 // RouteTrial is where a change of the route's settings stands (P9). It goes live after these steps:
 //
 //	each revision's Service gets the port that the change names, beside the one that serves
@@ -40,7 +37,7 @@ func (o *Observed) routeTrial() RouteTrial {
 		return RouteTrial{Pending: true}
 	}
 	trying := func(awaited string) *Hold {
-		return &Hold{Phase: v1alpha1.Progressing, Reason: reasonTryingRoute, Message: fmt.Sprintf("trying the change of %s: %s", strings.Join(change.Fields, ", "), awaited)}
+		return &Hold{Phase: v1alpha1.Progressing, Reason: v1alpha1.ReasonTryingRoute, Message: fmt.Sprintf("trying the change of %s: %s", strings.Join(change.Fields, ", "), awaited)}
 	}
 	for _, service := range change.Services {
 		if r := o.Revisions.ByHash(names.HashOf(service)); r != nil && !o.HasBackendPorts(r) {
@@ -50,7 +47,7 @@ func (o *Observed) routeTrial() RouteTrial {
 	switch {
 	case change.Refused != "":
 		message := fmt.Sprintf("invalid spec: %s: %s; the route serves on as it was", change.Refused, change.Reason)
-		return RouteTrial{Pending: true, Twin: true, hold: &Hold{Phase: v1alpha1.Degraded, Reason: ReasonInvalidSpec, Message: message}}
+		return RouteTrial{Pending: true, Twin: true, hold: &Hold{Phase: v1alpha1.Degraded, Reason: v1alpha1.ReasonInvalidSpec, Message: message}}
 	case change.Passed && !o.OnTrial(): // only the user's own spec can go live
 		return RouteTrial{Twin: true}
 	}

@@ -121,22 +121,11 @@ func (p *Position) startSteps() {
 	}
 }
 
-// handBackToSteps resumes at the step that was waiting or, if that would raise the weight, at the last one that
-// would not. With steps of 10% and 50%, a release that was at 50% and was set to 30% by hand goes on from the first.
+// handBackToSteps lets the steps go on from the weight that was set by hand.
 func (p *Position) handBackToSteps() {
 	if p.Attempt != p.o.Stored.Attempt && p.o.Stored.AbortedAt != nil {
 		return // what it has yet to give back after an abort is nobody's choice
 	}
 	p.HandoverWeight = p.o.Latest.Recorded.Weight
-	reached := 0
-	for i, step := range p.o.Steps[:min(p.Step+1, len(p.o.Steps))] {
-		if step.Kind != spec.WeightStep {
-			continue
-		}
-		if step.Weight > traffic.FromPercent(p.HandoverWeight) {
-			p.GoToStep(reached)
-			return
-		}
-		reached = i
-	}
+	p.GoToStep(spec.StepToResume(p.o.Steps, p.Step, traffic.FromPercent(p.HandoverWeight)))
 }

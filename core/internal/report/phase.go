@@ -101,7 +101,7 @@ func (r *Report) setPhase(rollout *v1alpha1.Rollout, now wait.Now, p phase, caut
 	c.set(v1alpha1.ConditionPaused, p.Phase == v1alpha1.Paused, p.Reason, "")
 	c.setAbnormal(v1alpha1.ConditionReconciling, p.Phase == v1alpha1.Progressing || p.Phase == v1alpha1.Paused, p.Reason, message)
 	c.setAbnormal(v1alpha1.ConditionStalled, p.Phase == v1alpha1.Degraded, p.Reason, message)
-	c.setAbnormal(v1alpha1.ConditionInvalidSpec, p.Reason == observe.ReasonInvalidSpec, p.Reason, message)
+	c.setAbnormal(v1alpha1.ConditionInvalidSpec, p.Reason == v1alpha1.ReasonInvalidSpec, p.Reason, message)
 }
 
 // availability sets the conditions that do not follow from the phase.

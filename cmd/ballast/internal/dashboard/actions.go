@@ -106,7 +106,7 @@ func (r *rollout) stepping() bool { return r.underWay() && len(r.Spec.Traffic) =
 
 // held reports whether the controller would refuse to go forward.
 func (r *rollout) held() bool {
-	return r.Status.Freeze != nil || slices.Contains([]string{reasonInvalidSpec, reasonTryingRoute, reasonCannotFollow}, r.reason())
+	return r.Status.Freeze != nil || slices.Contains([]string{v1alpha1.ReasonInvalidSpec, v1alpha1.ReasonTryingRoute, v1alpha1.ReasonCannotFollow}, r.reason())
 }
 
 // offers are the commands that can act now, and that the viewer has the rights for.

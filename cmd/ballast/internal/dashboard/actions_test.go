@@ -29,7 +29,7 @@ func TestOnlyCommandsThatCanActAreOffered(t *testing.T) {
 		"after a release":  {healthy("a", withPast("")), nil, "rollback"},
 		"in the next":      {healthy("a", withPast(""), releasing), nil, "promote-full rollback abort set-weight"},
 		"frozen":           {healthy("a", withPast(""), releasing, pausedAt(1), frozen), nil, "pass-freeze rollback abort"},
-		"an invalid spec":  {healthy("a", releasing, pausedAt(1), heldFor(reasonInvalidSpec, "")), nil, "abort"},
+		"an invalid spec":  {healthy("a", releasing, pausedAt(1), heldFor(v1alpha1.ReasonInvalidSpec, "")), nil, "abort"},
 		"behind a leader":  {healthy("a", releasing, heldFor(v1alpha1.ReasonBehindLeader, "")), nil, "abort set-weight"},
 		"no router":        {healthy("a", releasing, func(r *v1alpha1.Rollout) { r.Spec.Ingress = nil }), nil, "promote-full abort"},
 		"being deleted":    {healthy("a", releasing, pausedAt(1), func(r *v1alpha1.Rollout) { r.DeletionTimestamp = new(metav1.Now()) }), nil, ""},

@@ -362,7 +362,7 @@ func pagesFitAndFollowTheScheme(t *testing.T, b tab) {
 		aborted, caused(v1alpha1.ByGuard, "", "revision 3 failed 6.1% of its requests, and stable 0.1%"))
 	s := start(t, inMemory("prod", shop(), long, past, healthy("search", shifted(10, time.Hour, "step 1/4"), aborted), healthy("cart"),
 		healthy("web", shifted(10, time.Minute, "step 1/4"), follows("shop"), frozen),
-		healthy("login", heldFor(reasonTryingRoute, "trying the change of spec.ingress.hosts: Skipper http://10.2.0.7:9911 does not show its twin"))), staging)
+		healthy("login", heldFor(v1alpha1.ReasonTryingRoute, "trying the change of spec.ingress.hosts: Skipper http://10.2.0.7:9911 does not show its twin"))), staging)
 	s.await("/", "staging / store")
 	staging.fail(errors.New("connection refused"))
 	s.await("/", "connection refused", ">shop<")

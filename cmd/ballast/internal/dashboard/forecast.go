@@ -72,22 +72,13 @@ func (r *rollout) afterPassFreeze() string {
 	return question + r.unheld()
 }
 
-// afterHandBack follows the controller: the steps go on from the last that would not raise the weight, and give no less than it.
 func (r *rollout) afterHandBack() string {
 	question := fmt.Sprintf("Let the steps set the weights of %s again? ", r.Name)
 	if !r.underWay() {
 		return question + r.allForStable()
 	}
-	steps, next, weight := view.Compiled(r.Rollout), r.step(), r.weightOf(r.Status.CurrentPodHash)
-	reached := 0
-	for i, step := range steps[:min(next+1, len(steps))] {
-		if step.Kind == spec.WeightStep && step.Weight > traffic.FromPercent(weight) {
-			next = reached
-			break
-		} else if step.Kind == spec.WeightStep {
-			reached = i
-		}
-	}
+	weight := r.weightOf(r.Status.CurrentPodHash)
+	next := spec.StepToResume(view.Compiled(r.Rollout), r.step(), traffic.FromPercent(weight))
 	return question + r.course(next, weight) + r.onceFree()
 }
 

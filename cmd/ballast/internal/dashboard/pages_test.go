@@ -158,7 +158,7 @@ func TestWhatIsUnusualIsShownAndFound(t *testing.T) {
 		"shop:v2":                     healthy("a", withPast(""), releasing, aborted),
 		"shop:v4":                     healthy("a", releasing, replaced, func(r *v1alpha1.Rollout) { r.Spec.Template = nil }),
 		"frozen":                      healthy("a", frozen),
-		"route on trial":              healthy("a", heldFor(reasonTryingRoute, "")),
+		"route on trial":              healthy("a", heldFor(v1alpha1.ReasonTryingRoute, "")),
 		"behind its leader":           healthy("a", heldFor(v1alpha1.ReasonBehindLeader, "")),
 		"Skipper 10.2.0.7:9911 lags":  healthy("a", heldFor("", "waiting for the router: Skipper http://10.2.0.7:9911 does not show it")),
 		"Skipper [fd00::7]:9911 lags": healthy("a", heldFor("", "cannot read the routes of Skipper http://[fd00::7]:9911: refused")),

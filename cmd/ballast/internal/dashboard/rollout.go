@@ -144,13 +144,6 @@ func (r *rollout) reason() string {
 	return ""
 }
 
-// Reasons of holds that the API has no constant for.
-const (
-	reasonTryingRoute  = "TryingRoute"
-	reasonInvalidSpec  = "InvalidSpec"
-	reasonCannotFollow = "CannotFollow"
-)
-
 // The status names a Skipper only in its message, and only if that one keeps the release waiting.
 var namedSkipper = regexp.MustCompile(`Skipper https?://([^\s/]*[^\s/:,;])`)
 
@@ -166,8 +159,8 @@ func (r *rollout) Tags() (tags []string) {
 	tag(r.Status.RolledBackFrom != "", "rolled back")
 	tag(r.Status.Freeze != nil, "frozen")
 	tag(r.reason() == v1alpha1.ReasonBehindLeader, "behind its leader")
-	tag(r.reason() == reasonTryingRoute, "route on trial")
-	if found := namedSkipper.FindStringSubmatch(r.Status.Message); found != nil && r.reason() != reasonInvalidSpec {
+	tag(r.reason() == v1alpha1.ReasonTryingRoute, "route on trial")
+	if found := namedSkipper.FindStringSubmatch(r.Status.Message); found != nil && r.reason() != v1alpha1.ReasonInvalidSpec {
 		tags = append(tags, "Skipper "+found[1]+" lags")
 	}
 	if pending := r.Pending; pending != nil {
