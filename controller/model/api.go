@@ -123,7 +123,7 @@ func (a *api) Freezes() ([]*v1alpha1.Freeze, error) {
 // RoutesOn returns those that have been Put, whatever their hosts.
 func (a *api) RoutesOn([]string, bool) (objects []*rank.Object, everywhere bool, err error) {
 	for _, object := range a.ofRollout(ingress.Kind, "") {
-		objects = append(objects, ingress.DescribeUnder(object, a.c.Options.PathMode))
+		objects = append(objects, ingress.Describe(object, a.c.Options.PathMode))
 	}
 	for _, object := range a.ofRollout(routegroup.Kind, "") {
 		objects = append(objects, routegroup.Describe(object))

@@ -118,7 +118,7 @@ func ranks(t *testing.T, c *cluster) {
 // applyOther returns once the Skippers answer from a hand-written object, which lasts until the end of the test.
 func (r *rollout) applyOther(manifest string) *rank.Object {
 	r.Helper()
-	kind, object, describe := ingress.Kind, k8s.Object(&networkingv1.Ingress{}), ingress.Describe
+	kind, object, describe := ingress.Kind, k8s.Object(&networkingv1.Ingress{}), func(object k8s.Object) *rank.Object { return ingress.Describe(object, "") }
 	if strings.Contains(manifest, "kind: RouteGroup") {
 		kind, object, describe = routegroup.Kind, &rgv1.RouteGroup{}, routegroup.Describe
 	}

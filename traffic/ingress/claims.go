@@ -69,11 +69,8 @@ func (r *Router) Claims(store k8s.Store, reach traffic.Reach, defaultClass strin
 	return claims
 }
 
-// Describe reads anyone's Ingress as Skipper does. Its defaultBackend is left out, which ranks below every other route.
-func Describe(object k8s.Object) *rank.Object { return DescribeUnder(object, "") }
-
-// DescribeUnder is Describe for Skippers that have a -kubernetes-path-mode.
-func DescribeUnder(object k8s.Object, mode string) *rank.Object {
+// Describe reads anyone's Ingress as Skippers with some -kubernetes-path-mode do. Its defaultBackend is left out, which ranks below every other route.
+func Describe(object k8s.Object, mode string) *rank.Object {
 	ingress, described := object.(*networkingv1.Ingress), owned.Describe(Kind, object)
 	described.Hosts = hostsOf(ingress)
 	class := cmp.Or(ptr.Deref(ingress.Spec.IngressClassName, ""), ingress.Annotations[classKey])

@@ -34,7 +34,7 @@ const allHosts = ""
 func (c *Cluster) newRoute(kind *k8s.Kind, item runtime.Object) *route {
 	object, r := item.(k8s.Object), &route{}
 	if kind == ingress.Kind {
-		r.described = ingress.DescribeUnder(object, c.PathMode)
+		r.described = ingress.Describe(object, c.PathMode)
 	} else {
 		r.described = routegroup.Describe(object)
 	}

@@ -384,7 +384,7 @@ func BenchmarkAPassBesideManyRoutesOnItsHost(b *testing.B) {
 		if err := yaml.Unmarshal([]byte(handWritten("a", fmt.Sprint("path: /app-", i), "")), &other); err != nil {
 			b.Fatal(err)
 		}
-		objects = append(objects, ingress.Describe(&other))
+		objects = append(objects, ingress.Describe(&other, ""))
 	}
 	own, _ := rank.New([]string{"a"}, "", nil)
 	own.Top = 2
@@ -400,7 +400,7 @@ func TestAnIngressThatMultipliesItsRoutesIsKeptAsOne(t *testing.T) {
 	}
 	s := newStreet(t)
 	s.put(handWritten("a", strings.Join(paths, "}, {"), "annotations: {zalando.org/skipper-routes: '"+strings.Repeat("r: * -> <shunt>;", 300)+"'}"))
-	if claims := ingress.Describe(s.objects[ingress.Kind]["default/other"]).Claims; len(claims) != 1 {
+	if claims := ingress.Describe(s.objects[ingress.Kind]["default/other"], "").Claims; len(claims) != 1 {
 		t.Errorf("it has %d claims", len(claims))
 	}
 	beside, elsewhere := s.apply("beside", onIngress()), s.apply("elsewhere", "ingress: {hosts: [b]}")

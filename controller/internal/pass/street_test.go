@@ -216,7 +216,7 @@ func (v *streetView) IngressClasses() ([]k8s.Object, error) { return v.all(ingre
 
 func (v *streetView) RoutesOn([]string, bool) (objects []*rank.Object, everywhere bool, err error) {
 	for _, object := range v.all(ingress.Kind) {
-		objects = append(objects, ingress.Describe(object))
+		objects = append(objects, ingress.Describe(object, ""))
 	}
 	for _, object := range v.all(routegroup.Kind) {
 		objects = append(objects, routegroup.Describe(object))
