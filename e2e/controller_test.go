@@ -195,7 +195,7 @@ func TestMetricsVanishWithTheirObject(t *testing.T) {
 	waitForSeries(true, `phase="Paused"`, "} 1")
 
 	r.promote()
-	waitForSeries(false, status.StableRS)
+	waitForSeries(true, "ballast_revision_replicas", status.StableRS, "} 0") // it stays for as long as its last switch is recent
 	e.delete("rollouts", "shop")
 	waitForSeries(false)
 	for _, resource := range []string{"replicasets", "services", "ingresses"} {

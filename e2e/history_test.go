@@ -70,7 +70,17 @@ func TestHistorySaysWhoAndWhyAndAnUndoChangesNoEarlierEntry(t *testing.T) {
 	})
 	r.expectLines(r.cli("get shop"), `^Rollback: +from \w+ to `+first+`, \d+s ago by admin`)
 	before := r.pastEntries()
-	shownBefore := switchesOn(page("rollback by admin", "abort by admin", "Rolled back to", "change: Add gift cards", "&lt;b&gt;totals&lt;/b&gt; are wrong"))
+	page("rollback by admin", "abort by admin", "Rolled back to", "change: Add gift cards", "&lt;b&gt;totals&lt;/b&gt; are wrong")
+	// A rollback whose pods get ready one by one is several switches, and the page may be at the first.
+	var moves int
+	for _, entry := range before.Switches {
+		moves += len(entry.Weights)
+	}
+	var shownBefore []string
+	e.eventually(func() error {
+		shownBefore = switchesOn(e.fetch(site + path))
+		return unless(len(shownBefore) == moves, "the page shows %q, of %d moves", shownBefore, moves)
+	})
 
 	r.cli("undo shop --reason=tidy", "revision 1 (v1)")
 	r.waitForStable("v1")
