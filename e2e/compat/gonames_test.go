@@ -1,8 +1,10 @@
 package compat
 
 import (
+	"fmt"
 	"go/types"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -29,6 +31,7 @@ func TestGoNamesAreKept(t *testing.T) {
 	}
 	var breaks []string
 	for path, old := range before {
+		pairByName(old, after[path])
 		for _, change := range apidiff.Changes(old, after[path]).Changes {
 			if !change.Compatible && (path != trafficPackage || held.Has(subject.FindString(change.Message))) {
 				breaks = append(breaks, "Go "+strings.TrimPrefix(path, module)+" "+change.Message)
@@ -51,16 +54,29 @@ func loadPackages(t *testing.T, v version) map[string]*types.Package {
 	return byPath
 }
 
-// heldBy names the types of inner that outer's types hold at any depth, and the constants of those types.
-func heldBy(outer, inner *types.Package) sets.Set[string] {
+// pairByName keeps apidiff's answer the same from run to run. It takes a field's new type for a rename of the old one if that
+// has no partner yet, and visits fields in no order. These aliases sort first, and have each type paired before those that hold it.
+func pairByName(old, present *types.Package) {
+	for i, named := range typesOf(old) {
+		if partner, ok := present.Scope().Lookup(named.Obj().Name()).(*types.TypeName); ok && partner.Exported() {
+			alias := fmt.Sprintf("A%04d", i)
+			old.Scope().Insert(types.NewTypeName(0, old, alias, named))
+			present.Scope().Insert(types.NewTypeName(0, present, alias, partner.Type()))
+		}
+	}
+}
+
+// typesOf lists the types of outer and of some inner packages that outer's names hold at any depth, each after those that it holds.
+func typesOf(outer *types.Package, inner ...*types.Package) (list []*types.Named) {
 	reached := sets.Set[types.Type]{}
 	var visit func(types.Type)
 	visit = func(typ types.Type) {
 		switch typ := types.Unalias(typ).(type) {
 		case *types.Named:
-			if from := typ.Obj().Pkg(); (from == outer || from == inner) && !reached.Has(typ) {
+			if from := typ.Obj().Pkg(); (from == outer || slices.Contains(inner, from)) && !reached.Has(typ) {
 				reached.Insert(typ)
 				visit(typ.Underlying())
+				list = append(list, typ)
 			}
 		case *types.Struct:
 			for field := range typ.Fields() {
@@ -76,9 +92,14 @@ func heldBy(outer, inner *types.Package) sets.Set[string] {
 	for _, name := range outer.Scope().Names() {
 		visit(outer.Scope().Lookup(name).Type())
 	}
-	held := sets.Set[string]{}
+	return list
+}
+
+// heldBy names the types of inner that outer's types hold, and the constants of those types.
+func heldBy(outer, inner *types.Package) sets.Set[string] {
+	reached, held := typesOf(outer, inner), sets.Set[string]{}
 	for _, name := range inner.Scope().Names() {
-		if reached.Has(inner.Scope().Lookup(name).Type()) {
+		if named, ok := inner.Scope().Lookup(name).Type().(*types.Named); ok && slices.Contains(reached, named) {
 			held.Insert(name)
 		}
 	}
