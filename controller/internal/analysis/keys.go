@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/ballast-rollouts/ballast/controller/internal/text"
 	rules "github.com/ballast-rollouts/ballast/core/analysis"
 )
 
@@ -48,7 +49,7 @@ func (q *query) accountIn(ctx context.Context, name string, mayBeShared bool) (f
 		} else if err != nil {
 			return err
 		}
-		found.get = func(key string) string { return strings.TrimSpace(secretText(secret.Data[key])) }
+		found.get = func(key string) string { return text.Setting(secret.Data, key) }
 		return nil
 	})
 	return found, err
@@ -58,11 +59,6 @@ type noSecretError struct{ name, namespace string }
 
 func (e noSecretError) Error() string {
 	return fmt.Sprintf("there is no Secret %q with the provider's keys: create it in the namespace %s", e.name, e.namespace)
-}
-
-// secretText drops what an editor adds to a file. No header may hold a newline.
-func secretText(value []byte) string {
-	return strings.TrimRight(strings.TrimPrefix(string(value), "\ufeff"), "\r\n")
 }
 
 // key returns a setting that must be there, and must never be shown.

@@ -2,21 +2,18 @@ package analysis
 
 import (
 	"context"
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
 	"time"
 
-	"golang.org/x/oauth2"
-	"golang.org/x/oauth2/clientcredentials"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
 
 	"github.com/ballast-rollouts/ballast/controller/internal/outbound"
+	"github.com/ballast-rollouts/ballast/controller/internal/text"
 	"github.com/ballast-rollouts/ballast/controller/typed"
 	rules "github.com/ballast-rollouts/ballast/core/analysis"
 	"github.com/ballast-rollouts/ballast/core/kinds"
@@ -143,80 +140,8 @@ func (q *query) reveal(ctx context.Context) (v1alpha1.MetricProvider, error) {
 		if len(value) > rules.MaxSecretBytes {
 			return v1alpha1.MetricProvider{}, fmt.Errorf("argument %q is longer than the limit of %d bytes", name, rules.MaxSecretBytes)
 		}
-		values[name] = secretText(value)
+		values[name] = text.Decode(value)
 		q.secrets = append(q.secrets, values[name])
 	}
 	return q.metric.Reveal(values, time.Now())
-}
-
-// client returns an HTTP client that sends a provider's headers and credentials.
-func (q *query) client(ctx context.Context, options v1alpha1.HTTPOptions) (*http.Client, error) {
-	client := *q.verified
-	if options.Insecure {
-		client = *q.insecure
-	}
-	headers := http.Header{}
-	for _, header := range options.Headers {
-		headers.Add(header.Key, header.Value)
-	}
-	switch auth := options.Authentication; {
-	case auth == nil:
-	case auth.BasicAuth != nil:
-		q.secrets = append(q.secrets, auth.BasicAuth.Password)
-		headers.Set("Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(auth.BasicAuth.Username+":"+auth.BasicAuth.Password)))
-	case auth.OAuth2 != nil:
-		token, err := q.token(ctx, auth.OAuth2)
-		if err != nil {
-			return nil, err
-		}
-		headers.Set("Authorization", "Bearer "+token)
-	case auth.Sigv4 != nil:
-		var err error
-		if client, err = q.signed(ctx, client, options); err != nil {
-			return nil, err
-		}
-	}
-	client.Transport = headerTransport{client.Transport, headers}
-	return q.pace.paced(client), nil
-}
-
-func (q *query) token(ctx context.Context, auth *v1alpha1.OAuth2) (string, error) {
-	q.secrets = append(q.secrets, auth.ClientSecret)
-	if err := checkURL("tokenUrl", auth.TokenURL); err != nil {
-		return "", err
-	}
-	config := clientcredentials.Config{ClientID: auth.ClientID, ClientSecret: auth.ClientSecret, TokenURL: auth.TokenURL, Scopes: auth.Scopes}
-	token, err := config.Token(context.WithValue(ctx, oauth2.HTTPClient, q.pace.paced(*q.verified)))
-	if refusal, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
-		return "", fmt.Errorf("tokenUrl answered %d %s", refusal.Response.StatusCode, refusal.ErrorCode)
-	}
-	if err != nil {
-		return "", fmt.Errorf("getting a token: %w", outbound.Cause(err))
-	}
-	q.secrets = append(q.secrets, token.AccessToken)
-	return token.AccessToken, nil
-}
-
-type headerTransport struct {
-	next    http.RoundTripper
-	headers http.Header
-}
-
-func (t headerTransport) RoundTrip(request *http.Request) (*http.Response, error) {
-	request = request.Clone(request.Context())
-	for key, values := range t.headers {
-		request.Header[key] = values
-	}
-	if host := t.headers.Get("Host"); host != "" {
-		request.Host = host
-	}
-	return t.next.RoundTrip(request)
-}
-
-// checkURL gives no details, since the parser's would quote pieces of a secret.
-func checkURL(field, text string) error {
-	if parsed, err := url.Parse(text); err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
-		return fmt.Errorf("%s is not a valid URL that starts with http:// or https://", field)
-	}
-	return nil
 }

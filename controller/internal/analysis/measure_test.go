@@ -30,7 +30,7 @@ func server(t *testing.T, handler http.HandlerFunc) *httptest.Server {
 	mux.Handle("/api/v1/namespaces/", http.NotFoundHandler())
 	mux.HandleFunc("/api/v1/namespaces/shop/secrets/keys", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
-		_ = json.NewEncoder(w).Encode(corev1.Secret{Data: map[string][]byte{"key": []byte(secret + "\r\n")}})
+		_ = json.NewEncoder(w).Encode(corev1.Secret{Data: map[string][]byte{"key": []byte("\ufeff" + secret + "\r\n")}})
 	})
 	mux.HandleFunc("/token", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
@@ -141,6 +141,7 @@ func TestWebRepliesBecomeResults(t *testing.T) {
 		{`{"a": 1}`, `{$.b}`, `result > 0`, `Inconclusive null: no data`},
 		{`{"a": null}`, `{$.a}`, `result > 0`, `Inconclusive null: no data`},
 		{"OK\n", ``, `result == 'OK'`, `Successful OK`},
+		{"\xff\xfeO\x00K\x00", ``, `result == 'OK'`, `Successful OK`},
 		{`<html>`, `{$.a}`, `result > 0`, `Error : the reply is not JSON`},
 		{``, ``, `result != 'down'`, `Inconclusive null: no data`},
 		{``, ``, ``, `Successful`},

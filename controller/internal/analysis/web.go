@@ -1,33 +1,34 @@
 package analysis
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"net/http"
+	"strings"
 
+	"github.com/ballast-rollouts/ballast/controller/internal/text"
 	rules "github.com/ballast-rollouts/ballast/core/analysis"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
 
 func (q *query) web(ctx context.Context, provider v1alpha1.MetricProvider) (any, error) {
 	spec := provider.Web
-	reply, err := q.call(ctx, spec)
+	body, err := q.call(ctx, spec)
 	if err != nil {
 		return nil, err
 	}
-	reply = bytes.TrimSpace(bytes.TrimPrefix(reply, []byte("\ufeff")))
+	reply := strings.TrimSpace(text.Decode(body))
 	var result any
-	switch isJSON := json.Unmarshal(reply, &result) == nil; {
-	case len(reply) == 0:
+	switch isJSON := json.Unmarshal([]byte(reply), &result) == nil; {
+	case reply == "":
 		return nil, nil
 	case spec.JSONPath != "" && !isJSON:
 		return nil, errors.New("the reply is not JSON, which jsonPath needs")
 	case spec.JSONPath != "":
 		return rules.Pick(spec.JSONPath, result)
 	case !isJSON:
-		return string(reply), nil
+		return reply, nil
 	}
 	return result, nil
 }

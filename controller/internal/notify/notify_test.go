@@ -48,7 +48,7 @@ func newWorld(t *testing.T, client *http.Client, secrets ...string) *world {
 	w := &world{began: time.Now(), secrets: map[string]map[string][]byte{}, results: map[Result]int{}}
 	w.answer = func(*http.Request, int) (int, string) { return http.StatusAccepted, "" }
 	for _, name := range secrets {
-		w.putSecret(name, "http://"+name+"/token\n", "a2V5\n")
+		w.putSecret(name, "\ufeffhttp://"+name+"/token\r\n", "\ufeffa2V5\n") // as an editor saves them
 	}
 	if client == nil {
 		client = &http.Client{Transport: w}

@@ -10,11 +10,11 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
-	"strings"
 	"syscall"
 	"time"
 
 	"github.com/ballast-rollouts/ballast/controller/internal/outbound"
+	"github.com/ballast-rollouts/ballast/controller/internal/text"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
 
@@ -46,8 +46,7 @@ func (s *Sender) try(to destination, m *message) error {
 	if err != nil {
 		return outbound.Cause(err)
 	}
-	// A Secret made from a file usually ends in a newline.
-	e := endpoint{s.Client, strings.TrimSpace(string(secret.Data[urlKey])), strings.TrimSpace(string(secret.Data[signingKey]))}
+	e := endpoint{s.Client, text.Setting(secret.Data, urlKey), text.Setting(secret.Data, signingKey)}
 	if parsed, err := url.Parse(e.address); err != nil || parsed.Hostname() == "" || (parsed.Scheme != "https" && parsed.Scheme != "http") {
 		return fmt.Errorf("put an address that begins with https:// or http:// under its key %s", urlKey)
 	}
