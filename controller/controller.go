@@ -141,9 +141,11 @@ func (c *controller) lead(ctx, allowed context.Context, restConfig *rest.Config)
 	running.Go(func() { c.confirmer.Run(ctx) })
 	running.Go(func() { c.guard.Run(ctx) })
 	running.Go(func() { c.reportFreezes(ctx) })
+	passing, stopPasses := context.WithCancel(allowed)
+	defer stopPasses()
 	for range c.Workers {
 		running.Go(func() {
-			for ctx.Err() == nil && c.work(allowed) {
+			for ctx.Err() == nil && c.work(passing) {
 			}
 		})
 	}
@@ -151,6 +153,7 @@ func (c *controller) lead(ctx, allowed context.Context, restConfig *rest.Config)
 	c.revisit(ctx)
 
 	c.queue.ShutDown()
+	defer time.AfterFunc(passGrace, stopPasses).Stop()
 	defer time.AfterFunc(shutdownGrace, stop).Stop()
 	running.Wait()
 	c.notifier.Close()
@@ -159,7 +162,12 @@ func (c *controller) lead(ctx, allowed context.Context, restConfig *rest.Config)
 	return nil
 }
 
-const shutdownGrace = 10 * time.Second
+// Both count from the signal to stop. Passes are cut off first, so that one which hangs leaves notifications the 2 s
+// of their last try, and events one more.
+const (
+	passGrace     = 10 * time.Second
+	shutdownGrace = 13 * time.Second
+)
 
 // watchAll waits out an API server that cannot be reached, but not a missing CRD or permission.
 func (c *controller) watchAll(ctx context.Context, kind *k8s.Kind, onChange func(before, after k8s.Object)) (cache *kube.Cache, err error) {

@@ -161,6 +161,37 @@ func TestADeadReceiverDelaysNoReleaseAndShows(t *testing.T) {
 	}
 }
 
+func TestAPassThatHangsCostsNoNotificationItsLastTry(t *testing.T) {
+	e := newEnv(t)
+	proxy := e.startFaultyController()
+	var tries atomic.Int32
+	(&inbox{env: e, address: e.serveHTTP(func(w http.ResponseWriter, _ *http.Request) {
+		if tries.Add(1) == 1 {
+			w.Header().Set("Retry-After", "3000")
+			w.WriteHeader(http.StatusTooManyRequests)
+		}
+	})}).inSecret("busy")
+	r := e.rollout(replicas(1), steps(hold), "notifications: [{type: slack, secretName: busy, events: [Waiting]}]")
+	r.setImage("v2")
+	e.waitForEvent("NotificationDelayed")
+
+	var hangs atomic.Bool
+	proxy.FailWrites(1, func(request sandbox.APIRequest) bool {
+		if request.Resource != "replicasets" {
+			return false
+		}
+		hangs.Store(true)
+		<-t.Context().Done()
+		return true
+	})
+	r.setImage("v3")
+	e.eventually(func() error { return unless(hangs.Load(), "no ReplicaSet is being written") })
+	e.must(e.controller.Stop())
+	if tries.Load() != 2 {
+		t.Errorf("the message had %d tries, want a second one as the controller stops", tries.Load())
+	}
+}
+
 func TestTheDefaultReceiverIsForRolloutsThatNameNone(t *testing.T) {
 	e := newEnv(t)
 	all := e.newInbox().inSecret("all")
