@@ -168,6 +168,22 @@ func uses(metrics []v1alpha1.Metric, name string) bool {
 	return slices.ContainsFunc(argsPlaceholder.FindAllSubmatch(encoded, -1), func(match [][]byte) bool { return string(match[1]) == name })
 }
 
+// nearPlaceholder also matches {{NAME}}, {{arg.NAME}} and {{.Args.NAME}}.
+var nearPlaceholder = regexp.MustCompile(`\{\{ *(?i:\.?args?\.)?([^\s{}"\\]+) *\}\}`)
+
+// checkSpelling refuses an argument's name in a placeholder that would be sent as text. Such a query finds nothing, which
+// a condition like default(result, 0) < 5 passes. A Job's command may well hold templates of its own.
+func checkSpelling(metric v1alpha1.Metric, args []v1alpha1.Argument) error {
+	metric.Provider.Job = nil
+	encoded, _ := json.Marshal(metric) // it came from JSON
+	for _, match := range nearPlaceholder.FindAllStringSubmatch(string(encoded), -1) {
+		if !argsPlaceholder.MatchString(match[0]) && slices.ContainsFunc(args, func(a v1alpha1.Argument) bool { return a.Name == match[1] }) {
+			return fmt.Errorf("%s is not filled in: write {{args.%s}}", match[0], match[1])
+		}
+	}
+	return nil
+}
+
 // isParameterValue reports whether the start of a URL ends inside the value of a query parameter.
 func isParameterValue(start string) bool {
 	_, query, _ := strings.Cut(start, "?")

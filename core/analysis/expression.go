@@ -80,10 +80,14 @@ func evaluate[T any](e *evaluation, field, source string, result any, options ..
 
 // expressionError drops the library's drawing of the source, which takes several lines.
 func expressionError(field string, err error) error {
-	if located, ok := errors.AsType[*file.Error](err); ok {
-		return fmt.Errorf("%s: %s", field, located.Message)
+	located, ok := errors.AsType[*file.Error](err)
+	switch {
+	case !ok:
+		return fmt.Errorf("%s: %w", field, err)
+	case strings.HasPrefix(located.Message, "reflect: call of reflect.Value.Len"): // all the library says of all(1, ...)
+		return fmt.Errorf("%s loops over a value that is no list: flatten([result]) is one for a single match or row too", field)
 	}
-	return fmt.Errorf("%s: %w", field, err)
+	return fmt.Errorf("%s: %s", field, located.Message)
 }
 
 func (e *evaluation) compile(source string, options ...expr.Option) (*vm.Program, error) {

@@ -75,6 +75,9 @@ func TestConditionsJudgeAResult(t *testing.T) {
 		{web, `failureCondition: "asFloat(result.errors) > 1"`, object{"errors": "NaN"}, 'I', "NaN"},
 		{web, `failureCondition: "result.errors > 1"`, object{"other": 1.0}, 'E', "failureCondition: invalid operation"},
 		{web, `failureCondition: "result.bad"`, object{"other": 1.0}, 'E', "not bool"},
+		{web, `successCondition: "all(result, # < 5)"`, 1.0, 'E', "no list: flatten([result])"},
+		{web, `successCondition: "all(flatten([result]), # < 5)"`, 1.0, 'S', ""},
+		{web, `successCondition: "all(flatten([result]), # < 5)"`, []any{1.0, 9.0}, 'F', ""},
 
 		{web, `successCondition: "all(result, all(result, all(result, true)))"`, make([]any, 1000), 'E', "loops more than"},
 		{web, `successCondition: "count(result, count(result, # == nil) > 0) > 0"`, make([]any, 1000), 'E', "loops more than"},

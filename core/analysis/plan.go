@@ -115,7 +115,7 @@ func (m *Metric) prepare(args []v1alpha1.Argument) (err error) {
 	if m.Metric, err = fill(m.source, lookup); err != nil {
 		return err
 	}
-	return cmp.Or(m.readSchedule(), traitsOf(m.Provider).check(m), checkConditions(&m.Metric))
+	return cmp.Or(checkSpelling(m.source, args), m.readSchedule(), traitsOf(m.Provider).check(m), checkConditions(&m.Metric))
 }
 
 func (m *Metric) readSchedule() error {

@@ -52,6 +52,24 @@ func TestInvalidMetricsNameTheField(t *testing.T) {
 	wantError(t, "dryRun", err, "matches no metric")
 }
 
+func TestAMisspeltPlaceholderIsRefused(t *testing.T) {
+	plan := func(provider string) error {
+		_, err := Plan(parse[v1alpha1.AnalysisRunSpec](t, `{args: [{name: hash, value: "{{hash}}"}], metrics: [{name: m, provider: {`+provider+`}}]}`))
+		return err
+	}
+	for _, written := range []string{"{{hash}}", "{{arg.hash}}", "{{ .Args.hash }}"} {
+		wantError(t, written, plan(`datadog: {query: "sum:errors{revision:`+written+`}"}`), written+" is not filled in: write {{args.hash}}")
+	}
+	for _, provider := range []string{
+		`web: {url: "http://check.test", method: POST, body: "{{ args.hash }} {{other}} {{commit.hash}}"}`,
+		`job: {spec: {template: {spec: {containers: [{name: a, args: ["{{hash}}"]}]}}}}`,
+	} {
+		if err := plan(provider); err != nil {
+			t.Errorf("%s: %v", provider, err)
+		}
+	}
+}
+
 func TestArgumentsStayText(t *testing.T) {
 	metrics, err := Plan(parse[v1alpha1.AnalysisRunSpec](t, `
 args: [`+secretArgument+`, {name: times, value: "3"}, {name: host, value: "http://a.test/b"}, {name: odd, value: "\"}, {{args.token}}\n&"}]

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -33,6 +34,21 @@ func clockAt(now time.Time) *clock {
 func (c *clock) read(field, source string) (time.Time, error) {
 	now := expr.Function("now", func(...any) (any, error) { return c.now, nil }, new(func() time.Time))
 	return evaluate[time.Time](&c.evaluation, field, source, nil, expr.DisableBuiltin("now"), now)
+}
+
+// Range is a range query's period.
+type Range struct {
+	Start, End time.Time
+	Step       time.Duration
+}
+
+// Period evaluates a range query's expressions.
+func Period(query *v1alpha1.RangeQuery, now time.Time) (Range, error) {
+	clock := clockAt(now)
+	start, startErr := clock.read("rangeQuery.start", query.Start)
+	end, endErr := clock.read("rangeQuery.end", query.End)
+	period := Range{Start: start, End: end}
+	return period, cmp.Or(startErr, endErr, readDuration("rangeQuery.step", cmp.Or(query.Step, "0"), time.Millisecond, &period.Step))
 }
 
 // withTimes returns the metric as it was written, with a web request's times filled in. The arguments come
