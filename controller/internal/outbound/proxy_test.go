@@ -93,13 +93,14 @@ func TestOnlyTheNamedDomainsGoThroughTheProxy(t *testing.T) {
 func TestTheProxyIsNoWayAroundTheLimits(t *testing.T) {
 	proxy, calls := startProxy(t)
 	skippers := func(_ context.Context, port uint16) (Listeners, error) { return Listeners{Anywhere: port == 9911}, nil }
+	local := startMock(t, nil)
 	for _, c := range []struct {
 		address, host string
 		allowLoopback bool
 		want          string
 	}{
-		{"http://localhost:8080", "", false, loopback},
-		{"https://localhost", "", false, loopback},
+		{fmt.Sprint("http://localhost:", local.port), "", false, loopback},
+		{fmt.Sprint("https://localhost:", local.port), "", false, loopback},
 		{"http://vendor.test:9911", "", true, support},
 		{"http://vendor.test", "other.test", true, "the header Host"},
 		{fmt.Sprint("http://", proxy.URL.Host), "other.test", true, "the controller's proxy"},
@@ -108,7 +109,7 @@ func TestTheProxyIsNoWayAroundTheLimits(t *testing.T) {
 			t.Errorf("%+v: got %q", c, got)
 		}
 	}
-	if calls.Load() > 0 {
-		t.Errorf("the proxy was asked %d times", calls.Load())
+	if calls.Load() > 0 || local.requests.Load() > 0 {
+		t.Errorf("the proxy was asked %d times, and the local server %d", calls.Load(), local.requests.Load())
 	}
 }
