@@ -116,8 +116,9 @@ func TestInstallGrantsNoMoreThanIsNeeded(t *testing.T) {
 	e.expectRights(confined, e.namespace, "create replicasets.apps", "update leases.coordination.k8s.io", "list secrets", "!list configmaps")
 	e.expectRights(confined, "default", "!create replicasets.apps", "!get secrets", "!list rollouts.ballast.dev")
 	e.expectRights(confined, "", "watch clusteranalysistemplates.ballast.dev")
-	e.installInNamespace()
+	e.installInNamespace("--image=registry.test/ballast:v1")
 	e.expectRights(confined, e.namespace, "!list secrets")
+	e.startVerb("install").expect(1, "nothing was done", "registry.test/ballast:v1")
 
 	for _, role := range []string{"view", "edit"} {
 		e.apply(fmt.Sprintf(`{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: %[1]s},

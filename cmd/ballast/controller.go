@@ -33,8 +33,24 @@ type controllerFlags struct {
 }
 
 func registerController(app *kingpin.Application, g *globals) {
+	cmd := app.Command("controller", "Run the controller.")
+	f := newControllerFlags(cmd)
+	cmd.Action(func(*kingpin.ParseContext) error { return f.run(g) })
+}
+
+// checkControllerFlags returns what the controller would have against its arguments.
+func checkControllerFlags(args []string) error {
+	app := kingpin.New("ballast", "")
+	new(globals).register(app)
+	f := newControllerFlags(app.Command("controller", ""))
+	if _, err := app.Parse(append([]string{"controller"}, args...)); err != nil {
+		return err
+	}
+	return f.check()
+}
+
+func newControllerFlags(cmd *kingpin.CmdClause) *controllerFlags {
 	f := &controllerFlags{pluginPaths: map[string]string{}}
-	cmd := app.Command("controller", "Run the controller.").Action(func(*kingpin.ParseContext) error { return f.run(g) })
 	cmd.Flag("interval", "How often a Rollout gets a pass; one at rest gets every sixtieth. Changes and timers start one at once.").Default("1m").DurationVar(&f.Interval)
 	cmd.Flag("controller-id", "Work only on the Rollouts that name this id. By default, on those that name none.").PlaceHolder("ID").StringVar(&f.ControllerID)
 	cmd.Flag("reconcile-workers", "How many Rollouts are worked on at once.").Default("10").IntVar(&f.Workers)
@@ -59,6 +75,7 @@ func registerController(app *kingpin.Application, g *globals) {
 	f.registerOutbound(cmd)
 	cmd.Flag("kube-qps", "Most requests per second to the API server. With 0, only the workers limit them.").Default("0").Float32Var(&f.qps)
 	cmd.Flag("kube-burst", "Most requests at once beyond --kube-qps.").Default("100").IntVar(&f.burst)
+	return f
 }
 
 func (f *controllerFlags) run(g *globals) error {

@@ -51,8 +51,8 @@ func registerInstall(app *kingpin.Application, g *globals) {
 		if problems := validation.IsDNS1123Label(g.namespace); g.namespace != "" && problems != nil {
 			return fmt.Errorf("--namespace: %s", problems[0])
 		}
-		// A misspelt flag would otherwise show only as a pod that crashes.
-		if _, err := app.ParseContext(append([]string{"controller"}, in.options.Flags...)); err != nil {
+		// A wrong flag would otherwise show only as a pod that crashes.
+		if err := checkControllerFlags(in.options.Flags); err != nil {
 			return fmt.Errorf("%w; after --, install takes the flags that ballast controller --help lists", err)
 		}
 		in.options.Namespace = g.namespace
@@ -100,6 +100,9 @@ func (in *installation) run() error {
 	if in.client, err = dynamic.NewForConfig(config); err != nil {
 		return err
 	}
+	if err := in.checkImageKept(rest); err != nil {
+		return err
+	}
 	if err := in.apply(slices.DeleteFunc(slices.Clone(crds), in.isCurrent)); err != nil {
 		return err
 	}
@@ -110,6 +113,24 @@ func (in *installation) run() error {
 		return err
 	}
 	return in.revokeAllBut(rest)
+}
+
+// checkImageKept refuses a bare "ballast install" over one that runs, whose image, flags and rights it would take away.
+func (in *installation) checkImageKept(objects []*unstructured.Unstructured) error {
+	i := slices.IndexFunc(objects, func(object *unstructured.Unstructured) bool { return object.GetKind() == "Deployment" })
+	if i < 0 || in.options.Image != "" {
+		return nil
+	}
+	live, err := in.resource(objects[i]).Get(in.ctx, objects[i].GetName(), metav1.GetOptions{})
+	if apierrors.IsNotFound(err) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	if image := imageOf(live); image != imageOf(objects[i]) {
+		return fmt.Errorf("nothing was done: Ballast runs here from the image %s; give --image, and again every other flag that it was installed with", image)
+	}
+	return nil
 }
 
 func (in *installation) print(objects []*unstructured.Unstructured) error {
@@ -200,6 +221,13 @@ func (in *installation) revokeAllBut(wanted []*unstructured.Unstructured) error 
 func (in *installation) resource(object *unstructured.Unstructured) dynamic.ResourceInterface {
 	plural, _ := meta.UnsafeGuessKindToResource(object.GroupVersionKind())
 	return in.client.Resource(plural).Namespace(object.GetNamespace())
+}
+
+// imageOf is for a valid Deployment, which has a container.
+func imageOf(deployment *unstructured.Unstructured) string {
+	containers, _, _ := unstructured.NestedSlice(deployment.Object, "spec", "template", "spec", "containers")
+	image, _ := containers[0].(map[string]any)["image"].(string)
+	return image
 }
 
 func objectName(object *unstructured.Unstructured) string {

@@ -5,7 +5,7 @@ import (
 	"testing"
 )
 
-func TestInstallPassesOnOnlyFlagsThatTheControllerHas(t *testing.T) {
+func TestInstallPassesOnOnlyFlagsThatTheControllerTakes(t *testing.T) {
 	for flags, want := range map[string]struct {
 		code int
 		text string
@@ -13,6 +13,8 @@ func TestInstallPassesOnOnlyFlagsThatTheControllerHas(t *testing.T) {
 		"--skipper-service kube-system/skipper --no-leader-elect": {0, "- kube-system/skipper\n"},
 		"--skipper-service=a=ns/one --skipper-service=b=ns/two":   {0, "- --skipper-service=b=ns/two\n"},
 		"--skiper-service=kube-system/skipper":                    {1, "--skiper-service"},
+		"--skipper-service=skipper":                               {1, "use the form NAMESPACE/NAME"},
+		"--interval=soon":                                         {1, "soon"},
 		"--interval=1m now":                                       {1, "now"},
 		"version":                                                 {1, "version"},
 	} {
