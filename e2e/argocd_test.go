@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	lua "github.com/yuin/gopher-lua"
 	jsonpatch "gopkg.in/evanphx/json-patch.v4"
@@ -55,8 +56,10 @@ func (a *argoCD) evaluate(script string, object []byte) []byte {
 	a.Helper()
 	state := lua.NewState(lua.Options{SkipOpenLibs: true})
 	defer state.Close()
+	lua.OpenPackage(state)
 	lua.OpenBase(state)
 	lua.OpenTable(state)
+	state.PreloadModule(lua.OsLibName, lua.OpenOs)
 	obj, err := luajson.Decode(state, object)
 	a.must(err)
 	state.SetGlobal("obj", obj)
@@ -87,14 +90,22 @@ func (a *argoCD) expect(health, actions string, flux kstatus.Status) {
 }
 
 // act sends what an action changes to the status subresource, and waits until the controller has carried it out.
-func (a *argoCD) act(name string) {
+// A lifetime of 0 is that of a command which never expires.
+func (a *argoCD) act(name string, lifetime time.Duration) {
 	a.Helper()
 	object, answered := a.live(), len(a.get().Status.Commands)
 	for _, action := range a.actions.Definitions {
 		if action.Name == name {
+			before := time.Now().Truncate(time.Second)
 			patch, err := jsonpatch.CreateMergePatch(a.evaluate("return obj", object), a.evaluate(action.Script, object))
 			a.must(err)
 			a.must(unless(strings.HasPrefix(string(patch), `{"status":{"command":`), "%s changes %s", name, patch))
+			var sent struct{ Status v1alpha1.RolloutStatus }
+			a.must(json.Unmarshal(patch, &sent))
+			expires := sent.Status.Command.Expires
+			if (expires == nil) != (lifetime == 0) || expires != nil && (expires.Time.Before(before.Add(lifetime)) || time.Until(expires.Time) > lifetime) {
+				a.Errorf("%s expires at %v, want a lifetime of %s", name, expires, lifetime)
+			}
 			a.patch("rollouts", a.name, string(patch), "status")
 		}
 	}
@@ -123,18 +134,18 @@ func TestArgoCDAndFluxFollowARelease(t *testing.T) {
 
 	a.waitForPause(1)
 	a.expect("Suspended", "promote promote-full abort rollback", kstatus.InProgressStatus)
-	a.act("abort")
+	a.act("abort", 0)
 	a.waitForWeights(shares{"v1": 100})
 	a.expect("Degraded", "retry rollback", kstatus.FailedStatus)
-	a.act("retry")
+	a.act("retry", 5*time.Minute)
 	a.waitForPause(1)
-	a.act("promote")
+	a.act("promote", 5*time.Minute)
 	a.waitForPause(3)
-	a.act("promote-full")
+	a.act("promote-full", 5*time.Minute)
 	a.waitForStable("v2")
 	a.expect("Healthy", "rollback", kstatus.CurrentStatus)
 
-	a.act("rollback")
+	a.act("rollback", time.Hour)
 	a.waitForWeights(shares{"v1": 100})
 	a.expect("Degraded", "retry", kstatus.FailedStatus)
 	a.setImage("v1")

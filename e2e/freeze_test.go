@@ -87,6 +87,7 @@ func TestAPersonPassesTheFreezesOfTheExampleForOneRelease(t *testing.T) {
 	}
 	load := r.startLoad()
 
+	r.cli("set image shop app=shop:v9", "the release waits for the Freeze "+e.namespace+"-sale until 2099-12-01T00:00:00Z: the big sale")
 	r.setImage("v2")
 	r.waitForMessage("sale until 2099-12-01T00:00:00Z: the big sale")
 	r.startVerb("pass-freeze shop").expect(1, "needs a reason")

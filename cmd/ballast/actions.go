@@ -29,25 +29,28 @@ func registerActions(app *kingpin.Application, g *globals) {
 		{"abort", "Return all requests to the stable revision.", onRelease, (*command.Cluster).Abort},
 		{"retry", "Start an aborted release again.", onRelease, (*command.Cluster).Retry},
 		{"pass-freeze", "Let one release through the Freezes that hold it. It needs --reason.", onRelease, (*command.Cluster).PassFreeze},
-		{"pause", "Hold a release where it is, and keep a new one from starting.", onSpec, (*command.Cluster).Pause},
-		{"resume", "Take back a pause.", onSpec, (*command.Cluster).Resume},
 		{"restart", "Replace all pods.", onSpec, (*command.Cluster).Restart},
+		{"pause", "Hold a release where it is, and keep a new one from starting.", onSpec, (*command.Cluster).Pause},
 	} {
 		g.onRollout(app.Command(verb.name, verb.help), func(t target) error {
 			return g.report(verb.act(t.Cluster, g.ctx, t.namespace, t.name))
 		}, verb.options...)
 	}
 
+	g.onRollout(app.Command("resume", "Take back a pause."), func(t target) error {
+		return g.reportEdit(t)(t.Resume(g.ctx, t.namespace, t.name))
+	}, withReason)
+
 	rollback := app.Command("rollback", "Return all requests to the previous stable revision at once, without changing the spec.")
-	to := toRevision(rollback, "The default is the one that was stable before the latest release.")
+	to := revisionFlag(rollback, "to-revision", "Its number, hash or version. The default is the one that was stable before the latest release.")
 	g.onRollout(rollback, func(t target) error {
 		return g.report(t.Rollback(g.ctx, t.namespace, t.name, *to))
 	}, withReason, awaited)
 
 	undo := app.Command("undo", "Release an earlier revision's template again.")
-	revision := toRevision(undo, "The default is the one that served before the latest.")
+	revision := revisionFlag(undo, "to-revision", "Its number, hash or version. The default is the one that served before the latest.")
 	g.onRollout(undo, func(t target) error {
-		return g.report(t.Undo(g.ctx, t.namespace, t.name, *revision))
+		return g.reportEdit(t)(t.Undo(g.ctx, t.namespace, t.name, *revision))
 	}, withReason)
 
 	setImage := app.Command("set", "Change a Rollout's template.").Command("image", "Set images, which starts a release.")
@@ -61,13 +64,9 @@ func registerActions(app *kingpin.Application, g *globals) {
 			}
 			images[container] = image
 		}
-		return g.report(t.SetImage(g.ctx, t.namespace, t.name, images))
+		return g.reportEdit(t)(t.SetImage(g.ctx, t.namespace, t.name, images))
 	}, withReason)
 	setImage.Arg("container=image", "A container's name, or * for all, and its image.").Required().StringsVar(&pairs)
-}
-
-func toRevision(cmd *kingpin.CmdClause, help string) *string {
-	return cmd.Flag("to-revision", "Its number, hash or version. "+help).PlaceHolder("REVISION").String()
 }
 
 // report prints what a command did.
@@ -76,4 +75,17 @@ func (g *globals) report(result string, err error) error {
 		return err
 	}
 	return g.say(result)
+}
+
+// reportEdit is report for an edit that should move the release. It warns if that has to wait.
+func (g *globals) reportEdit(t target) func(result string, err error) error {
+	return func(result string, err error) error {
+		if err := g.report(result, err); err != nil {
+			return err
+		}
+		if obstacle := t.Obstacle(g.ctx, t.namespace, t.name); obstacle != "" {
+			g.warn("warning: %s", obstacle)
+		}
+		return nil
+	}
 }

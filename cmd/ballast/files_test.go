@@ -105,6 +105,7 @@ func TestWrongUsageNamesTheRemedy(t *testing.T) {
 	tr := newTranscript(t, "usage")
 	for _, line := range []string{
 		"promot shop", "get", "get shop -o xml", "get shop", "list", "get shop --context a --context b",
+		"rollback shop --to-revision=", "abort shop --revision=", "set image shop",
 		"lint", "lint -f -", "lint -f testdata/missing.yaml", "lint -f testdata/convert/argo.yaml", "lint -o json -f testdata/lint/typos.yaml",
 	} {
 		tr.run(line)

@@ -60,12 +60,13 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		return nil
 	})
 
-	_, err := app.Parse(withoutKindWord(app, args[1:]))
+	args = withoutKindWord(app, args[1:])
+	_, err := app.Parse(args)
 	switch {
 	case err == nil:
 		return 0
 	case !accepted:
-		_, _ = fmt.Fprintf(stderr, "error: %s; see %s --help\n", view.Line(err.Error()), name)
+		_, _ = fmt.Fprintf(stderr, "error: %s; see %s --help\n", view.Line(err.Error()), strings.TrimSpace(name+" "+readLine(app, args).verb))
 		return 2
 	default:
 		_, _ = fmt.Fprintln(stderr, "error:", view.Line(withRemedy(err).Error()))

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/alecthomas/kingpin/v2"
@@ -61,15 +62,23 @@ type option func(*kingpin.CmdClause) func(*target) error
 
 // ownRelease is for a verb that a pipeline can confine to its own release.
 func ownRelease(cmd *kingpin.CmdClause) func(*target) error {
-	var given bool
-	revision := cmd.Flag("revision", "Fail unless the release is of this revision: a number, hash, version or image.").PlaceHolder("REVISION").IsSetByUser(&given).String()
+	revision := revisionFlag(cmd, "revision", "Fail unless the release is of this revision: a number, hash, version or image.")
 	return func(t *target) error {
-		if given && *revision == "" { // a pipeline's variable that is not set
-			return errors.New("--revision is empty: give a number, hash, version or image")
-		}
 		t.Cluster, t.revision = t.Only(*revision), *revision
 		return nil
 	}
+}
+
+// revisionFlag refuses an empty value. That is a script's variable which is not set, and would mean another revision than it should.
+func revisionFlag(cmd *kingpin.CmdClause, name, help string) *string {
+	revision := new(string)
+	cmd.Flag(name, help).PlaceHolder("REVISION").PreAction(func(*kingpin.ParseContext) error {
+		if *revision == "" {
+			return fmt.Errorf("--%s is empty: name a revision, or leave the flag out", name)
+		}
+		return nil
+	}).StringVar(revision)
+	return revision
 }
 
 // withReason is for every verb that steers.

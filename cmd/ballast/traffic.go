@@ -24,13 +24,13 @@ func registerTraffic(app *kingpin.Application, g *globals) {
 		case *format != "" && (*handBack || revision != ""):
 			return errors.New("-o is for showing the weights: leave it out to change them")
 		case *handBack:
-			return g.report(t.HandBack(g.ctx, t.namespace, t.name))
+			return g.reportEdit(t)(t.HandBack(g.ctx, t.namespace, t.name))
 		case revision != "":
 			percent, err := strconv.ParseFloat(strings.TrimSuffix(weight, "%"), 64)
 			if err != nil {
 				return fmt.Errorf("weight %q: give a percentage after the revision, such as 20 or 0.5", weight)
 			}
-			return g.report(t.SetWeight(g.ctx, t.namespace, t.name, revision, percent))
+			return g.reportEdit(t)(t.SetWeight(g.ctx, t.namespace, t.name, revision, percent))
 		}
 		r, err := t.get(g.ctx)
 		if err != nil {

@@ -15,6 +15,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/ballast-rollouts/ballast/cmd/ballast/internal/command"
+	"github.com/ballast-rollouts/ballast/cmd/ballast/internal/view"
 	"github.com/ballast-rollouts/ballast/controller/client"
 	"github.com/ballast-rollouts/ballast/controller/manifests"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
@@ -36,7 +37,7 @@ func TestVerbs(t *testing.T) {
 
 	for name, test := range map[string]func(*stage){
 		"show": showVerbs, "release": releaseVerbs, "weights": weightVerbs, "template": templateVerbs, "workload": workloadVerbs, "race": promoteRaces,
-		"rollback": rollbackVerbs, "unanswered": unansweredVerbs, "history": historyVerbs,
+		"rollback": rollbackVerbs, "unanswered": unansweredVerbs, "history": historyVerbs, "lapsing": lapsingVerbs, "held": heldVerbs,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -58,6 +59,7 @@ func showVerbs(s *stage) {
 		s.t.Errorf("status --timeout: exit %d, %s", code, stderr)
 	}
 	s.status(`"phase": "Healthy", "message": null, "stableRS": "h3", "pauseConditions": null`)
+	s.answer.Store(new(""))
 	s.do("status shop", "pause shop")
 	s.comment("the controller has not seen that")
 	s.run("status shop --no-watch")
@@ -112,6 +114,30 @@ func unansweredVerbs(s *stage) {
 	s.do("promote shop --full", "abort shop -t 100ms")
 }
 
+// lapsingVerbs shows how long each command would stay in status if its sender were killed.
+func lapsingVerbs(s *stage) {
+	lifetime := func(line string) {
+		s.do(line)
+		if expires := s.rollout().Status.Commands[0].Expires; expires != nil {
+			s.comment("it expires in about " + view.Duration(time.Until(expires.Time).Round(30*time.Minute)))
+		}
+	}
+	lifetime("promote shop -t 30m")
+	lifetime("rollback shop")
+	lifetime("abort shop")
+	s.comment("no release is under way")
+	s.status(`"abort": false, "abortedAt": null, "stableRS": "h3", "previousStableRS": "h1"`)
+	lifetime("rollback shop")
+}
+
+func heldVerbs(s *stage) {
+	s.status(`"freeze": {"name": "weekend", "reason": "nobody is at work", "until": "2030-01-07T07:00:00Z"}`)
+	s.do("set image shop app=shop:v4", "undo shop --to-revision 2", "resume shop", "traffic shop --hand-back")
+	s.status(`"freeze": null, "message": "invalid spec: spec.selector: wrong", "conditions": [
+		{"type": "InvalidSpec", "status": "True", "reason": "InvalidSpec", "message": "", "lastTransitionTime": "2026-03-01T12:00:00Z"}]`)
+	s.do("set image shop app=shop:v5")
+}
+
 func weightVerbs(s *stage) {
 	s.do("traffic shop v2 50", "traffic shop h3 0.5%")
 	s.show("{.spec.traffic}")
@@ -140,7 +166,15 @@ func workloadVerbs(s *stage) {
 	s.patch(`{"spec": {"template": null, "workloadRef": {"kind": "PodTemplate", "name": "pods"}}}`)
 	s.status(`"phase": "Healthy", "message": null, "workloadObservedGeneration": 1`)
 	s.do("status shop", "set image shop app=shop:v4", "status shop --no-watch")
-	s.status(`"workloadObservedGeneration": 2`)
+	changes, err := s.sandbox.Client.CoreV1().PodTemplates(s.namespace).Watch(s.t.Context(), metav1.ListOptions{})
+	check(s.t, err)
+	go func() {
+		for change := range changes.ResultChan() {
+			if pods, ok := change.Object.(metav1.Object); ok {
+				s.answerWith(fmt.Sprintf(`{"status": {"workloadObservedGeneration": %d}}`, pods.GetGeneration()))
+			}
+		}
+	}()
 	s.do("undo shop")
 	s.showOf("podtemplate/pods", "{..containers[0].image}")
 	s.show("{.spec.configurationResources}")
@@ -183,7 +217,7 @@ type stage struct {
 	sandbox   *sandbox.Sandbox
 	namespace string
 	rollouts  *client.Rollouts
-	// answer, if set, is the status that a command gets, with a place for its ID. With "" it gets none.
+	// answer, if set, is the status that a command gets, with a place for its ID. With "" it gets none, nor does an edit.
 	answer atomic.Pointer[string]
 }
 
@@ -198,19 +232,22 @@ func (s *stage) answerCommands() {
 	go func() {
 		for change := range changes.ResultChan() {
 			r, ok := change.Object.(*v1alpha1.Rollout)
-			if !ok || r.Status.Command == nil {
-				continue
+			switch answer := s.answer.Load(); {
+			case !ok, answer != nil && *answer == "":
+			case r.Status.Command != nil && answer != nil:
+				s.answerWith(`{"status": {` + fmt.Sprintf(*answer, r.Status.Command.ID) + "}}")
+			case r.Status.Command != nil:
+				s.answerWith(`{"status": {"command": null, "commands": [` + k8s.JSON(r.Status.Command) + "]" + effects[r.Status.Command.Verb] + "}}")
+			case r.Status.ObservedGeneration != r.Generation:
+				s.answerWith(fmt.Sprintf(`{"metadata": {"resourceVersion": %q}, "status": {"observedGeneration": %d}}`, r.ResourceVersion, r.Generation))
 			}
-			fields := `"command": null, "commands": [` + k8s.JSON(r.Status.Command) + "]" + effects[r.Status.Command.Verb]
-			if answer := s.answer.Load(); answer != nil && *answer == "" {
-				continue
-			} else if answer != nil {
-				fields = fmt.Sprintf(*answer, r.Status.Command.ID)
-			}
-			// If this fails, so does the verb.
-			_, _ = s.rollouts.Patch(s.t.Context(), "shop", types.MergePatchType, []byte(`{"status": {`+fields+"}}"), metav1.PatchOptions{}, "status")
 		}
 	}()
+}
+
+// answerWith patches the status from another goroutine. If that fails, so does the verb.
+func (s *stage) answerWith(patch string) {
+	_, _ = s.rollouts.Patch(s.t.Context(), "shop", types.MergePatchType, []byte(patch), metav1.PatchOptions{}, "status")
 }
 
 const pausedRelease = `"phase": "Paused", "message": "paused at step 2", "stableRS": "h1", "currentPodHash": "h3", "currentStepIndex": 1, "attempt": 1,

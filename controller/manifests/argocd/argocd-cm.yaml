@@ -13,6 +13,8 @@ data:
     return {status = health[status.phase] or "Unknown", message = status.message}
 
   # Each action writes status.command. Its position keeps it from reaching a later release, or a later pause.
+  # It expires if the controller stays away, unless it stops a release, which would otherwise go on when the controller returns.
+  # os.date ignores "!" when it is given a time, so that time is made from the date in UTC.
   resource.customizations.actions.ballast.dev_Rollout: |
     discovery.lua: |
       local status = obj.status or {}
@@ -38,6 +40,8 @@ data:
           position = position .. "." .. pause.reason
         end
         status.command = {id = "argocd-" .. obj.metadata.resourceVersion, verb = "promote", user = "Argo CD", position = position}
+        local os = require("os")
+        status.command.expires = os.date("%Y-%m-%dT%H:%M:%SZ", os.time(os.date("!*t")) + 5 * 60)
         return obj
     - name: promote-full
       action.lua: |
@@ -45,6 +49,8 @@ data:
         assert(status.command == nil, "another command is waiting for the controller")
         local position = status.currentPodHash
         status.command = {id = "argocd-" .. obj.metadata.resourceVersion, verb = "promote-full", user = "Argo CD", position = position}
+        local os = require("os")
+        status.command.expires = os.date("%Y-%m-%dT%H:%M:%SZ", os.time(os.date("!*t")) + 5 * 60)
         return obj
     - name: abort
       action.lua: |
@@ -59,6 +65,8 @@ data:
         assert(status.command == nil, "another command is waiting for the controller")
         local position = status.currentPodHash
         status.command = {id = "argocd-" .. obj.metadata.resourceVersion, verb = "retry", user = "Argo CD", position = position}
+        local os = require("os")
+        status.command.expires = os.date("%Y-%m-%dT%H:%M:%SZ", os.time(os.date("!*t")) + 5 * 60)
         return obj
     - name: rollback
       action.lua: |
@@ -66,4 +74,8 @@ data:
         assert(status.command == nil, "another command is waiting for the controller")
         local position = status.currentPodHash
         status.command = {id = "argocd-" .. obj.metadata.resourceVersion, verb = "rollback", user = "Argo CD", position = position}
+        if status.currentPodHash == status.stableRS or status.abort then
+          local os = require("os")
+          status.command.expires = os.date("%Y-%m-%dT%H:%M:%SZ", os.time(os.date("!*t")) + 60 * 60)
+        end
         return obj

@@ -122,17 +122,23 @@ func sentence(name, result string) string {
 // patience is how long an action waits for the controller to see a spec that has just changed.
 const patience = 5 * time.Second
 
+// awaitObserved returns the Rollout once its status describes its spec, or as it is when patience runs out.
+func (c *Cluster) awaitObserved(ctx context.Context, namespace, name string) (r *v1alpha1.Rollout, observed bool, err error) {
+	// The requests do without the poll's deadline, which would turn a late controller into an error.
+	_ = wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, patience, true, func(context.Context) (bool, error) {
+		if r, err = c.Get(ctx, namespace, name); err == nil {
+			observed, err = c.Observed(ctx, r)
+		}
+		return observed, err
+	})
+	return r, observed, err
+}
+
 // actOnRelease is act for actions that go by the status. It first gives the controller a moment to see the
 // spec, so that an abort straight after an apply meets the release that the apply started.
 func (c *Cluster) actOnRelease(ctx context.Context, namespace, name string, action func(*v1alpha1.Rollout) (string, error)) (string, error) {
 	// Whatever goes wrong here, act either meets it too or does not depend on it.
-	_ = wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, patience, true, func(ctx context.Context) (bool, error) {
-		r, err := c.Get(ctx, namespace, name)
-		if err != nil {
-			return false, err
-		}
-		return c.Observed(ctx, r)
-	})
+	_, _, _ = c.awaitObserved(ctx, namespace, name)
 	return c.act(ctx, namespace, name, func(r *v1alpha1.Rollout) (string, error) {
 		if err := c.checkMeant(ctx, r); err != nil {
 			return "", err

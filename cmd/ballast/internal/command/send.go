@@ -21,11 +21,21 @@ import (
 
 const (
 	// DefaultTimeout outlasts the 15 s in which another replica of the controller takes over.
-	DefaultTimeout = 20 * time.Second
-	// expiryMargin allows for the controller's clock. Expiry only matters if the sender dies before it can withdraw.
-	expiryMargin    = time.Minute
+	DefaultTimeout  = 20 * time.Second
 	withdrawTimeout = 5 * time.Second
 )
+
+// expiry is when a command lapses whose sender has died before it could withdraw it. now is zero if the API server has not told it.
+func expiry(verb v1alpha1.Verb, now time.Time, timeout time.Duration) *metav1.Time {
+	margin := time.Minute // for the controller's clock
+	switch {
+	case now.IsZero(), verb == v1alpha1.VerbAbort: // without its abort, a release would go on when the controller returns
+		return nil
+	case verb == v1alpha1.VerbRollback: // a clock that is merely off must not close the way back
+		margin = time.Hour
+	}
+	return &metav1.Time{Time: now.Add(patience + timeout + margin)}
+}
 
 // Because returns a Cluster whose commands are recorded with a reason.
 func (c *Cluster) Because(reason string) *Cluster {
@@ -65,14 +75,12 @@ func (c *Cluster) send(ctx context.Context, namespace, name string, verb v1alpha
 	if err != nil {
 		return nil, err
 	}
-	// The way back must not depend on anyone's clock, nor wait behind another command.
-	wayBack, timeout := verb.GoesBack(), cmp.Or(c.timeout, DefaultTimeout)
-	if !wayBack && !now.IsZero() {
-		command.Expires = &metav1.Time{Time: now.Add(patience + timeout + expiryMargin)}
-	}
+	timeout := cmp.Or(c.timeout, DefaultTimeout)
+	command.Expires = expiry(verb, now, timeout)
 	var lostReply error
 	_, err = c.actOnRelease(ctx, namespace, name, func(r *v1alpha1.Rollout) (string, error) {
-		if other := r.Status.Command; other != nil && (!wayBack || other.Time != nil) {
+		// The way back takes the place of a command that the controller has not taken up.
+		if other := r.Status.Command; other != nil && (!verb.GoesBack() || other.Time != nil) {
 			return "", busy(r)
 		}
 		if err := aim(r, &command); err != nil {

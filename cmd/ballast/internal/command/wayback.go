@@ -54,6 +54,9 @@ func (c *Cluster) Rollback(ctx context.Context, namespace, name, revision string
 		if target.Hash == status.StableRS && (status.RolledBackFrom != "" || status.AbortedAt != nil && status.Abort) {
 			return errDone(fmt.Sprintf("is back on revision %s already%s; --to-revision goes further", target, shortfall(r)))
 		}
+		if status.CurrentPodHash != status.StableRS && !status.Abort {
+			command.Expires = nil // it stops a release, so it stands as an abort does
+		}
 		if command.To = target.Hash; c.condition != nil { // a release that begins before the controller acts has not met it
 			command.Position = status.CurrentPodHash
 		}
