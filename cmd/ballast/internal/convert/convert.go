@@ -193,6 +193,7 @@ func (s *source) emit(object fields) {
 	result.Object = decoded.(map[string]any)
 	if lint.Applies(result) {
 		for _, path := range lint.Prune(result) {
+			// "nalysis." fits analysis, prePromotionAnalysis and postPromotionAnalysis.
 			if result.GetKind() != "Rollout" || strings.Contains(path, "nalysis.") || strings.Contains(path, ".analyses[") {
 				s.weaken(path, "Ballast does not have this field, so the analysis runs without it")
 			} else {
