@@ -23,6 +23,7 @@ var wrongEdits = map[string]string{
 	"spec.ingress.backendPort":  "ingress: {backendPort: 9090}",
 	"spec.ingress.hosts[0]":     "ingress: {hosts: ['not a host']}",
 	"backendPort":               "template: {spec: {containers: [{name: app, image: v3, ports: [{containerPort: 9090}]}]}}",
+	"spec.service.ports[1]":     "service: {ports: [{port: 8080}, {name: Admin_UI, port: 81}]}",
 	"steps[1].analysis":         steps("{setWeight: 90}, {pause: null, analysis: {templates: [{templateName: gone}]}}"),
 	"canary.stableService":      "strategy: {canary: {stableService: gone}}",
 	"skipper-filter":            "ingress: {metadata: {annotations: {zalando.org/skipper-filter: 'compres()'}}}",

@@ -13,8 +13,8 @@ type Accepted struct {
 	Rules
 }
 
-// Accept returns the spec to act on, or nil. invalid is what Validate has found. An invalid spec stops everything
-// but an abort, which needs no template, step or analysis: a typo there must not keep a bad revision serving.
+// Accept returns the spec to act on, or nil. invalid is what Validate has found. Where no Record can stand in for an invalid spec,
+// it stops everything but an abort, which needs no template, step or analysis: a typo there must not keep a bad revision serving.
 func Accept(rollout *v1alpha1.Rollout, options Options, invalid field.ErrorList) *Accepted {
 	if len(invalid) > 0 {
 		if rollout = forAbort(rollout); rollout == nil || len(validateSettings(rollout, options)) > 0 {
@@ -50,5 +50,6 @@ var (
 	groupPortPath     = specPath.Child("routegroup", "backendPort")
 	ingressPortPath   = specPath.Child("ingress", "backendPort")
 	externalPortPath  = specPath.Child("externalIngress", "backendPort")
+	servicePortsPath  = specPath.Child("service", "ports")
 	configurationPath = specPath.Child("configurationResources")
 )

@@ -3,9 +3,11 @@ package spec
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
@@ -24,9 +26,7 @@ func ServicePorts(spec *v1alpha1.RolloutSpec, declared []corev1.ContainerPort) [
 	var ports []corev1.ServicePort
 	for _, port := range declared {
 		protocol := cmp.Or(port.Protocol, corev1.ProtocolTCP)
-		if slices.ContainsFunc(ports, func(other corev1.ServicePort) bool {
-			return other.Port == port.ContainerPort && other.Protocol == protocol
-		}) {
+		if hasPort(ports, port.ContainerPort, protocol) {
 			continue
 		}
 		if IndexOfPort(ports, intstr.FromString(port.Name)) >= 0 {
@@ -35,6 +35,12 @@ func ServicePorts(spec *v1alpha1.RolloutSpec, declared []corev1.ContainerPort) [
 		ports = append(ports, corev1.ServicePort{Name: port.Name, Port: port.ContainerPort, Protocol: protocol})
 	}
 	return ports
+}
+
+func hasPort(ports []corev1.ServicePort, number int32, protocol corev1.Protocol) bool {
+	return slices.ContainsFunc(ports, func(port corev1.ServicePort) bool {
+		return port.Port == number && cmp.Or(port.Protocol, corev1.ProtocolTCP) == protocol
+	})
 }
 
 // ContainerPorts returns the ports that a pod's containers and sidecars declare.
@@ -85,11 +91,42 @@ func ValidatePorts(spec *v1alpha1.RolloutSpec, template *corev1.PodTemplateSpec)
 	}
 	for i, port := range ports {
 		if port.TargetPort.Type == intstr.String && IndexOfContainerPort(declared, port.TargetPort) < 0 {
-			errs = append(errs, field.Invalid(specPath.Child("service", "ports").Index(i).Child("targetPort"), port.TargetPort.StrVal, "no container has a port of this name"))
-		}
-		if port.NodePort != 0 {
-			errs = append(errs, field.Forbidden(specPath.Child("service", "ports").Index(i).Child("nodePort"), "a revision's Service is of type ClusterIP: remove it"))
+			errs = append(errs, field.Invalid(servicePortsPath.Index(i).Child("targetPort"), port.TargetPort.StrVal, "no container has a port of this name"))
 		}
 	}
 	return errs
+}
+
+var protocols = []corev1.Protocol{corev1.ProtocolTCP, corev1.ProtocolUDP, corev1.ProtocolSCTP}
+
+// servicePorts refuses what the API server would refuse in a Service. Under such ports a rollback could not make the Service that it needs.
+func (v *specCheck) servicePorts(ports []corev1.ServicePort) {
+	for i, port := range ports {
+		path, protocol := servicePortsPath.Index(i), cmp.Or(port.Protocol, corev1.ProtocolTCP)
+		check := func(child string, value any, problems []string) {
+			if len(problems) > 0 {
+				v.add(field.Invalid(path.Child(child), value, strings.Join(problems, "; ")))
+			}
+		}
+		check("port", port.Port, validation.IsValidPortNum(int(port.Port)))
+		if target := port.TargetPort.IntVal; target != 0 {
+			check("targetPort", target, validation.IsValidPortNum(int(target)))
+		}
+		if port.Name != "" {
+			check("name", port.Name, validation.IsDNS1123Label(port.Name))
+		}
+		if port.AppProtocol != nil {
+			check("appProtocol", *port.AppProtocol, validation.IsQualifiedName(*port.AppProtocol))
+		}
+		if !slices.Contains(protocols, protocol) {
+			v.add(field.NotSupported(path.Child("protocol"), protocol, protocols))
+		}
+		if IndexOfPort(ports[:i], intstr.FromString(port.Name)) >= 0 {
+			v.add(field.Duplicate(path.Child("name"), port.Name))
+		}
+		if hasPort(ports[:i], port.Port, protocol) {
+			v.add(field.Duplicate(path.Child("port"), port.Port))
+		}
+		v.forbid(port.NodePort != 0, path.Child("nodePort"), "a revision's Service is of type ClusterIP: remove it")
+	}
 }

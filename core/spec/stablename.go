@@ -38,6 +38,6 @@ func (v *specCheck) stableName(rollout string) {
 		v.add(field.Invalid(StableNamePath, name, "the strategy names this Service as one of yours: remove it there, or choose another name"))
 	}
 	if !ListsPorts(v.spec) {
-		v.add(field.Required(specPath.Child("service", "ports"), "list the ports that the callers of stableName use, so that no template takes them away"))
+		v.add(field.Required(servicePortsPath, "list the ports that the callers of stableName use, so that no template takes them away"))
 	}
 }

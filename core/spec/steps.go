@@ -266,7 +266,7 @@ func StepsHash(spec *v1alpha1.RolloutSpec) string {
 	shape := make([]byte, len(steps))
 	for i, step := range steps {
 		if step.Kind == HookStep {
-			shape[i] = step.Hook.Type[1]
+			shape[i] = step.Hook.Type[1] // the second letter tells initialize, pre and post apart
 		}
 	}
 	return names.Hash(string(shape))

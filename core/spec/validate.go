@@ -2,6 +2,7 @@ package spec
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -12,7 +13,6 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
-	"k8s.io/utils/ptr"
 
 	"github.com/ballast-rollouts/ballast/core/names"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
@@ -96,12 +96,9 @@ func ValidateTemplate(spec *v1alpha1.RolloutSpec, template *corev1.PodTemplateSp
 // validateSelectors checks the Rollout's and its experiments' against the labels of their pods.
 func validateSelectors(spec *v1alpha1.RolloutSpec, podLabels labels.Set) field.ErrorList {
 	errs := validateSelector(spec.Selector, podLabels, specPath.Child("selector"))
-	if canary := spec.Strategy.Canary; canary != nil {
-		for i, step := range canary.Steps {
-			for j, template := range ptr.Deref(step.Experiment, v1alpha1.Experiment{}).Templates {
-				path := canaryPath.Child("steps").Index(i).Child("experiment", "templates").Index(j).Child("selector")
-				errs = append(errs, validateSelector(template.Selector, labels.Merge(podLabels, template.Metadata.Labels), path)...)
-			}
+	for path, experiment := range Experiments(spec) {
+		for i, template := range experiment.Templates {
+			errs = append(errs, validateSelector(template.Selector, labels.Merge(podLabels, template.Metadata.Labels), path.Child("templates").Index(i).Child("selector"))...)
 		}
 	}
 	return errs
@@ -142,6 +139,10 @@ func (v *specCheck) revisionSettings() {
 	spec, routed := v.spec, v.rules.weighted()
 	if spec.Service != nil {
 		v.add(validateMetadata(&spec.Service.Metadata, specPath.Child("service", "metadata"))...)
+		v.servicePorts(spec.Service.Ports)
+	}
+	if spec.WorkloadRef != nil {
+		v.name(spec.WorkloadRef.Name, specPath.Child("workloadRef", "name"))
 	}
 	if spec.Autoscaler != nil {
 		path := specPath.Child("autoscaler")
@@ -149,7 +150,7 @@ func (v *specCheck) revisionSettings() {
 		filled := AutoscalerFor(spec.Autoscaler, names.Revision{Name: "name-hash", Hash: "hash"}, 0)
 		v.add(validateMetadata(&filled.Metadata, path.Child("metadata"))...)
 		v.forbid(!routed, path, needsRouter+", or scale the Rollout itself with a HorizontalPodAutoscaler")
-		v.forbid(v.rules.CapsPods(), canaryPath.Child("maxSurge"), "autoscalers choose the number of pods: remove it, or dynamicStableScale")
+		v.forbid(routed && v.rules.CapsPods(), canaryPath.Child("maxSurge"), "autoscalers choose the number of pods: remove it, or dynamicStableScale")
 	}
 	if Seconds(nil, spec.MinReadySeconds) >= ProgressDeadline(spec) {
 		v.add(field.Invalid(specPath.Child("minReadySeconds"), spec.MinReadySeconds, "no pod could be available in time: raise progressDeadlineSeconds above it"))
@@ -181,6 +182,7 @@ func (v *specCheck) configuration() {
 		switch {
 		case resource.ConfigMap != nil:
 			kind, name = "configMap", resource.ConfigMap.Name
+			v.configMapKeys(resource.ConfigMap.Data, configurationPath.Index(i).Child(kind, "data"))
 		case resource.ConfigMapRef != nil:
 			kind, name = "configMapRef", resource.ConfigMapRef.Name
 		case resource.SecretRef != nil:
@@ -199,8 +201,13 @@ func (v *specCheck) configuration() {
 		}
 		seen[key] = true
 	}
-	if ref := v.spec.WorkloadRef; ref != nil {
-		v.name(ref.Name, specPath.Child("workloadRef", "name"))
+}
+
+func (v *specCheck) configMapKeys(data map[string]string, path *field.Path) {
+	for _, key := range slices.Sorted(maps.Keys(data)) {
+		for _, problem := range validation.IsConfigMapKey(key) {
+			v.add(field.Invalid(path.Key(key), key, problem))
+		}
 	}
 }
 

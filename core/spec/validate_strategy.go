@@ -6,6 +6,8 @@ import (
 	"net/url"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -151,6 +153,11 @@ func (v *specCheck) hooks(hooks []v1alpha1.Webhook, path *field.Path) {
 		if address, err := url.Parse(hook.URL); err != nil || address.Host == "" {
 			v.add(field.Invalid(path.Index(i).Child("url"), field.OmitValueType{}, "use an http or https URL with a host"))
 		}
+		for j, status := range hook.ExpectedStatus {
+			if status < 100 || status > 999 {
+				v.add(field.Invalid(path.Index(i).Child("expectedStatus").Index(j), status, "no server answers so: use an HTTP status code, such as 204"))
+			}
+		}
 	}
 }
 
@@ -178,13 +185,17 @@ func isZero(value *intstr.IntOrString) bool {
 
 func (v *specCheck) roleMetadata(metadata *traffic.Metadata, path *field.Path) {
 	v.add(validateMetadata(metadata, path)...)
-	if metadata == nil || v.spec.Selector == nil {
+	if metadata == nil {
 		return
 	}
-	for key, value := range v.spec.Selector.MatchLabels {
-		if changed, set := metadata.Labels[key]; set && changed != value {
-			v.add(field.Invalid(path.Child("labels").Key(key), changed, "the pods would leave spec.selector: use another label"))
-			return
+	selector, err := metav1.LabelSelectorAsSelector(v.spec.Selector)
+	if err != nil {
+		return // validateSelector says so
+	}
+	requirements, _ := selector.Requirements()
+	for _, requirement := range requirements {
+		if changed, set := metadata.Labels[requirement.Key()]; set && !requirement.Matches(labels.Set(metadata.Labels)) {
+			v.add(field.Invalid(path.Child("labels").Key(requirement.Key()), changed, "the pods would leave spec.selector: use another label"))
 		}
 	}
 }
