@@ -29,7 +29,7 @@ type Metric struct {
 	// SuccessCondition is an expression over result, such as result[0] >= 0.99.
 	// +kubebuilder:validation:MaxLength=2048
 	SuccessCondition string `json:"successCondition,omitempty"`
-	// FailureCondition is the same for a failure. With both, failure wins, and neither is inconclusive.
+	// FailureCondition is the same for a failure. If both conditions hold the measurement fails, and if neither does it is inconclusive.
 	// +kubebuilder:validation:MaxLength=2048
 	FailureCondition string `json:"failureCondition,omitempty"`
 	// OnNoData says what an empty result, NaN or infinity counts as: Inconclusive, Fail, Pass, or Wait (it is not
@@ -47,7 +47,7 @@ type Metric struct {
 	InconclusiveLimit *intstr.IntOrString `json:"inconclusiveLimit,omitempty"`
 	// ConsecutiveErrorLimit is how many measurements in a row may end in an error. The default is 4.
 	ConsecutiveErrorLimit *intstr.IntOrString `json:"consecutiveErrorLimit,omitempty"`
-	// ConsecutiveSuccessLimit, if set, is how many successes in a row the metric needs. It ends when it has them.
+	// ConsecutiveSuccessLimit is how many successes in a row the metric needs, by default none. It ends when it has them.
 	ConsecutiveSuccessLimit *intstr.IntOrString `json:"consecutiveSuccessLimit,omitempty"`
 }
 

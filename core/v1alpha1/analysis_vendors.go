@@ -90,7 +90,7 @@ type CloudWatchQuery struct {
 	Label string `json:"label,omitempty"`
 	// Period is the seconds between an expression's values.
 	Period *intstr.IntOrString `json:"period,omitempty"`
-	// ReturnData, if false, leaves it out of the result.
+	// ReturnData is true by default. If false, the query is left out of the result.
 	ReturnData *bool `json:"returnData,omitempty"`
 }
 
@@ -104,7 +104,7 @@ type CloudWatchMetricStat struct {
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=255
 	Stat string `json:"stat"`
-	// Unit, if set, selects the values that were stored with it.
+	// Unit selects the values that were stored with it. By default all count.
 	// +kubebuilder:validation:MaxLength=255
 	Unit string `json:"unit,omitempty"`
 }

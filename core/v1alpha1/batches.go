@@ -20,7 +20,7 @@ type BatchesStrategy struct {
 	// BatchPartition is the last batch that may run, counted from 0. Raise it to approve more. By default all run.
 	// +kubebuilder:validation:Minimum=0
 	BatchPartition *int32 `json:"batchPartition,omitempty"`
-	// RolloutWebhooks are called before the first batch and after the release, however it ends.
+	// RolloutWebhooks are called before the first batch, and after a promotion or an abort.
 	// +kubebuilder:validation:MaxItems=10
 	// +kubebuilder:validation:XValidation:rule="self.all(h, h.type in ['initialize-rollout', 'finalize-rollout'])",message="use type initialize-rollout or finalize-rollout here; the others belong to a batch"
 	RolloutWebhooks []Webhook `json:"rolloutWebhooks,omitempty"`
@@ -35,7 +35,7 @@ type Batch struct {
 	// Replicas is how many pods this batch adds, as a number or a percentage of replicas, rounded up.
 	// The last batch may leave it out.
 	Replicas *intstr.IntOrString `json:"replicas,omitempty"`
-	// MaxUnavailable is how many of the new revision's pods may be unready when the batch ends. The default is 0.
+	// MaxUnavailable is how many of the new revision's pods may be unready when the batch ends, as a number or a percentage of replicas, rounded down. The default is 0.
 	MaxUnavailable *intstr.IntOrString `json:"maxUnavailable,omitempty"`
 	// BatchRolloutWebhooks are called before and after the batch.
 	// +kubebuilder:validation:MaxItems=10

@@ -54,8 +54,8 @@ type Command struct {
 	// Reason is why.
 	// +kubebuilder:validation:MaxLength=256
 	Reason string `json:"reason,omitempty"`
-	// Position, if set, is the release that it is meant for: status.currentPodHash, and for one pause alone
-	// also the attempt, the step and the pause's reason, with dots between them.
+	// Position has the command refused if the release has moved on. It is status.currentPodHash, or for one
+	// pause alone HASH.ATTEMPT.STEP.REASON, such as 5f6b48d9cc.2.1.CanaryPauseStep.
 	// +kubebuilder:validation:MaxLength=128
 	Position string `json:"position,omitempty"`
 	// To is the hash of the revision that a rollback returns to; by default, the one that a plain `ballast rollback` means.

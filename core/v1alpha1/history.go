@@ -44,7 +44,7 @@ func (o Origin) String() string {
 type TrafficSwitch struct {
 	// Time of the switch.
 	Time metav1.MicroTime `json:"time"`
-	// Cause says what asked for it.
+	// Cause says what asked for it, such as step 2/5, promotion, abort or failover.
 	Cause  string `json:"cause"`
 	Origin `json:",inline"`
 	// Weights lists each revision that had weight before or after.

@@ -85,7 +85,7 @@ type RolloutSpec struct {
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=10000
 	Replicas *int32 `json:"replicas,omitempty"`
-	// Selector must match the template's labels. Autoscalers find the pods by it.
+	// Selector must match the template's labels. Autoscalers find the pods by it. It is required unless there is a workloadRef.
 	Selector *metav1.LabelSelector `json:"selector,omitempty"`
 	// Template describes the pods. Changing it starts a release.
 	Template *corev1.PodTemplateSpec `json:"template,omitempty"`
@@ -111,11 +111,11 @@ type RolloutSpec struct {
 	// Stickiness keeps a client on its revision.
 	Stickiness *traffic.Stickiness `json:"stickiness,omitempty"`
 
-	// MinReadyPercent is the share of the pods that a weight needs which counts as enough. The default is 100.
+	// MinReadyPercent lets fewer ready pods carry a weight: at 80, 4 carry a weight that needs 5. The default is 100. It needs a router or blueGreen.
 	// +kubebuilder:validation:Minimum=1
 	// +kubebuilder:validation:Maximum=100
 	MinReadyPercent *int32 `json:"minReadyPercent,omitempty"`
-	// MinReadySeconds is how long a pod must have been ready before it counts.
+	// MinReadySeconds is how long a pod must have been ready before it counts. It must be below progressDeadlineSeconds.
 	// +kubebuilder:validation:Minimum=0
 	MinReadySeconds int32 `json:"minReadySeconds,omitempty"`
 	// DrainSeconds is how long a container without a preStop hook keeps serving after its pod is deleted.
@@ -126,7 +126,7 @@ type RolloutSpec struct {
 
 	// Autoscaler gives each revision its own HorizontalPodAutoscaler.
 	Autoscaler *Autoscaler `json:"autoscaler,omitempty"`
-	// Lifecycle says what becomes of revisions that traffic gives nothing.
+	// Lifecycle says what becomes of revisions to which spec.traffic gives no weight.
 	Lifecycle *Lifecycle `json:"lifecycle,omitempty"`
 	// ConfigurationResources live and die with the revisions that use them.
 	// +kubebuilder:validation:MaxItems=32

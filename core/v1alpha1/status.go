@@ -186,7 +186,7 @@ const (
 
 // PauseCondition is one reason for a pause.
 type PauseCondition struct {
-	// Reason for the pause.
+	// Reason is CanaryPauseStep, BlueGreenPause, InconclusiveAnalysisRun, InconclusiveExperiment or GuardHasNoData.
 	Reason PauseReason `json:"reason"`
 	// StartTime is when it began.
 	StartTime metav1.MicroTime `json:"startTime"`

@@ -19,7 +19,7 @@ type Strategy struct {
 
 // ScaleDown says how long pods stay after their weight has left the router.
 type ScaleDown struct {
-	// ScaleDownDelaySeconds is how long pods stay after their weight has left the router. The default is 30.
+	// ScaleDownDelaySeconds is how long pods stay after their weight has left the router. The default is 30. It needs a router or blueGreen.
 	// +kubebuilder:validation:Minimum=0
 	ScaleDownDelaySeconds *int32 `json:"scaleDownDelaySeconds,omitempty"`
 	// AbortScaleDownDelaySeconds is the same for an aborted revision. The default is 30, and 0 keeps its pods.
@@ -43,9 +43,9 @@ type CanaryStrategy struct {
 	// MaxUnavailable is how many of replicas may be missing, as a number or percentage, rounded down.
 	// Without a router the default is 25%. A restart uses it only if it is set.
 	MaxUnavailable *intstr.IntOrString `json:"maxUnavailable,omitempty"`
-	// DynamicStableScale shrinks the stable revision as its weight falls. By default it keeps all its pods.
+	// DynamicStableScale shrinks the stable revision as its weight falls. By default it keeps all its pods. It needs a router.
 	DynamicStableScale bool `json:"dynamicStableScale,omitempty"`
-	// MinPodsPerReplicaSet is the least pods of a revision that has any.
+	// MinPodsPerReplicaSet is the least pods of a revision that is sized for a weight, up to replicas. It needs a router.
 	// +kubebuilder:validation:Minimum=0
 	MinPodsPerReplicaSet *int32 `json:"minPodsPerReplicaSet,omitempty"`
 	// ReplicaProgressThreshold lets a step finish before all its pods are ready.
@@ -75,7 +75,7 @@ type CanaryStrategy struct {
 // +kubebuilder:validation:MinProperties=1
 // +kubebuilder:validation:MaxProperties=1
 type CanaryStep struct {
-	// SetWeight gives the new revision this percentage of requests, in steps of 0.01.
+	// SetWeight gives the new revision this percentage of requests: 0 to 100, in steps of 0.01.
 	// +kubebuilder:validation:Minimum=0
 	SetWeight *float64 `json:"setWeight,omitempty"`
 	// Pause waits for a time, or for a promote.
@@ -141,9 +141,9 @@ type PingPong struct {
 // +kubebuilder:validation:MinProperties=1
 // +kubebuilder:validation:MaxProperties=1
 type AntiAffinity struct {
-	// Preferred does so where the scheduler can.
+	// Preferred keeps them apart where the scheduler can.
 	Preferred *PreferredAntiAffinity `json:"preferredDuringSchedulingIgnoredDuringExecution,omitempty"`
-	// Required leaves a pod pending otherwise.
+	// Required leaves a new pod pending until a node without stable pods has room.
 	Required *RequiredAntiAffinity `json:"requiredDuringSchedulingIgnoredDuringExecution,omitempty"`
 }
 
@@ -171,7 +171,7 @@ type BlueGreenStrategy struct {
 	PreviewReplicaCount *int32 `json:"previewReplicaCount,omitempty"`
 	// AutoPromotionEnabled is true by default. If false, the switch waits for a promote.
 	AutoPromotionEnabled *bool `json:"autoPromotionEnabled,omitempty"`
-	// AutoPromotionSeconds delays an automatic promotion, counted from when the preview is ready.
+	// AutoPromotionSeconds delays an automatic promotion, counted from when the preview is ready. It is ignored while autoPromotionEnabled is false.
 	// +kubebuilder:validation:Minimum=0
 	AutoPromotionSeconds int32 `json:"autoPromotionSeconds,omitempty"`
 	// MaxUnavailable is how many pods a restart may take down before their replacements are ready. The default is 0.

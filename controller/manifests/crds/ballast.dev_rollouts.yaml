@@ -797,8 +797,8 @@ spec:
                 - hosts
                 type: object
               lifecycle:
-                description: Lifecycle says what becomes of revisions that traffic
-                  gives nothing.
+                description: Lifecycle says what becomes of revisions to which spec.traffic
+                  gives no weight.
                 properties:
                   scaledownTTLSeconds:
                     description: ScaledownTTLSeconds is how long such a revision keeps
@@ -808,15 +808,16 @@ spec:
                     type: integer
                 type: object
               minReadyPercent:
-                description: MinReadyPercent is the share of the pods that a weight
-                  needs which counts as enough. The default is 100.
+                description: 'MinReadyPercent lets fewer ready pods carry a weight:
+                  at 80, 4 carry a weight that needs 5. The default is 100. It needs
+                  a router or blueGreen.'
                 format: int32
                 maximum: 100
                 minimum: 1
                 type: integer
               minReadySeconds:
                 description: MinReadySeconds is how long a pod must have been ready
-                  before it counts.
+                  before it counts. It must be below progressDeadlineSeconds.
                 format: int32
                 minimum: 0
                 type: integer
@@ -1091,7 +1092,7 @@ spec:
                 type: object
               selector:
                 description: Selector must match the template's labels. Autoscalers
-                  find the pods by it.
+                  find the pods by it. It is required unless there is a workloadRef.
                 properties:
                   matchExpressions:
                     items:
@@ -1292,7 +1293,8 @@ spec:
                               - type: integer
                               - type: string
                               description: MaxUnavailable is how many of the new revision's
-                                pods may be unready when the batch ends. The default
+                                pods may be unready when the batch ends, as a number
+                                or a percentage of replicas, rounded down. The default
                                 is 0.
                               x-kubernetes-int-or-string: true
                             replicas:
@@ -1316,8 +1318,8 @@ spec:
                         - DecreaseFirst
                         type: string
                       rolloutWebhooks:
-                        description: RolloutWebhooks are called before the first batch
-                          and after the release, however it ends.
+                        description: RolloutWebhooks are called before the first batch,
+                          and after a promotion or an abort.
                         items:
                           description: Webhook is an HTTP call that must succeed before
                             the release goes on. It is repeated every 5 seconds until
@@ -1388,7 +1390,8 @@ spec:
                         type: integer
                       scaleDownDelaySeconds:
                         description: ScaleDownDelaySeconds is how long pods stay after
-                          their weight has left the router. The default is 30.
+                          their weight has left the router. The default is 30. It
+                          needs a router or blueGreen.
                         format: int32
                         minimum: 0
                         type: integer
@@ -1433,7 +1436,8 @@ spec:
                         minProperties: 1
                         properties:
                           preferredDuringSchedulingIgnoredDuringExecution:
-                            description: Preferred does so where the scheduler can.
+                            description: Preferred keeps them apart where the scheduler
+                              can.
                             properties:
                               weight:
                                 description: Weight of the preference.
@@ -1445,7 +1449,8 @@ spec:
                             - weight
                             type: object
                           requiredDuringSchedulingIgnoredDuringExecution:
-                            description: Required leaves a pod pending otherwise.
+                            description: Required leaves a new pod pending until a
+                              node without stable pods has room.
                             type: object
                         type: object
                       autoPromotionEnabled:
@@ -1454,7 +1459,8 @@ spec:
                         type: boolean
                       autoPromotionSeconds:
                         description: AutoPromotionSeconds delays an automatic promotion,
-                          counted from when the preview is ready.
+                          counted from when the preview is ready. It is ignored while
+                          autoPromotionEnabled is false.
                         format: int32
                         minimum: 0
                         type: integer
@@ -1798,7 +1804,8 @@ spec:
                         type: integer
                       scaleDownDelaySeconds:
                         description: ScaleDownDelaySeconds is how long pods stay after
-                          their weight has left the router. The default is 30.
+                          their weight has left the router. The default is 30. It
+                          needs a router or blueGreen.
                         format: int32
                         minimum: 0
                         type: integer
@@ -1973,7 +1980,8 @@ spec:
                         minProperties: 1
                         properties:
                           preferredDuringSchedulingIgnoredDuringExecution:
-                            description: Preferred does so where the scheduler can.
+                            description: Preferred keeps them apart where the scheduler
+                              can.
                             properties:
                               weight:
                                 description: Weight of the preference.
@@ -1985,7 +1993,8 @@ spec:
                             - weight
                             type: object
                           requiredDuringSchedulingIgnoredDuringExecution:
-                            description: Required leaves a pod pending otherwise.
+                            description: Required leaves a new pod pending until a
+                              node without stable pods has room.
                             type: object
                         type: object
                       canaryMetadata:
@@ -2009,7 +2018,8 @@ spec:
                         type: string
                       dynamicStableScale:
                         description: DynamicStableScale shrinks the stable revision
-                          as its weight falls. By default it keeps all its pods.
+                          as its weight falls. By default it keeps all its pods. It
+                          needs a router.
                         type: boolean
                       maxSurge:
                         anyOf:
@@ -2030,7 +2040,7 @@ spec:
                         x-kubernetes-int-or-string: true
                       minPodsPerReplicaSet:
                         description: MinPodsPerReplicaSet is the least pods of a revision
-                          that has any.
+                          that is sized for a weight, up to replicas. It needs a router.
                         format: int32
                         minimum: 0
                         type: integer
@@ -2082,7 +2092,8 @@ spec:
                         type: integer
                       scaleDownDelaySeconds:
                         description: ScaleDownDelaySeconds is how long pods stay after
-                          their weight has left the router. The default is 30.
+                          their weight has left the router. The default is 30. It
+                          needs a router or blueGreen.
                         format: int32
                         minimum: 0
                         type: integer
@@ -2691,8 +2702,8 @@ spec:
                               - name
                               type: object
                             setWeight:
-                              description: SetWeight gives the new revision this percentage
-                                of requests, in steps of 0.01.
+                              description: 'SetWeight gives the new revision this
+                                percentage of requests: 0 to 100, in steps of 0.01.'
                               minimum: 0
                               type: number
                           type: object
@@ -7316,8 +7327,8 @@ spec:
                     type: string
                   position:
                     description: |-
-                      Position, if set, is the release that it is meant for: status.currentPodHash, and for one pause alone
-                      also the attempt, the step and the pause's reason, with dots between them.
+                      Position has the command refused if the release has moved on. It is status.currentPodHash, or for one
+                      pause alone HASH.ATTEMPT.STEP.REASON, such as 5f6b48d9cc.2.1.CanaryPauseStep.
                     maxLength: 128
                     type: string
                   reason:
@@ -7370,8 +7381,8 @@ spec:
                       type: string
                     position:
                       description: |-
-                        Position, if set, is the release that it is meant for: status.currentPodHash, and for one pause alone
-                        also the attempt, the step and the pause's reason, with dots between them.
+                        Position has the command refused if the release has moved on. It is status.currentPodHash, or for one
+                        pause alone HASH.ATTEMPT.STEP.REASON, such as 5f6b48d9cc.2.1.CanaryPauseStep.
                       maxLength: 128
                       type: string
                     reason:
@@ -7679,7 +7690,8 @@ spec:
                         deadline or leader.
                       type: string
                     cause:
-                      description: Cause says what asked for it.
+                      description: Cause says what asked for it, such as step 2/5,
+                        promotion, abort or failover.
                       type: string
                     reason:
                       description: Reason is the person's, or what a check has found.
@@ -7763,7 +7775,8 @@ spec:
                   description: PauseCondition is one reason for a pause.
                   properties:
                     reason:
-                      description: Reason for the pause.
+                      description: Reason is CanaryPauseStep, BlueGreenPause, InconclusiveAnalysisRun,
+                        InconclusiveExperiment or GuardHasNoData.
                       type: string
                     startTime:
                       description: StartTime is when it began.

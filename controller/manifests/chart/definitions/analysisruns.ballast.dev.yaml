@@ -187,8 +187,9 @@ spec:
                       anyOf:
                       - type: integer
                       - type: string
-                      description: ConsecutiveSuccessLimit, if set, is how many successes
-                        in a row the metric needs. It ends when it has them.
+                      description: ConsecutiveSuccessLimit is how many successes in
+                        a row the metric needs, by default none. It ends when it has
+                        them.
                       x-kubernetes-int-or-string: true
                     count:
                       anyOf:
@@ -198,8 +199,9 @@ spec:
                         interval and no count they go on until the run is terminated.
                       x-kubernetes-int-or-string: true
                     failureCondition:
-                      description: FailureCondition is the same for a failure. With
-                        both, failure wins, and neither is inconclusive.
+                      description: FailureCondition is the same for a failure. If
+                        both conditions hold the measurement fails, and if neither
+                        does it is inconclusive.
                       maxLength: 2048
                       type: string
                     failureLimit:
@@ -343,8 +345,8 @@ spec:
                                         minLength: 1
                                         type: string
                                       unit:
-                                        description: Unit, if set, selects the values
-                                          that were stored with it.
+                                        description: Unit selects the values that
+                                          were stored with it. By default all count.
                                         maxLength: 255
                                         type: string
                                     required:
@@ -360,8 +362,8 @@ spec:
                                       expression's values.
                                     x-kubernetes-int-or-string: true
                                   returnData:
-                                    description: ReturnData, if false, leaves it out
-                                      of the result.
+                                    description: ReturnData is true by default. If
+                                      false, the query is left out of the result.
                                     type: boolean
                                 required:
                                 - id
