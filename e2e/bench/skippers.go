@@ -72,7 +72,7 @@ func (a *arena) timeSteps(ctx context.Context, b ballast, fleet *aliases) error 
 	// Each promote comes just after one of Skipper's polls, so it waits for most of the next.
 	for i := 1; i <= timedSteps && err == nil; i++ {
 		err = a.timeRow(fmt.Sprintf("Promote %d, until the next pause", i), fleet, func() error {
-			return errors.Join(a.patch(ctx, shop, "status", `{"status":{"pauseConditions":null}}`), pausedAt(2*i+1))
+			return errors.Join(a.patch(ctx, shop, "status", promote), pausedAt(2*i+1))
 		})
 	}
 	return err

@@ -69,9 +69,10 @@ In another terminal, in this folder:
   kubectl apply -f docs/examples/canary.yaml
   ballast status shop
   ballast set image shop app=shop:v2
+  ballast status shop --until paused
   ballast get shop
   for i in $(seq 100); do curl -si -H 'Host: shop.example.org' %[1]s; done | grep ^X-Version | sort | uniq -c
-  ballast promote shop        # or: ballast abort shop
+  ballast promote shop        # to 50%%, and once more to 100%%; or: ballast abort shop
 `
 
 // invite prepares the cluster for a person, and says how to use it.

@@ -15,7 +15,7 @@ import (
 )
 
 // The default leaves time to clean up within 90 seconds.
-var timeLimit = kingpin.Flag("time-limit", "When to give up.").Default("85s").Duration()
+var timeLimit = kingpin.Flag("time-limit", "When to give up showing releases.").Default("85s").Duration()
 
 func main() {
 	stay := kingpin.Flag("stay", "Keep an empty sandbox up until Ctrl-C, instead of showing releases.").Bool()
@@ -32,8 +32,12 @@ func main() {
 }
 
 func run(interrupted context.Context, ballast string, stay bool) (err error) {
-	ctx, cancel := context.WithTimeout(interrupted, *timeLimit)
-	defer cancel()
+	ctx := interrupted
+	if !stay { // a person can stop a slow start, and each wait of the sandbox has a limit of its own
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, *timeLimit)
+		defer cancel()
+	}
 
 	fmt.Println("Starting etcd, Kubernetes, Skipper and Ballast on loopback. Pods are stand-ins: no container runs.")
 	box, err := sandbox.Start(ctx, sandbox.Options{})

@@ -68,11 +68,4 @@ func isReady(pod *corev1.Pod) bool {
 }
 
 // IsServing reports whether a pod is ready and not being deleted.
-func IsServing(pod *corev1.Pod) bool {
-	for _, condition := range pod.Status.Conditions {
-		if condition.Type == corev1.PodReady {
-			return condition.Status == corev1.ConditionTrue && pod.DeletionTimestamp == nil
-		}
-	}
-	return false
-}
+func IsServing(pod *corev1.Pod) bool { return isReady(pod) && pod.DeletionTimestamp == nil }
