@@ -118,7 +118,7 @@ func TestRestartKeepsEveryRevisionServing(t *testing.T) {
 func TestRestartWaitsForTheDisruptionBudget(t *testing.T) {
 	e := newEnv(t)
 	r := e.rolloutFromExample("restart.yaml", quick, "restartAt: null")
-	e.patch("poddisruptionbudgets", "shop", "spec: {minAvailable: 100%}")
+	e.patch("poddisruptionbudgets", "shop", "spec: {maxUnavailable: 0}")
 	r.startLoad()
 	r.expectPods(3, sizes{"v1": 1})
 	old := r.pods("v1")[0].Name
@@ -127,7 +127,7 @@ func TestRestartWaitsForTheDisruptionBudget(t *testing.T) {
 	if !slices.Contains(podNames(r.pods("v1")), old) {
 		t.Error("the pod was removed against its budget")
 	}
-	e.patch("poddisruptionbudgets", "shop", "spec: {minAvailable: 1}")
+	e.patch("poddisruptionbudgets", "shop", "spec: {maxUnavailable: 1}")
 	waitForRestart()
 }
 

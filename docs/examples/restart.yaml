@@ -3,7 +3,7 @@
 apiVersion: policy/v1
 kind: PodDisruptionBudget
 metadata: {name: shop}
-spec: {minAvailable: 1, selector: {matchLabels: {app: shop}}}
+spec: {maxUnavailable: 1, selector: {matchLabels: {app: shop}}}
 ---
 apiVersion: ballast.dev/v1alpha1
 kind: Rollout
