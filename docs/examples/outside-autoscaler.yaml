@@ -1,5 +1,4 @@
 # An autoscaler of yours, or KEDA, scales the Rollout as it would a Deployment.
-# Once it runs, leave replicas out of what you apply.
 apiVersion: ballast.dev/v1alpha1
 kind: Rollout
 metadata: {name: shop}

@@ -1,4 +1,4 @@
-# You set the weights, over any number of revisions: `ballast traffic shop v2 20`.
+# You set the weights, over any number of revisions: `ballast traffic shop latest 20`.
 # A new template gets no requests until it is named here, and loses its pods after ten minutes without any.
 apiVersion: ballast.dev/v1alpha1
 kind: Rollout
