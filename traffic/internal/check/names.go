@@ -47,8 +47,8 @@ var (
 		endpointCreated fadeIn fifo fifoWithBody flowId forwardToken forwardTokenField grantCallback grantClaimsQuery
 		grantLogout headerToQuery healthcheck histogramRequestLatency histogramResponseLatency inlineContent
 		inlineContentIfStatus jsCookie jwtMetrics jwtValidation latency lifo lifoGroup localRatelimit logBody logHeader
-		lua modPath modRequestHeader modResponseHeader normalRequestLatency normalResponseLatency oauthGrant
-		oauthOidcAllClaims oauthOidcAnyClaims oauthOidcUserInfo oauthTokeninfoAllKV oauthTokeninfoAllScope
+		loopbackIfStatus lua modPath modRequestHeader modResponseHeader normalRequestLatency normalResponseLatency
+		oauthGrant oauthOidcAllClaims oauthOidcAnyClaims oauthOidcUserInfo oauthTokeninfoAllKV oauthTokeninfoAllScope
 		oauthTokeninfoAnyKV oauthTokeninfoAnyScope oauthTokeninfoValidate oauthTokenintrospectionAllClaims
 		oauthTokenintrospectionAllKV oauthTokenintrospectionAnyClaims oauthTokenintrospectionAnyKV oidcClaimsQuery
 		opaAuthorizeRequest opaAuthorizeRequestWithBody opaServeResponse opaServeResponseWithReqBody originMarker
@@ -56,9 +56,11 @@ var (
 		redirectToLower repeatContent repeatContentHex requestCookie requestCopyHeader requestHeader responseCookie
 		responseCopyHeader responseHeader rfcHost rfcPath secureOauthTokenintrospectionAllClaims
 		secureOauthTokenintrospectionAllKV secureOauthTokenintrospectionAnyClaims secureOauthTokenintrospectionAnyKV sed
-		sedDelim sedRequest sedRequestDelim setContextRequestHeader setContextResponseHeader setFastCgiFilename setPath
-		setQuery setRequestHeader setRequestHeaderFromSecret setResponseHeader stateBagToTag static status stripQuery
-		tarpit tee teeLoopback teenf tlsPassClientCertificates tracingBaggageToTag tracingSpanName tracingTag
-		tracingTagFromResponse tracingTagFromResponseIfStatus uniformRequestLatency uniformResponseLatency
-		unknownRatelimit unverifiedAuditLog webhook wrapContent wrapContentHex writeTimeout xforward xforwardFirst`)...)
+		sedDelim sedRequest sedRequestDelim setContextRequestHeader setContextResponseHeader setDynamicBackendHost
+		setDynamicBackendHostFromHeader setDynamicBackendScheme setDynamicBackendSchemeFromHeader setDynamicBackendUrl
+		setDynamicBackendUrlFromHeader setFastCgiFilename setPath setQuery setRequestHeader setRequestHeaderFromSecret
+		setResponseHeader stateBagToTag static status stripQuery tarpit tee teeLoopback teenf tlsPassClientCertificates
+		tracingBaggageToTag tracingSpanName tracingTag tracingTagFromResponse tracingTagFromResponseIfStatus
+		uniformRequestLatency uniformResponseLatency unknownRatelimit unverifiedAuditLog webhook wrapContent
+		wrapContentHex writeTimeout xforward xforwardFirst`)...)
 )

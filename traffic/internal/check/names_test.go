@@ -18,7 +18,7 @@ func TestEveryNameInSkippersSourceIsFamiliar(t *testing.T) {
 	}
 	for file, familiar := range map[string]sets.Set[string]{"filters/filters.go": standardFilters, "predicates/predicates.go": standardPredicates} {
 		source, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(module)), file))
-		constants := regexp.MustCompile(`\wName += "(\w+)"`).FindAllStringSubmatch(string(source), -1)
+		constants := regexp.MustCompile(`(?m)^\t[A-Z]\w+ += "(\w+)"`).FindAllStringSubmatch(string(source), -1)
 		if len(constants) == 0 {
 			t.Fatalf("found no names in %s (error: %v)", file, err)
 		}
