@@ -15,6 +15,7 @@ import (
 	"time"
 
 	rgv1 "github.com/szuecs/routegroup-client/apis/zalando.org/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -33,6 +34,7 @@ type cluster struct {
 	*sandbox.Sandbox
 	namespace string
 	skippers  []proxy
+	finder    *skipper.Finder
 }
 
 type proxy struct {
@@ -41,7 +43,7 @@ type proxy struct {
 }
 
 func startCluster(t *testing.T, skipperFlags ...string) *cluster {
-	c := &cluster{Sandbox: sandbox.StartForTest(t, sandbox.Options{})}
+	c := &cluster{Sandbox: sandbox.StartForTest(t, sandbox.Options{}), finder: skipper.NewFinder(http.DefaultClient)}
 	var err error
 	c.namespace, err = c.CreateNamespace(t.Context(), "routes")
 	must(t, err)
@@ -177,9 +179,16 @@ func (r *rollout) waitForVerdict(plan traffic.Plan, wanted func(error) bool) {
 	}
 }
 
+func (r *rollout) key() types.NamespacedName {
+	return types.NamespacedName{Namespace: r.namespace, Name: r.name}
+}
+
+// table reads the Rollout's routes as the controller does.
 func (r *rollout) table(p proxy) *skipper.Table {
 	r.Helper()
-	table, err := skipper.Fetch(r.Context(), http.DefaultClient, p.SupportURL)
+	head, err := r.finder.Head(r.Context(), p.SupportURL)
+	must(r.T, err)
+	table, err := r.finder.Find(r.Context(), p.SupportURL, head, []types.NamespacedName{r.key()})
 	must(r.T, err)
 	return table
 }

@@ -324,9 +324,8 @@ func verification(r *rollout) {
 	r.waitForVerdict(fewer, says("^still shows the host route"))
 	for _, p := range r.skippers {
 		// Each revision has a weighted route, one for new clients and one for pinned ones.
-		services := r.table(p).Services(r.namespace, r.name)
-		if got := slices.Sorted(maps.Values(services)); !slices.Equal(got, []string{"v1", "v1", "v1", "v2", "v2", "v2"}) {
-			r.Errorf("%s: got the Services %v", p.algorithm, services)
+		if ids := r.table(p).Counted(r.key()).ByWeight; len(ids) != 2 || len(ids["v1"]) != 3 || len(ids["v2"]) != 3 {
+			r.Errorf("%s: got the routes %v", p.algorithm, ids)
 		}
 	}
 

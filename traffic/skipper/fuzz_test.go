@@ -5,6 +5,8 @@ import (
 	"slices"
 	"testing"
 
+	"k8s.io/apimachinery/pkg/types"
+
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/internal/layout"
 )
@@ -26,7 +28,7 @@ func FuzzRoutesConfirmOnlyWhatTheyShow(f *testing.F) {
 		}
 		routes := w.routes[0]
 		table := newTable(routes)
-		table.Services("ns", "shop")
+		table.Counted(types.NamespacedName{Namespace: "ns", Name: "shop"})
 		drawn := slices.ContainsFunc(routes, func(r route) bool { return len(r.draws) > 0 })
 		if table.Check(want) == nil && (len(table.marked["ns/shop"]) < 2 || !drawn) {
 			t.Errorf("a split of 20 to 80 was confirmed by %s", listing)

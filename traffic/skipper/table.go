@@ -1,3 +1,5 @@
+// Package skipper reads the routes that a Skipper serves. A Finder fetches some Rollouts' routes as a Table, which tells
+// whether a plan or a trial has reached that Skipper, and whose requests its metrics count.
 package skipper
 
 import (
@@ -123,35 +125,6 @@ func (t *Table) beginning(prefix string) []*route {
 		}
 	}
 	return found
-}
-
-// Services returns, by route id, the Service that each of a Rollout's weighted and sticky routes, and those for retried reads,
-// serves now. A route is left out while its Service has no endpoints.
-func (t *Table) Services(namespace, name string) map[string]string {
-	services := map[string]string{}
-	for _, r := range t.marked[namespace+"/"+name] {
-		switch r.marker.Role {
-		case layout.RoleSplit, layout.RoleAssign, layout.RolePin:
-			if service := serviceOf(r.id, r.marker.Services); service != "" {
-				services[r.id] = service
-			}
-		default:
-			if service := readsOf(r.marker); service != "" && !r.marker.ByHeader {
-				services[r.id] = service
-			}
-		}
-	}
-	return services
-}
-
-// Version changes whenever a Rollout's routes do: their ids, their Services or their weights.
-// Skipper's counters by route id mean the same for as long as it stays the same.
-func (t *Table) Version(namespace, name string) string {
-	var version strings.Builder
-	for _, r := range t.marked[namespace+"/"+name] {
-		version.WriteString(r.id + " " + r.marker.Fingerprint + "\n")
-	}
-	return version.String()
 }
 
 // serviceOf picks the Service that an id ends with: by name for an Ingress, by index for a RouteGroup.

@@ -1,7 +1,6 @@
 package skipper
 
 import (
-	"maps"
 	"strings"
 	"testing"
 
@@ -51,36 +50,6 @@ func TestCheck(t *testing.T) {
 		err := tableOf(t, test.routes).Check(want)
 		if (err == nil) != (test.want == "") || err != nil && !strings.Contains(err.Error(), test.want) {
 			t.Errorf("%s: got %v, want %q", name, err, test.want)
-		}
-	}
-}
-
-func TestServicesAreThoseOfLiveRoutes(t *testing.T) {
-	got := tableOf(t, `
-		rg_0: * -> MARK -> <shunt>;
-		rg_1: * -> comment("the user's") -> MARK -> <shunt>;
-		ingress__b_disable_https_redirect: * -> MARK -> <shunt>;
-		pin: * -> comment("ballast", "default/a.b", "Ingress", "pin", "f", "a") -> <shunt>;
-		header: * -> comment("ballast", "default/a.b", "Ingress", "header", "f", "b") -> <shunt>;
-		other: * -> comment("ballast", "default/a-b", "Ingress", "split", "f", "c") -> <shunt>;
-	`).Services("default", "a.b")
-	if want := (map[string]string{"rg_0": "a", "rg_1": "b", "ingress__b_disable_https_redirect": "b", "pin": "a"}); !maps.Equal(got, want) {
-		t.Errorf("got %v, want %v", got, want)
-	}
-}
-
-func TestMarkersCountOnlyInTheirOwnNamespace(t *testing.T) {
-	for id, want := range map[string]bool{
-		"kube_default__a_b__host______a":           true,
-		"kubeew_default__a_b__host______a":         true,
-		"kube_rg__default__a_b__all__0_0":          true,
-		"kube_rg__internal_default__a_b__all__0_0": true,
-		"kube_other__default__host______a":         false,
-		"kube_rg__default2__a_b__all__0_0":         false,
-	} {
-		table := tableOf(t, id+`: * -> MARK -> <shunt>;`)
-		if counts, versions := len(table.Services("default", "a.b")) > 0, table.Version("default", "a.b") != ""; counts != want || versions != want {
-			t.Errorf("%s: its requests count: %t, and it changes the version: %t; want %t", id, counts, versions, want)
 		}
 	}
 }

@@ -40,7 +40,7 @@ func TestEachFleetAnswersOnlyForItsClass(t *testing.T) {
 	runInBackground(t, c.Run)
 	shows := func(class string, routes int) Check {
 		return Check{class, func(table *skipper.Table) error {
-			if len(table.Services("prod", "shop")) != routes {
+			if len(table.Counted(shop).ByWeight) != routes {
 				return errors.New("shows other routes")
 			}
 			return nil

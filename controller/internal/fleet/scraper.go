@@ -41,43 +41,23 @@ type scraper struct {
 
 // routes are one Rollout's, at one reading.
 type routes struct {
-	version string
-	// split and byHeader have the ids by Service.
-	split, byHeader map[string][]string
-	// retried are the ids whose every answer stands for an error.
-	retried []string
-	// counted is true if they have been the same since before the last counters were read.
-	counted bool
-}
-
-func routesOf(table *skipper.Table, rollout types.NamespacedName) routes {
-	byService := func(services map[string]string) map[string][]string {
-		ids := map[string][]string{}
-		for id, service := range services {
-			ids[service] = append(ids[service], id)
-		}
-		return ids
-	}
-	return routes{
-		version:  table.Version(rollout.Namespace, rollout.Name),
-		split:    byService(table.Services(rollout.Namespace, rollout.Name)),
-		byHeader: byService(table.HeaderServices(rollout.Namespace, rollout.Name)),
-		retried:  table.Retried(rollout.Namespace, rollout.Name),
-	}
+	skipper.Counted
+	// steady is true if they have been the same since before the last counters were read.
+	steady bool
 }
 
 func (r routes) ids() []string {
-	return slices.Concat(slices.AppendSeq(slices.Collect(maps.Values(r.split)), maps.Values(r.byHeader))...)
+	return slices.Concat(slices.AppendSeq(slices.Collect(maps.Values(r.ByWeight)), maps.Values(r.ByHeader))...)
 }
 
 // answered returns what two Services have answered between two readings of the counters.
 func (r routes) answered(before, after counters, canary, stable string) (compare.Interval, bool) {
-	ofCanary, canaryOK := after.since(before, r.split[canary])
-	byHeader, headerOK := after.since(before, r.byHeader[canary])
-	ofStable, stableOK := after.since(before, r.split[stable])
+	ofCanary, canaryOK := after.since(before, r.ByWeight[canary])
+	byHeader, headerOK := after.since(before, r.ByHeader[canary])
+	ofStable, stableOK := after.since(before, r.ByWeight[stable])
 	// Until Skipper has routes to both sides, what one of them answers has nothing to be compared with.
-	routed := len(r.split[canary])+len(r.byHeader[canary]) > 0 && len(r.split[stable]) > 0
-	interval := compare.Interval{Canary: ofCanary, Stable: ofStable, ByHeader: byHeader.Totals, HeaderOnly: len(r.split[canary]) == 0}
+	routed := len(r.ByWeight[canary])+len(r.ByHeader[canary]) > 0 && len(r.ByWeight[stable]) > 0
+	interval := compare.Interval{Canary: ofCanary, Stable: ofStable, ByHeader: byHeader.Totals, HeaderOnly: len(r.ByWeight[canary]) == 0}
 	interval.Untimed = after.detail == errorsOnly
 	return interval, canaryOK && headerOK && stableOK && routed
 }
@@ -144,8 +124,8 @@ func (s *scraper) readRoutes(ctx context.Context) (map[types.NamespacedName]*wat
 	}
 	current := make(map[types.NamespacedName]routes, len(watches))
 	for rollout := range watches {
-		before, now := s.routes[rollout], routesOf(table, rollout)
-		now.counted = before.counted && now.version == before.version
+		before, now := s.routes[rollout], routes{Counted: table.Counted(rollout)}
+		now.steady = before.steady && now.Version == before.Version
 		current[rollout] = now
 	}
 	s.routes = current
@@ -165,7 +145,7 @@ func (s *scraper) scrape(ctx context.Context) error {
 		return err
 	}
 	for _, r := range before {
-		counted.asErrors(r.retried)
+		counted.asErrors(r.Retried)
 	}
 	countedAt := time.Now()
 	watches, err := s.readRoutes(ctx)
@@ -176,13 +156,13 @@ func (s *scraper) scrape(ctx context.Context) error {
 	idle := true
 	for rollout, w := range watches {
 		now := s.routes[rollout]
-		if now.counted && s.guard.observe(rollout, w, s.countedAt, countedAt, func(canary, stable string) (compare.Interval, bool) {
+		if now.steady && s.guard.observe(rollout, w, s.countedAt, countedAt, func(canary, stable string) (compare.Interval, bool) {
 			return now.answered(s.counters, counted, canary, stable)
 		}) {
 			idle = false
 		}
 		earlier, known := before[rollout]
-		now.counted = known && now.version == earlier.version
+		now.steady = known && now.Version == earlier.Version
 		s.routes[rollout] = now
 	}
 	if s.idleScrapes.Add(1); !idle {

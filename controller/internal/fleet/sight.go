@@ -33,10 +33,8 @@ func (g *Guard) checkSight(ctx context.Context) {
 			}
 			rest, delay = delay*g.interval, min(2*delay, lastSightCheck)
 		}
-		select {
-		case <-ctx.Done():
+		if sleep(ctx, rest) != nil {
 			return
-		case <-time.After(rest):
 		}
 	}
 }

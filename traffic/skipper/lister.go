@@ -1,4 +1,3 @@
-// Package skipper reads the routes that a Skipper serves, to tell whether a plan has reached it.
 package skipper
 
 import (
@@ -14,15 +13,6 @@ import (
 )
 
 const maxRoutes = 1_000_000
-
-// Fetch reads one state of all the routes of the Skipper whose support listener is at baseURL.
-func Fetch(ctx context.Context, client *http.Client, baseURL string) (*Table, error) {
-	all, err := lister{client, baseURL, []string{""}}.window(ctx, span{0, maxRoutes})
-	if err != nil {
-		return nil, err
-	}
-	return newTable(all.routes[0]), nil
-}
 
 // Head describes a Skipper's table. Two tables that were built in one second can have the same, so it never proves that
 // nothing has changed.

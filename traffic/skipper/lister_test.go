@@ -28,13 +28,18 @@ func listing(atMost int) http.HandlerFunc {
 	}
 }
 
+// fetch reads all routes, whatever their ids.
 func fetch(t *testing.T, handler http.HandlerFunc) (*Table, error) {
 	server := httptest.NewServer(handler)
 	defer server.Close()
-	return Fetch(t.Context(), server.Client(), server.URL+"/")
+	all, err := lister{server.Client(), server.URL + "/", []string{""}}.window(t.Context(), span{0, maxRoutes})
+	if err != nil {
+		return nil, err
+	}
+	return newTable(all.routes[0]), nil
 }
 
-func TestFetchReadsTheWholeTableInOneRequest(t *testing.T) {
+func TestTheWholeTableTakesOneRequest(t *testing.T) {
 	var requests atomic.Int32
 	table, err := fetch(t, func(w http.ResponseWriter, r *http.Request) {
 		requests.Add(1)
@@ -43,7 +48,7 @@ func TestFetchReadsTheWholeTableInOneRequest(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := len(table.Services("default", "shop")); got != listed || requests.Load() != 1 {
+	if got := len(table.marked["default/shop"]); got != listed || requests.Load() != 1 {
 		t.Errorf("got %d routes in %d requests, want %d in one", got, requests.Load(), listed)
 	}
 }
@@ -56,7 +61,7 @@ func answer(count int, contentType, body string) http.HandlerFunc {
 	}
 }
 
-func TestFetchRefusesAnythingLess(t *testing.T) {
+func TestAListingThatIsNotWholeIsRefused(t *testing.T) {
 	for want, handler := range map[string]http.HandlerFunc{
 		"got 1024 of 2500":      listing(1024),
 		"status 404":            http.NotFound,
