@@ -27,6 +27,8 @@ type told struct {
 	// routes may be in the router. Unless routesKnown, so may any that the spec names.
 	routes      []traffic.ManagedRoute
 	routesKnown bool
+	// removalFailed is about the latest call of RemoveManagedRoutes.
+	removalFailed bool
 }
 
 func (t told) has(w desired) bool {
@@ -42,19 +44,11 @@ func (t *told) tell(p *process, w desired) error {
 
 	// Plugins differ in whether setting a route again replaces it, so any change but an addition starts afresh.
 	if !t.routesKnown || slices.ContainsFunc(t.routes, func(route traffic.ManagedRoute) bool { return !containsRoute(w.routes, route) }) {
-		t.routesKnown = false
-		if err := p.do("RemoveManagedRoutes", removeManagedRoutesArgs{rollout}); err != nil {
+		if err := t.removeRoutes(p, w, rollout); err != nil {
 			return err
 		}
-		t.routes, t.routesKnown = nil, true
 	}
-	if err := p.do("UpdateHash", updateHashArgs{rollout, w.weights.Canary.PodTemplateHash, w.weights.Stable.PodTemplateHash, w.weights.Additional}); err != nil {
-		return err
-	}
-	if err := t.endExperiment(p, w); err != nil {
-		return err
-	}
-	if err := t.setWeight(p, w); err != nil {
+	if err := t.split(p, w, rollout); err != nil {
 		return err
 	}
 
@@ -75,6 +69,33 @@ func (t *told) tell(p *process, w desired) error {
 	}
 	t.process = p
 	return nil
+}
+
+// removeRoutes does not let a plugin that keeps failing in it hold up an abort (P11): from the second try on, weights that
+// give stable everything go first.
+func (t *told) removeRoutes(p *process, w desired, r rollout) error {
+	t.routesKnown = false
+	if t.removalFailed && w.weights.Stable.Weight == w.settings.MaxWeight {
+		if err := t.split(p, w, r); err != nil {
+			return err
+		}
+	}
+	err := p.do("RemoveManagedRoutes", removeManagedRoutesArgs{r})
+	if t.removalFailed = err != nil; err == nil {
+		t.routes, t.routesKnown = nil, true
+	}
+	return err
+}
+
+// split tells the hashes, and then the weights.
+func (t *told) split(p *process, w desired, r rollout) error {
+	if err := p.do("UpdateHash", updateHashArgs{r, w.weights.Canary.PodTemplateHash, w.weights.Stable.PodTemplateHash, w.weights.Additional}); err != nil {
+		return err
+	}
+	if err := t.endExperiment(p, w); err != nil {
+		return err
+	}
+	return t.setWeight(p, w)
 }
 
 // endExperiment removes the additional destinations, in a call of its own, if one of them changes or goes. Argo's

@@ -243,6 +243,26 @@ func TestGoingBackAfterAFailureIsAChange(t *testing.T) {
 	equal(t, "weight", f.state().Weights["canary"], 0)
 }
 
+func TestAnAbortGetsPastRoutesThatCannotBeRemoved(t *testing.T) {
+	for _, fault := range []plugintest.Fault{plugintest.Refuse, plugintest.Crash} {
+		t.Run(string(fault), func(t *testing.T) {
+			f := newFixture(t, newHost(t), "shop")
+			f.write(planOf(3000, beta))
+			f.fail("RemoveManagedRoutes", fault)
+			for range 2 {
+				failsWith(t, f.try(planOf(6000)), "RemoveManagedRoutes")
+			}
+			equal(t, "the weight of a release that goes on", f.state().Weights["canary"], 30)
+			failsWith(t, f.try(planOf(0)), "RemoveManagedRoutes")
+			equal(t, "the weight after an abort", f.state().Weights["canary"], 0)
+
+			f.fail("RemoveManagedRoutes", plugintest.None)
+			f.write(planOf(0))
+			equal(t, "header routes", len(f.state().Headers), 0)
+		})
+	}
+}
+
 func TestAPluginThatDiesWhileIdleIsRestartedAndToldAgain(t *testing.T) {
 	f := newFixture(t, newHost(t), "shop")
 	f.write(planOf(1000, beta))
