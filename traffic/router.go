@@ -2,6 +2,7 @@ package traffic
 
 import (
 	"context"
+	"time"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -16,6 +17,12 @@ type Router interface {
 	Read(store k8s.Store) (Observed, error)
 	// Write makes the route objects say plan. It makes no request if they already do.
 	Write(ctx context.Context, store k8s.Store, plan Plan) error
+}
+
+// Verifier is a Router that says itself whether a plan is in effect. For Skipper, the controller asks each proxy instead.
+type Verifier interface {
+	// Verified follows a Write of plan. An answer from before notBefore does not count.
+	Verified(ctx context.Context, store k8s.Store, plan Plan, notBefore time.Time) (bool, error)
 }
 
 // Needs lists what a Rollout will ask of its router, each with the field that asks.

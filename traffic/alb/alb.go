@@ -110,7 +110,8 @@ func (r router) Write(ctx context.Context, store k8s.Store, plan traffic.Plan) e
 				return fmt.Errorf("annotation %s %w: remove it, and Ballast writes its own", key, err)
 			}
 			metav1.SetMetaDataAnnotation(&object.ObjectMeta, key, k8s.JSON(split))
-			return errors.Join(r.writeHeaderRoutes(object, plan.Routes), ledger.Save(object, r.subject.Name))
+			ledger.Save(object, r.subject.Name)
+			return r.writeHeaderRoutes(object, plan.Routes)
 		}))
 	}
 	return errors.Join(errs...)

@@ -118,7 +118,7 @@ func TestAHeaderRouteTakesOnlyRequestsOfTheSplit(t *testing.T) {
 	before := written(t, r, store, storetest.FixedPlan(0))
 	got := written(t, r, store, storetest.WithRoutes(storetest.FixedPlan(0), storetest.Route(t, "header: "+testers)))
 
-	backend := borrowed.RulePrefix("shop") + borrowed.Digest([]byte("h"))
+	backend := borrowed.RulePrefix("shop") + borrowed.Digest("h")
 	want := storetest.Ingress(t, `{metadata: {name: web}, spec: {rules: [{host: b}, {host: a, http: {paths: [`+cart+`,
   {path: /, pathType: Prefix, `+strings.Replace(toAction, "stable", backend, 1)+`}, {path: /, pathType: Prefix, `+toAction+`}]}}]}}`)
 	want.Annotations = map[string]string{

@@ -34,7 +34,7 @@ func (r router) writeHeaderRoutes(object *networkingv1.Ingress, routes []traffic
 		if route.Header == nil {
 			return errors.New("an ALB cannot mirror")
 		}
-		backend := prefix + borrowed.Digest([]byte(route.Name()))
+		backend := prefix + borrowed.Digest(route.Name())
 		conditions, err := r.annotateRoute(object.Annotations, backend, route)
 		if err != nil {
 			return err

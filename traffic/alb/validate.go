@@ -40,9 +40,7 @@ func (r router) Validate(path *field.Path, needs traffic.Needs) field.ErrorList 
 			errs = append(errs, field.Forbidden(weights[room], fmt.Sprintf("an ALB splits between at most %d Services: give weight to at most %d templates", maxTargetGroups, room)))
 		}
 	}
-	for _, need := range needs.Mirrors {
-		errs = append(errs, field.Forbidden(need.Path, "an ALB cannot mirror: remove the step, or use another router"))
-	}
+	errs = append(errs, check.Forbidden(needs.Mirrors, "an ALB cannot mirror: remove the step, or use another router")...)
 	errs = append(errs, check.Needs(traffic.Needs{Headers: needs.Headers})...)
 	for _, need := range needs.Headers {
 		errs = append(errs, validateMatch(need.Path.Child("match"), need.Value.Match)...)

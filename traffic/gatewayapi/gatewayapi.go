@@ -111,12 +111,9 @@ func (r router) edit(object *unstructured.Unstructured, ref traffic.HTTPRouteRef
 	if err != nil {
 		return 0, err
 	}
-	ledger := borrowed.Ledger{Services: borrowed.Additional(plan), PercentDropped: support == percentDropped}
-	if ledger.Rules, err = route.mark(managed); err != nil {
-		return 0, err
-	}
+	borrowed.Ledger{Services: borrowed.Additional(plan), Rules: route.mark(managed), PercentDropped: support == percentDropped}.Save(object, r.subject.Name)
 	borrowed.SetList(borrowed.Child(object.Object, "spec"), "rules", slices.Insert(route.rules, route.place, managed...))
-	return support, ledger.Save(object, r.subject.Name)
+	return support, nil
 }
 
 // routesFor returns the managed routes that an HTTPRoute takes.

@@ -2,7 +2,6 @@ package gatewayapi
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/internal/borrowed"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 // httpRoute is an HTTPRoute, taken apart into what the Rollout added and the rest.
@@ -43,10 +43,7 @@ func (r router) parse(object *unstructured.Unstructured) (httpRoute, error) {
 	}
 	managed := borrowed.RulesOfAll(object)
 	for i, rule := range borrowed.List(borrowed.Child(object.Object, "spec"), "rules") {
-		digest, err := digestOf(rule)
-		if err != nil {
-			return httpRoute{}, err
-		}
+		digest := digestOf(rule)
 		if strings.HasPrefix(borrowed.Text(rule, "name"), route.rulePrefix) || slices.Contains(ledger.Rules, digest) {
 			route.added[digest] = rule
 			continue
@@ -94,38 +91,30 @@ func (h httpRoute) wouldBegin(plan traffic.Plan, routes []traffic.ManagedRoute) 
 // mark names managed rules and returns their digests. The name finds a rule that someone has edited, and
 // the digest one whose name was pruned, as by the standard CRDs before v1.4. A partial mirror has a second
 // digest, for when its percent was pruned too.
-func (h httpRoute) mark(rules []borrowed.Fields) ([]string, error) {
+func (h httpRoute) mark(rules []borrowed.Fields) []string {
 	digests := make([]string, len(rules))
 	for i, rule := range rules {
-		var err error
-		if digests[i], err = digestOf(rule); err != nil {
-			return nil, err
-		}
+		digests[i] = digestOf(rule)
 		if existing, ok := h.added[digests[i]]; !ok {
 			rule["name"] = h.rulePrefix + digests[i]
 		} else if name, named := existing["name"]; named {
 			rule["name"] = name
 		}
 		if hasPercent(rule) {
-			pruned, err := digestOf(withoutPercent(rule))
-			if err != nil {
-				return nil, err
-			}
-			digests = append(digests, pruned)
+			digests = append(digests, digestOf(withoutPercent(rule)))
 		}
 	}
-	return digests, nil
+	return digests
 }
 
 // digestOf leaves out the weights, which in a copy of another Rollout's rule are that one's to change.
-func digestOf(rule borrowed.Fields) (string, error) {
+func digestOf(rule borrowed.Fields) string {
 	rule = borrowed.Copy(rule)
 	delete(rule, "name")
 	for _, ref := range backendRefs(rule) {
 		delete(ref, "weight")
 	}
-	content, err := json.Marshal(rule)
-	return borrowed.Digest(content), err
+	return borrowed.Digest(k8s.JSON(rule))
 }
 
 func backendRefs(rule borrowed.Fields) []borrowed.Fields {

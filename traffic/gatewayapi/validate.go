@@ -7,6 +7,7 @@ import (
 
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/internal/borrowed"
+	"github.com/ballast-rollouts/ballast/traffic/internal/check"
 	"github.com/ballast-rollouts/ballast/traffic/internal/layout"
 )
 
@@ -29,16 +30,14 @@ func (r router) Validate(path *field.Path, needs traffic.Needs) field.ErrorList 
 		takesMirrors = takesMirrors || ref.UseMirrorRoutes
 	}
 
-	for _, need := range needs.Headers {
-		if !takesHeaders {
-			errs = append(errs, field.Forbidden(need.Path, "no HTTPRoute takes header routes: set useHeaderRoutes in gatewayAPI.httpRoutes"))
-		}
+	if !takesHeaders {
+		errs = append(errs, check.Forbidden(needs.Headers, "no HTTPRoute takes header routes: set useHeaderRoutes in gatewayAPI.httpRoutes")...)
+	}
+	if !takesMirrors {
+		errs = append(errs, check.Forbidden(needs.Mirrors, "no HTTPRoute takes mirrors: set useMirrorRoutes in gatewayAPI.httpRoutes "+
+			"if your gateway implements the RequestMirror filter (one that does not, such as Traefik, fails the matching requests)")...)
 	}
 	for _, need := range needs.Mirrors {
-		if !takesMirrors {
-			errs = append(errs, field.Forbidden(need.Path, "no HTTPRoute takes mirrors: set useMirrorRoutes in gatewayAPI.httpRoutes "+
-				"if your gateway implements the RequestMirror filter (one that does not, such as Traefik, fails the matching requests)"))
-		}
 		for i, match := range need.Value.Match {
 			errs = append(errs, validateMatch(need.Path.Child("match").Index(i), match)...)
 		}

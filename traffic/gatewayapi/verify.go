@@ -14,6 +14,8 @@ import (
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
+var _ traffic.Verifier = router{}
+
 // Verified reports whether the gateways have seen the routes as Write left them, and serve all of them.
 func (r router) Verified(_ context.Context, store k8s.Store, _ traffic.Plan, _ time.Time) (bool, error) {
 	for _, ref := range r.refs() {

@@ -2,7 +2,6 @@ package ingress
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strconv"
@@ -70,13 +69,10 @@ func (r *Router) newGenerator(plan traffic.Plan) (*generator, error) {
 	if err := plan.CheckRoutes(); err != nil {
 		return nil, err
 	}
-	spec, err := json.Marshal(r.spec)
-	if err != nil {
-		return nil, err
-	}
 	g := &generator{Router: r, plan: plan, annotations: r.annotations()}
 	g.pathMode = pathMode(g.annotations, r.options.PathMode)
 	rule := layout.Rule{Split: true}
+	var err error
 	if rule.Predicates, err = eskip.ParsePredicates(g.annotations[predicateKey]); err != nil {
 		return nil, fmt.Errorf("%s: %w", predicateKey, err)
 	}
@@ -86,7 +82,7 @@ func (r *Router) newGenerator(plan traffic.Plan) (*generator, error) {
 	if rule.ImpliedFilters, err = eskip.ParseFilters(g.annotations[ratelimitKey]); err != nil {
 		return nil, fmt.Errorf("%s: %w", ratelimitKey, err)
 	}
-	g.source = layout.Source{Kind: Kind.Name, Spec: string(spec), Rules: []layout.Rule{rule}, Places: r.places}
+	g.source = layout.Source{Kind: Kind.Name, Spec: k8s.JSON(r.spec), Rules: []layout.Rule{rule}, Places: r.places}
 	if text := g.annotations[routesKey]; text != "" {
 		if err := g.addUserRoutes(text); err != nil {
 			return nil, fmt.Errorf("%s: %w", routesKey, err)

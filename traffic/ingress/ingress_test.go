@@ -231,7 +231,7 @@ func TestValidateNamesTheField(t *testing.T) {
 		{"spec.ingress.path", func(s *settings) { s.Path, s.Metadata.Annotations[predicateKey] = "/a", `Path("/b")` }},
 		{"spec.ingress.ingressClassName", func(s *settings) { s.IngressClassName, s.Metadata.Annotations[classKey] = new("a"), "b" }},
 		{"spec.ingress.metadata.labels", func(s *settings) { s.Metadata.Labels = map[string]string{"a": "b c"} }},
-		annotation(DefaultWeightsKey, "{}"), annotation(owned.SpecAnnotation, "{}"),
+		annotation(DefaultWeightsKey, "{}"), annotation(owned.SpecAnnotation, "{}"), annotation(owned.PlacesAnnotation, "{}"),
 		annotation(predicateKey, "Header("), annotation(filterKey, `Header("A", "b")`), annotation(ratelimitKey, "10/s"),
 		annotation(routesKey, "* ->"), annotation(algorithmKey, "fastest"), annotation(pathModeKey, "prefix"),
 	} {

@@ -102,12 +102,7 @@ func (r *Router) classField() *field.Path {
 
 // WriteTrials implements skipper.Router.
 func (r *Router) WriteTrials(ctx context.Context, store k8s.Store, objects []k8s.Object) error {
-	for _, object := range objects {
-		if err := r.put(ctx, store, object); err != nil {
-			return err
-		}
-	}
-	return owned.DeleteOtherTrials(ctx, store, Kind, objects)
+	return owned.WriteTrials(ctx, store, Kind, objects, r.put)
 }
 
 // Within a poll, Skipper looks endpoints up once for each Service, target port and protocol, though it goes by the port's name.

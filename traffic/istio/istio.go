@@ -131,7 +131,8 @@ func (r router) write(ctx context.Context, store k8s.Store, ref traffic.VirtualS
 			return err
 		}
 		mirrors = countMirrors(object)
-		return borrowed.Ledger{Services: borrowed.Additional(plan)}.Save(object, r.subject.Name)
+		borrowed.Ledger{Services: borrowed.Additional(plan)}.Save(object, r.subject.Name)
+		return nil
 	})
 	if err != nil || mirrors == 0 {
 		return err

@@ -11,8 +11,6 @@ import (
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
-const hashLabel = "rollouts-pod-template-hash"
-
 // subsets is what the DestinationRule says. It is zero if the router splits between Services.
 type subsets struct {
 	host   string
@@ -31,7 +29,7 @@ func (r router) readSubsets(store k8s.Store) (subsets, error) {
 	}
 	read.host = borrowed.Text(borrowed.Child(object.Object, "spec"), "host")
 	for name := range read.hashes {
-		read.hashes[name] = borrowed.Text(borrowed.Child(findSubset(object, name), "labels"), hashLabel)
+		read.hashes[name] = borrowed.Text(borrowed.Child(findSubset(object, name), "labels"), k8s.HashLabel)
 	}
 	return read, nil
 }
@@ -54,7 +52,7 @@ func (r router) writeSubsets(ctx context.Context, store k8s.Store, plan traffic.
 		for _, backend := range []traffic.Backend{plan.Stable, plan.Canary} {
 			subset := findSubset(object, backend.Service)
 			if plan.Last {
-				delete(borrowed.Child(subset, "labels"), hashLabel)
+				delete(borrowed.Child(subset, "labels"), k8s.HashLabel)
 			}
 			// Otherwise the label stays: without it the subset would select every revision.
 			if backend.Hash == "" {
@@ -63,7 +61,7 @@ func (r router) writeSubsets(ctx context.Context, store k8s.Store, plan traffic.
 			if borrowed.Child(subset, "labels") == nil {
 				subset["labels"] = borrowed.Fields{}
 			}
-			borrowed.Child(subset, "labels")[hashLabel] = backend.Hash
+			borrowed.Child(subset, "labels")[k8s.HashLabel] = backend.Hash
 		}
 		return nil
 	})

@@ -37,9 +37,7 @@ func (r router) Validate(path *field.Path, needs traffic.Needs) field.ErrorList 
 	for _, weight := range slices.Concat(needs.Experiments...) {
 		errs = append(errs, field.Forbidden(weight, "nginx has one canary for a path, and so none for an experiment: remove the weight, or use another router"))
 	}
-	for _, need := range needs.Mirrors {
-		errs = append(errs, field.Forbidden(need.Path, "a canary Ingress cannot mirror: remove the step, or use another router"))
-	}
+	errs = append(errs, check.Forbidden(needs.Mirrors, "a canary Ingress cannot mirror: remove the step, or use another router")...)
 	return append(errs, validateHeaders(needs.Headers)...)
 }
 

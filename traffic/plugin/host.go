@@ -91,7 +91,7 @@ func (h *Host) Close() {
 	h.running.Wait()
 }
 
-// Router returns the router of one Rollout. It also has the method Verified(ctx, store, plan, notBefore) (bool, error).
+// Router returns the router of one Rollout. It is also a traffic.Verifier.
 func (h *Host) Router(name string, settings traffic.PluginSettings) traffic.Router {
 	return router{host: h, name: name, settings: settings}
 }

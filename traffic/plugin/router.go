@@ -22,6 +22,8 @@ type router struct {
 	settings traffic.PluginSettings
 }
 
+var _ traffic.Verifier = router{}
+
 func (r router) Validate(path *field.Path, needs traffic.Needs) field.ErrorList {
 	errs := r.settings.Validate(needs)
 	if r.host.plugins[r.name] == nil {

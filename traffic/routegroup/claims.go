@@ -60,12 +60,8 @@ func (r *Router) Claims(_ k8s.Store, reach traffic.Reach, _ string) []rank.Claim
 // Describe reads anyone's RouteGroup as Skipper does.
 func Describe(object k8s.Object) *rank.Object {
 	spec, described := &object.(*rgv1.RouteGroup).Spec, owned.Describe(Kind, object)
-	routes := spec.Routes
-	if len(routes) == 0 {
-		routes = []rgv1.RouteGroupRouteSpec{{}}
-	}
 	described.Hosts = spec.Hosts
-	described.Claims = claimsOf(spec.Hosts, object.GetAnnotations()[traffic.RouteGroupClassAnnotation], routes, func(claim *rank.Claim, route rgv1.RouteGroupRouteSpec) {
+	described.Claims = claimsOf(spec.Hosts, object.GetAnnotations()[traffic.RouteGroupClassAnnotation], orCatchAll(spec.Routes), func(claim *rank.Claim, route rgv1.RouteGroupRouteSpec) {
 		references := route.Backends
 		if len(references) == 0 {
 			references = spec.DefaultBackends

@@ -1,7 +1,6 @@
 package routegroup
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/internal/layout"
 	"github.com/ballast-rollouts/ballast/traffic/internal/owned"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 // group is a RouteGroup in the making.
@@ -89,19 +89,18 @@ func (r *Router) generate(plan traffic.Plan) ([]*group, error) {
 }
 
 // userRoutes spells out the default, since only a listed route can carry a marker.
-func (r *Router) userRoutes() []rgv1.RouteGroupRouteSpec {
-	if len(r.spec.Routes) == 0 {
+func (r *Router) userRoutes() []rgv1.RouteGroupRouteSpec { return orCatchAll(r.spec.Routes) }
+
+// orCatchAll gives a RouteGroup without routes the one that Skipper makes of its default backends.
+func orCatchAll(routes []rgv1.RouteGroupRouteSpec) []rgv1.RouteGroupRouteSpec {
+	if len(routes) == 0 {
 		return []rgv1.RouteGroupRouteSpec{{}}
 	}
-	return r.spec.Routes
+	return routes
 }
 
-func (r *Router) source() (layout.Source, error) {
-	spec, err := json.Marshal(r.spec)
-	if err != nil {
-		return layout.Source{}, err
-	}
-	source := layout.Source{Kind: Kind.Name, Spec: string(spec), CatchAll: true, Places: r.places}
+func (r *Router) source() (source layout.Source, err error) {
+	source = layout.Source{Kind: Kind.Name, Spec: k8s.JSON(r.spec), CatchAll: true, Places: r.places}
 	for _, route := range r.userRoutes() {
 		rule := layout.Rule{Split: len(route.Backends) == 0, Implied: implied(route)}
 		if rule.Predicates, err = parseEach(route.Predicates, eskip.ParsePredicates); err != nil {

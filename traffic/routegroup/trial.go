@@ -106,12 +106,7 @@ func (r *Router) classField() *field.Path {
 
 // WriteTrials implements skipper.Router.
 func (r *Router) WriteTrials(ctx context.Context, store k8s.Store, objects []k8s.Object) error {
-	for _, object := range objects {
-		if err := put(ctx, store, object); err != nil {
-			return err
-		}
-	}
-	return owned.DeleteOtherTrials(ctx, store, Kind, objects)
+	return owned.WriteTrials(ctx, store, Kind, objects, put)
 }
 
 // trial is a RouteGroup that no request reaches, in the making.

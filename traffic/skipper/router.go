@@ -47,6 +47,6 @@ type Router interface {
 	Probe(site Site, service k8s.Object) Trial
 	// Twin asks whether Skipper accepts these settings, with endpoints for each Service. live may be nil.
 	Twin(site Site, services []k8s.Object, live Router) Trial
-	// WriteTrials makes these the Rollout's only trial objects of this kind. It stops at a failure, since their order counts.
+	// WriteTrials makes these the Rollout's only trial objects of this kind, in their order.
 	WriteTrials(ctx context.Context, store k8s.Store, objects []k8s.Object) error
 }

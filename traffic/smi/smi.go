@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/internal/borrowed"
+	"github.com/ballast-rollouts/ballast/traffic/internal/check"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
@@ -43,13 +45,7 @@ func (r router) Validate(path *field.Path, needs traffic.Needs) field.ErrorList 
 		errs = append(errs, field.Invalid(path.Child("version"), r.spec.Version, "use v1alpha2, v1alpha3 or v1alpha4"))
 	}
 	const onlyWeights = "an SMI TrafficSplit has only weights: remove the step, or use another router"
-	for _, need := range needs.Headers {
-		errs = append(errs, field.Forbidden(need.Path, onlyWeights))
-	}
-	for _, need := range needs.Mirrors {
-		errs = append(errs, field.Forbidden(need.Path, onlyWeights))
-	}
-	return errs
+	return slices.Concat(errs, check.Forbidden(needs.Headers, onlyWeights), check.Forbidden(needs.Mirrors, onlyWeights))
 }
 
 func (r router) Read(store k8s.Store) (traffic.Observed, error) {
@@ -77,7 +73,8 @@ func (r router) Write(ctx context.Context, store k8s.Store, plan traffic.Plan) e
 			return err
 		}
 		borrowed.SetList(borrowed.Child(object.Object, "spec"), "backends", backends)
-		return borrowed.Ledger{Services: borrowed.Additional(plan)}.Save(object, r.subject.Name)
+		borrowed.Ledger{Services: borrowed.Additional(plan)}.Save(object, r.subject.Name)
+		return nil
 	})
 }
 

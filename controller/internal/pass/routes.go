@@ -15,14 +15,8 @@ import (
 	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
-	"github.com/ballast-rollouts/ballast/traffic/k8s"
 	"github.com/ballast-rollouts/ballast/traffic/skipper"
 )
-
-// selfVerifying is a router that says itself whether a plan is in effect.
-type selfVerifying interface {
-	Verified(ctx context.Context, store k8s.Store, plan traffic.Plan, notBefore time.Time) (bool, error)
-}
 
 // written is what the routers have been given in this pass.
 type written struct {
@@ -110,7 +104,7 @@ func (p Pass) writeRoutes(ctx context.Context, store *store, seen *view, decisio
 	var errs []error
 	for _, router := range seen.routers.others() {
 		err := router.Write(ctx, store, *plan)
-		if verifier, ok := router.(selfVerifying); ok && err == nil && decision.AwaitsRouter {
+		if verifier, ok := router.(traffic.Verifier); ok && err == nil && decision.AwaitsRouter {
 			given.verified, err = verifier.Verified(ctx, store, *plan, decision.ConfirmAfter)
 		} else if ok {
 			given.verified = false

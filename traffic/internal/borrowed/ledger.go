@@ -1,7 +1,6 @@
 package borrowed
 
 import (
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -10,9 +9,11 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/internal/layout"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
-const ledgerPrefix = "ballast.dev/added-"
+const ledgerPrefix = k8s.OwnPrefix + "added-"
 
 // Ledger is what one Rollout has added to an object, kept in an annotation that changes in the same
 // write. It describes the additions and not their places, so it stays true when someone re-applies or
@@ -52,37 +53,26 @@ func RulesOfAll(object metav1.Object) []string {
 }
 
 // Save records the ledger in an object.
-func (l Ledger) Save(object metav1.Object, rollout string) error {
+func (l Ledger) Save(object metav1.Object, rollout string) {
 	annotations, key := object.GetAnnotations(), ledgerKey(rollout)
-	if len(l.Services)+len(l.Rules)+len(l.Exact) == 0 && !l.PercentDropped {
-		if _, ok := annotations[key]; ok {
-			delete(annotations, key)
-			if len(annotations) == 0 {
-				annotations = nil
-			}
-			object.SetAnnotations(annotations)
+	if len(l.Services)+len(l.Rules)+len(l.Exact) > 0 || l.PercentDropped {
+		object.SetAnnotations(labels.Merge(annotations, labels.Set{key: k8s.JSON(l)}))
+	} else if _, ok := annotations[key]; ok {
+		if delete(annotations, key); len(annotations) == 0 {
+			annotations = nil
 		}
-		return nil
+		object.SetAnnotations(annotations)
 	}
-	text, err := json.Marshal(l)
-	if err != nil {
-		return err
-	}
-	object.SetAnnotations(labels.Merge(annotations, labels.Set{key: string(text)}))
-	return nil
 }
 
 // RulePrefix begins the names of a Rollout's managed rules. Several Rollouts may share an object.
 func RulePrefix(rollout string) string {
-	return "ballast-" + Digest([]byte(rollout)) + "-"
+	return "ballast-" + Digest(rollout) + "-"
 }
 
 func ledgerKey(rollout string) string {
-	return ledgerPrefix + Digest([]byte(rollout))
+	return ledgerPrefix + Digest(rollout)
 }
 
 // Digest returns a short name for some content.
-func Digest(content []byte) string {
-	sum := sha256.Sum256(content)
-	return fmt.Sprintf("%x", sum[:5])
-}
+func Digest(content string) string { return layout.Digest(content)[:10] }

@@ -3,7 +3,6 @@
 package check
 
 import (
-	"encoding/json"
 	"maps"
 	"net/netip"
 	"regexp/syntax"
@@ -19,6 +18,7 @@ import (
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/internal/layout"
 	"github.com/ballast-rollouts/ballast/traffic/internal/owned"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 // maxSpecBytes keeps the settings, which also go into an annotation, within the API server's 256 KiB.
@@ -33,13 +33,17 @@ func Invalid(path *field.Path, value any, problems ...string) field.ErrorList {
 	return errs
 }
 
+// Forbidden refuses each of some fields for the same reason.
+func Forbidden[T any](fields []k8s.Field[T], reason string) (errs field.ErrorList) {
+	for _, f := range fields {
+		errs = append(errs, field.Forbidden(f.Path, reason))
+	}
+	return errs
+}
+
 // Size checks the length of a router's settings in JSON.
 func Size[Spec traffic.IngressSpec | traffic.RouteGroupSpec](path *field.Path, spec *Spec) field.ErrorList {
-	encoded, err := json.Marshal(spec)
-	if err != nil {
-		return field.ErrorList{field.InternalError(path, err)}
-	}
-	if len(encoded) > maxSpecBytes {
+	if len(k8s.JSON(spec)) > maxSpecBytes {
 		return field.ErrorList{field.TooLong(path, "", maxSpecBytes)}
 	}
 	return nil
@@ -74,7 +78,7 @@ func Metadata(path *field.Path, metadata traffic.Metadata, reserved ...string) f
 	// Those two follow map order, and a status message must not change from pass to pass.
 	slices.SortFunc(errs, func(a, b *field.Error) int { return strings.Compare(a.Error(), b.Error()) })
 
-	for _, key := range slices.Compact(append([]string{owned.SpecAnnotation, owned.SyncedAnnotation, owned.CanaryAnnotation}, reserved...)) {
+	for _, key := range slices.Compact(append([]string{owned.SpecAnnotation, owned.SyncedAnnotation, owned.PlacesAnnotation, owned.CanaryAnnotation}, reserved...)) {
 		if _, set := metadata.Annotations[key]; set {
 			errs = append(errs, field.Forbidden(path.Child("annotations").Key(key), "Ballast writes this annotation: remove it"))
 		}

@@ -107,15 +107,6 @@ func ListWithTrials(store k8s.Store, kind *k8s.Kind) (Objects, error) {
 	return Objects{store: store, kind: kind, All: all}, err
 }
 
-// DeleteOtherTrials removes the trial objects that are not among those wanted.
-func DeleteOtherTrials(ctx context.Context, store k8s.Store, kind *k8s.Kind, wanted []k8s.Object) error {
-	objects, err := ListWithTrials(store, kind)
-	if err != nil || !slices.ContainsFunc(objects.All, IsTrial) {
-		return err
-	}
-	return objects.Delete(ctx, slices.DeleteFunc(objects.Except(wanted...), func(object k8s.Object) bool { return !IsTrial(object) })...)
-}
-
 // Get returns an object, or nil.
 func (o Objects) Get(name string) k8s.Object {
 	if i := slices.IndexFunc(o.All, func(object k8s.Object) bool { return object.GetName() == name }); i >= 0 {

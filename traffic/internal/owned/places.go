@@ -9,19 +9,19 @@ import (
 	"github.com/ballast-rollouts/ballast/traffic/rank"
 )
 
-// placesAnnotation is on a main object whose routes have been placed above a neighbour's. One write changes both.
-const placesAnnotation = k8s.OwnPrefix + "route-places"
+// PlacesAnnotation is on a main object whose routes have been placed above a neighbour's. One write changes both.
+const PlacesAnnotation = k8s.OwnPrefix + "route-places"
 
 // RecordPlaces notes on a main object where its routes stand.
 func RecordPlaces(main k8s.Object, places rank.Places) {
 	if len(places) > 0 {
-		main.GetAnnotations()[placesAnnotation] = k8s.JSON(places)
+		main.GetAnnotations()[PlacesAnnotation] = k8s.JSON(places)
 	}
 }
 
 // PlacesOf returns what RecordPlaces has noted. main may be nil.
 func PlacesOf(main k8s.Object) (places rank.Places) {
-	if main == nil || json.Unmarshal([]byte(main.GetAnnotations()[placesAnnotation]), &places) != nil {
+	if main == nil || json.Unmarshal([]byte(main.GetAnnotations()[PlacesAnnotation]), &places) != nil {
 		return nil
 	}
 	return places

@@ -1,6 +1,7 @@
 package owned
 
 import (
+	"context"
 	"maps"
 	"slices"
 	"strings"
@@ -80,4 +81,18 @@ func Harmless(filters []*eskip.Filter, trial string) []*eskip.Filter {
 		}
 	}
 	return filters
+}
+
+// WriteTrials makes some objects the Rollout's only trials of a kind. It stops at a failure, since their order counts.
+func WriteTrials(ctx context.Context, store k8s.Store, kind *k8s.Kind, wanted []k8s.Object, put func(context.Context, k8s.Store, ...k8s.Object) error) error {
+	for _, object := range wanted {
+		if err := put(ctx, store, object); err != nil {
+			return err
+		}
+	}
+	objects, err := ListWithTrials(store, kind)
+	if err != nil || !slices.ContainsFunc(objects.All, IsTrial) {
+		return err
+	}
+	return objects.Delete(ctx, slices.DeleteFunc(objects.Except(wanted...), func(object k8s.Object) bool { return !IsTrial(object) })...)
 }

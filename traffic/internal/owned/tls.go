@@ -10,8 +10,7 @@ import (
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
-// This file is about what stands in front of the routes: certificates and load balancers.
-
+// Annotations of kube-ingress-aws-controller, whose load balancers end TLS.
 const (
 	sharedKey      = loadBalancerPrefix + "load-balancer-shared"
 	certificateKey = loadBalancerPrefix + "load-balancer-ssl-cert"
