@@ -174,7 +174,8 @@ func TestValidate(t *testing.T) {
 	}{
 		{traffic.GatewayAPISpec{}, "", "gatewayAPI.httpRoute: Required"},
 		{traffic.GatewayAPISpec{HTTPRoute: "shop", Namespace: "test"}, "", "must be in the Rollout's namespace"},
-		{traffic.GatewayAPISpec{HTTPRoute: "shop", HTTPRoutes: takesAll.HTTPRoutes}, "", "Duplicate"},
+		{traffic.GatewayAPISpec{HTTPRoute: "shop", HTTPRoutes: takesAll.HTTPRoutes}, "", "gatewayAPI.httpRoute: Duplicate"},
+		{traffic.GatewayAPISpec{HTTPRoutes: []traffic.HTTPRouteRef{{Name: "prod/shop"}}}, "", "gatewayAPI.httpRoutes[0].name: Invalid"},
 		{traffic.GatewayAPISpec{HTTPRoutes: []traffic.HTTPRouteRef{{Name: "shop"}}}, beta, "set useHeaderRoutes"},
 		{traffic.GatewayAPISpec{HTTPRoute: "shop"}, shadow, "set useMirrorRoutes"},
 		{takesAll, `mirror: {match: [{method: {prefix: P}}]}`, "step.match[0].method.exact: Unsupported"},

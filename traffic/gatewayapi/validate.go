@@ -9,6 +9,7 @@ import (
 	"github.com/ballast-rollouts/ballast/traffic/internal/borrowed"
 	"github.com/ballast-rollouts/ballast/traffic/internal/check"
 	"github.com/ballast-rollouts/ballast/traffic/internal/layout"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 func (r router) Validate(path *field.Path, needs traffic.Needs) field.ErrorList {
@@ -20,15 +21,17 @@ func (r router) Validate(path *field.Path, needs traffic.Needs) field.ErrorList 
 		errs = append(errs, field.Invalid(path.Child("namespace"), namespace, "the routes must be in the Rollout's namespace"))
 	}
 	var takesHeaders, takesMirrors bool
-	seen := map[string]bool{}
-	for _, ref := range r.refs() {
-		if seen[ref.Name] {
-			errs = append(errs, field.Duplicate(path.Child("httpRoutes"), ref.Name))
+	var names []k8s.Field[string]
+	for i, ref := range r.refs() {
+		name := k8s.Field[string]{Value: ref.Name, Path: path.Child("httpRoute")}
+		if i < len(r.spec.HTTPRoutes) {
+			name.Path = path.Child("httpRoutes").Index(i).Child("name")
 		}
-		seen[ref.Name] = true
+		names = append(names, name)
 		takesHeaders = takesHeaders || ref.UseHeaderRoutes
 		takesMirrors = takesMirrors || ref.UseMirrorRoutes
 	}
+	errs = append(errs, check.Names(names...)...)
 
 	if !takesHeaders {
 		errs = append(errs, check.Forbidden(needs.Headers, "no HTTPRoute takes header routes: set useHeaderRoutes in gatewayAPI.httpRoutes")...)

@@ -15,6 +15,7 @@ import (
 
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/internal/borrowed"
+	"github.com/ballast-rollouts/ballast/traffic/internal/check"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
@@ -51,27 +52,26 @@ func (r router) refs() []traffic.VirtualServiceRef {
 
 func (r router) Validate(path *field.Path, needs traffic.Needs) field.ErrorList {
 	errs := borrowed.ValidateNeeds(needs, "Istio")
-	refsPath := path.Child("virtualService")
-	if len(r.spec.VirtualServices) > 0 {
-		refsPath = path.Child("virtualServices")
-	}
 	if len(r.refs()) == 0 {
-		errs = append(errs, field.Required(refsPath, "name a VirtualService"))
+		errs = append(errs, field.Required(path.Child("virtualService"), "name a VirtualService"))
 	}
-	seen := map[string]bool{}
-	for _, ref := range r.refs() {
-		if seen[ref.Name] {
-			errs = append(errs, field.Duplicate(refsPath, ref.Name))
+	var names []k8s.Field[string]
+	for i, ref := range r.refs() {
+		name := k8s.Field[string]{Value: ref.Name, Path: path.Child("virtualService", "name")}
+		if i < len(r.spec.VirtualServices) {
+			name.Path = path.Child("virtualServices").Index(i).Child("name")
 		}
-		seen[ref.Name] = true
-		if r.subject.Namespace != "" && strings.Contains(ref.Name, ".") {
-			errs = append(errs, field.Invalid(refsPath, ref.Name, "a name with a dot means NAME.NAMESPACE, and the VirtualService must be in the Rollout's namespace"))
+		if names = append(names, name); r.subject.Namespace != "" && strings.Contains(ref.Name, ".") {
+			errs = append(errs, field.Invalid(name.Path, ref.Name, "a name with a dot means NAME.NAMESPACE, and the VirtualService must be in the Rollout's namespace"))
 		}
 	}
-	if rule := r.spec.DestinationRule; rule != nil && rule.StableSubsetName == rule.CanarySubsetName {
-		errs = append(errs, field.Invalid(path.Child("destinationRule", "canarySubsetName"), rule.CanarySubsetName, "must differ from stableSubsetName"))
+	if rule := r.spec.DestinationRule; rule != nil {
+		errs = append(errs, check.Names(k8s.Field[string]{Value: rule.Name, Path: path.Child("destinationRule", "name")})...)
+		if rule.StableSubsetName == rule.CanarySubsetName {
+			errs = append(errs, field.Invalid(path.Child("destinationRule", "canarySubsetName"), rule.CanarySubsetName, "must differ from stableSubsetName"))
+		}
 	}
-	return errs
+	return append(errs, check.Names(names...)...)
 }
 
 func (r router) Read(store k8s.Store) (traffic.Observed, error) {

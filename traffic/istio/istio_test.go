@@ -171,10 +171,12 @@ func TestOneBrokenVirtualServiceHoldsNoOther(t *testing.T) {
 func TestValidate(t *testing.T) {
 	shop := &traffic.VirtualServiceRef{Name: "shop"}
 	for problem, spec := range map[string]traffic.IstioSpec{
-		"istio.virtualService: Required":     {},
-		"must be in the Rollout's namespace": {VirtualService: &traffic.VirtualServiceRef{Name: "shop.test"}},
-		"istio.virtualServices: Duplicate":   {VirtualService: shop, VirtualServices: []traffic.VirtualServiceRef{{Name: "shop.prod"}}},
-		"must differ from stableSubsetName":  {VirtualService: shop, DestinationRule: &traffic.DestinationRuleRef{StableSubsetName: "a", CanarySubsetName: "a"}},
+		"istio.virtualService: Required":         {},
+		"must be in the Rollout's namespace":     {VirtualService: &traffic.VirtualServiceRef{Name: "shop.test"}},
+		"istio.virtualServices[0].name: Invalid": {VirtualServices: []traffic.VirtualServiceRef{{Name: "prod/shop"}}},
+		"istio.destinationRule.name: Invalid":    {VirtualService: shop, DestinationRule: &traffic.DestinationRuleRef{Name: "prod/shop"}},
+		"istio.virtualService.name: Duplicate":   {VirtualService: shop, VirtualServices: []traffic.VirtualServiceRef{{Name: "shop.prod"}}},
+		"must differ from stableSubsetName":      {VirtualService: shop, DestinationRule: &traffic.DestinationRuleRef{StableSubsetName: "a", CanarySubsetName: "a"}},
 	} {
 		storetest.ExpectError(t, New(spec, storetest.Subject).Validate(field.NewPath("istio"), traffic.Needs{}).ToAggregate(), problem)
 	}

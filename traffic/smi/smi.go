@@ -41,6 +41,9 @@ func New(spec traffic.SMISpec, subject traffic.Subject) traffic.Router {
 
 func (r router) Validate(path *field.Path, needs traffic.Needs) field.ErrorList {
 	errs := needs.RefuseStickiness()
+	if name := r.spec.TrafficSplitName; name != r.subject.Name {
+		errs = append(errs, check.Names(k8s.Field[string]{Value: name, Path: path.Child("trafficSplitName")})...)
+	}
 	if Kinds[r.spec.Version] == nil {
 		errs = append(errs, field.Invalid(path.Child("version"), r.spec.Version, "use v1alpha2, v1alpha3 or v1alpha4"))
 	}

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"testing"
 
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/internal/storetest"
 )
@@ -85,4 +87,9 @@ func TestRolloutsThatShareASplitDoNotFight(t *testing.T) {
 	if store.Writes != 2 {
 		t.Errorf("%d writes, want one each", store.Writes)
 	}
+}
+
+func TestANameThatNoTrafficSplitCanHaveIsRefused(t *testing.T) {
+	errs := New(traffic.SMISpec{TrafficSplitName: "prod/shop"}, storetest.Subject).Validate(field.NewPath("smi"), traffic.Needs{})
+	storetest.ExpectError(t, errs.ToAggregate(), "smi.trafficSplitName: Invalid")
 }

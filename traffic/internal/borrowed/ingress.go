@@ -39,17 +39,11 @@ func (n IngressNames) Fields(router *field.Path) (fields []k8s.Field[string]) {
 }
 
 // Validate asks for at least one name, and for each only once.
-func (n IngressNames) Validate(router *field.Path) (errs field.ErrorList) {
+func (n IngressNames) Validate(router *field.Path) field.ErrorList {
 	if len(n.All()) == 0 {
 		return field.ErrorList{field.Required(router.Child(n.Field), "name an Ingress")}
 	}
-	for i, name := range n.Fields(router) {
-		errs = append(errs, check.Invalid(name.Path, name.Value, validation.IsDNS1123Subdomain(name.Value)...)...)
-		if slices.Contains(n.All()[:i], name.Value) {
-			errs = append(errs, field.Duplicate(name.Path, name.Value))
-		}
-	}
-	return errs
+	return check.Names(n.Fields(router)...)
 }
 
 // ValidatePrefix checks a router's annotationPrefix.

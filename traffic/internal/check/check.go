@@ -41,6 +41,20 @@ func Forbidden[T any](fields []k8s.Field[T], reason string) (errs field.ErrorLis
 	return errs
 }
 
+// Names checks fields that name objects of one kind in the Rollout's namespace, each only once.
+func Names(names ...k8s.Field[string]) (errs field.ErrorList) {
+	seen := map[string]bool{}
+	for _, name := range names {
+		if len(validation.IsDNS1123Subdomain(name.Value)) > 0 {
+			errs = append(errs, field.Invalid(name.Path, name.Value, "must be the name of an object in the Rollout's namespace, such as shop"))
+		} else if seen[name.Value] {
+			errs = append(errs, field.Duplicate(name.Path, name.Value))
+		}
+		seen[name.Value] = true
+	}
+	return errs
+}
+
 // Size checks the length of a router's settings in JSON.
 func Size[Spec traffic.IngressSpec | traffic.RouteGroupSpec](path *field.Path, spec *Spec) field.ErrorList {
 	if len(k8s.JSON(spec)) > maxSpecBytes {
