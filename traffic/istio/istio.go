@@ -110,10 +110,10 @@ func (r router) Write(ctx context.Context, store k8s.Store, plan traffic.Plan) e
 	if err != nil {
 		return err
 	}
-	if err := r.writeSubsets(ctx, store, plan); err != nil {
+	if err = r.writeSubsets(ctx, store, plan); err != nil && !subsets.allowAbort(plan) {
 		return err
 	}
-	var errs []error
+	errs := []error{err}
 	for _, ref := range r.refs() {
 		errs = append(errs, r.write(ctx, store, ref, subsets.host, plan))
 	}

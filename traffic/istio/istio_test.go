@@ -154,6 +154,23 @@ func TestNoSubsetGetsWeightBeforeItsLabel(t *testing.T) {
 	storetest.ExpectError(t, router.Write(t.Context(), store, storetest.FixedPlan(2000)), "DestinationRule shop: it has no subset gone")
 }
 
+func TestAnAbortGetsPastASubsetThatHasGone(t *testing.T) {
+	store, router := subsetFixture(t)
+	if err := router.Write(t.Context(), store, storetest.FixedPlan(2000)); err != nil {
+		t.Fatal(err)
+	}
+	for _, test := range []struct {
+		stableHash    string
+		asked, result traffic.Weight
+	}{{"old", 5000, 2000}, {"other", 0, 2000}, {"old", 0, 0}} {
+		store.PutSpec(t, DestinationRuleKind, "shop", `{host: shop, subsets: [{name: stable, labels: {rollouts-pod-template-hash: `+test.stableHash+`}}]}`)
+		storetest.ExpectError(t, router.Write(t.Context(), store, storetest.FixedPlan(test.asked)), "it has no subset canary")
+		if observed, err := router.Read(store); err != nil || !maps.Equal(observed.Split, storetest.FixedPlan(test.result).Split()) {
+			t.Errorf("%+v: Read = %v, %v", test, observed.Split, err)
+		}
+	}
+}
+
 func TestOneBrokenVirtualServiceHoldsNoOther(t *testing.T) {
 	store := &storetest.Store{}
 	router := New(traffic.IstioSpec{VirtualServices: []traffic.VirtualServiceRef{{Name: "a"}, {Name: "b"}}}, storetest.Subject)

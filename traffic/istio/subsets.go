@@ -17,6 +17,13 @@ type subsets struct {
 	hashes map[string]string
 }
 
+// allowAbort reports whether a plan uses only the stable subset, and that has its label already. What else is wrong
+// with the DestinationRule must then not keep the weights where they are (P11).
+func (s subsets) allowAbort(plan traffic.Plan) bool {
+	stable := plan.Stable
+	return stable.Weight == traffic.Full && len(plan.Routes) == 0 && stable.Hash != "" && s.hashes[stable.Service] == stable.Hash
+}
+
 func (r router) readSubsets(store k8s.Store) (subsets, error) {
 	ref := r.spec.DestinationRule
 	if ref == nil {
