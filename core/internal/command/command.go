@@ -24,7 +24,7 @@ const logLength = 20
 
 // Answer returns a report with the answer to its status's command, and with the verbs that have edited the spec.
 func Answer(o *observe.Observed, r report.Report) report.Report {
-	for _, edit := range o.NewEdits() {
+	for _, edit := range o.Senders.NewEdits() {
 		edit.Time = ptr.To(o.Now.Micro())
 		r = logged(r, edit)
 		r.Events = append(r.Events, event.Normal("RolloutSteered", "Saw the command %s (%s)", edit.Verb, edit.Origin()))
@@ -144,7 +144,7 @@ func retry(o *observe.Observed, status *v1alpha1.RolloutStatus) error {
 }
 
 func passFreeze(o *observe.Observed, status *v1alpha1.RolloutStatus, c *v1alpha1.Command) error {
-	switch holding := o.Frost.Holding; {
+	switch holding := o.Freeze.Holding; {
 	case holding == nil:
 		return errors.New("no Freeze holds a release of it")
 	case strings.TrimSpace(c.Reason) == "":
@@ -152,7 +152,7 @@ func passFreeze(o *observe.Observed, status *v1alpha1.RolloutStatus, c *v1alpha1
 	case c.To != "" && c.To != holding.Template:
 		return errors.New("another template has been applied meanwhile; look at it again")
 	}
-	status.FreezePass = &v1alpha1.FreezePass{Template: o.Frost.Holding.Template, Freezes: o.Frost.Active, Origin: c.Origin()}
+	status.FreezePass = &v1alpha1.FreezePass{Template: o.Freeze.Holding.Template, Freezes: o.Freeze.Active, Origin: c.Origin()}
 	return nil
 }
 
@@ -165,15 +165,15 @@ func rollBack(o *observe.Observed, status *v1alpha1.RolloutStatus, c *v1alpha1.C
 	}
 	to := o.Revisions.ByHash(c.To)
 	switch {
-	case to == nil || to.Temporary() || (to.ReplicaSet == nil && to != o.Stable && !to.External()):
+	case to == nil || to.Temporary() || (to.ReplicaSet == nil && to != o.Stable && !to.TakenOver()):
 		return fmt.Errorf("there is no revision %q", c.To)
 	case c.To == status.StableRS && (status.RolledBackFrom != "" || (c.To == status.CurrentPodHash && status.OtherByHand() == "")):
 		return fmt.Errorf("%s is stable already", to.Name)
 	case c.To != status.StableRS && (status.StableRS == "" || !to.Standing().HasBeenStable()):
 		return fmt.Errorf("%s has never been stable; apply its template to release it", to.Name)
-	case to.External() && to != o.Stable && to.Service != nil && to.Ready == 0:
+	case to.TakenOver() && to != o.Stable && to.Service != nil && to.Ready == 0:
 		return errors.New("the pods that it took over from are gone")
-	case to.Source() == nil && !to.External():
+	case to.Source() == nil && !to.TakenOver():
 		return fmt.Errorf("the annotation %s of %s is damaged; apply its template instead", v1alpha1.SourceAnnotation, to.Name)
 	}
 	switch {

@@ -101,7 +101,7 @@ func For(o *observe.Observed, position *release.Position) *Desired {
 	case bySteps:
 		d.sizeBySteps(o, position, exposure)
 	}
-	d.leaveExternalAlone(o)
+	d.leaveOldPodsAlone(o)
 	d.leaveToAutoscalers(o)
 	d.addRestart(o)
 	return d

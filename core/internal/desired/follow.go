@@ -18,7 +18,7 @@ func (e exposure) behind(o *observe.Observed) (exposure, *observe.Lead) {
 	var limit *observe.Lead
 	for _, r := range o.Revisions.Last(o.Latest) {
 		if r == o.Latest || (e.weights[r] > 0 && !r.Temporary() && (r.Version != o.Latest.Version || !o.Releasing())) {
-			if lead := o.LeadOf(r); lead != nil && e.exceeds(o, r, lead) {
+			if lead := o.Follows.LeadOf(r); lead != nil && e.exceeds(o, r, lead) {
 				e, limit = e.limited(o, r, lead), lead
 			}
 		}

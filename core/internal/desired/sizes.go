@@ -81,7 +81,7 @@ func (d *Desired) sizeBySteps(o *observe.Observed, position *release.Position, e
 	if o.Spec.AllOrNothing && canary.Weight < sum.weight { // a switch that has to wait keeps its pods
 		sum.scale.ForAllRequests = true
 	}
-	if o.Frost.Holding != nil && o.Latest.Replicas == 0 && canary.Weight == 0 { // the Service behind spec.takeOver may select a preview's pods
+	if o.Freeze.Holding != nil && o.Latest.Replicas == 0 && canary.Weight == 0 { // the Service behind spec.takeOver may select a preview's pods
 		sum.scale = spec.Scale{}
 	}
 	switch {
@@ -161,8 +161,8 @@ func pastThreshold(threshold *v1alpha1.ReplicaProgressThreshold, size int32) int
 	return size - threshold.Value
 }
 
-// leaveExternalAlone takes the pods behind spec.takeOver as they come. They carried all requests before.
-func (d *Desired) leaveExternalAlone(o *observe.Observed) {
+// leaveOldPodsAlone takes the pods behind spec.takeOver as they come. They carried all requests before.
+func (d *Desired) leaveOldPodsAlone(o *observe.Observed) {
 	if o.TakingOver() && o.Demand.Pods == 0 {
 		d.targets = map[*observe.Revision]Target{o.Stable: {Weight: traffic.Full}}
 	}

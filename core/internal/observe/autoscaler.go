@@ -62,7 +62,7 @@ func (o *Observed) estimateDemand() Demand {
 			continue
 		}
 		pods, weight := min(r.Replicas, spec.MaxReplicas), r.Weight
-		if raised := o.CurrentPrescaling(r); pods <= raised.Replicas {
+		if raised := o.Revisions.CurrentPrescaling(r); pods <= raised.Replicas {
 			// These pods were given for a weight, not earned by load. Counting them would compound.
 			pods, weight = cmp.Or(raised.RestartFrom, raised.Replicas), max(weight, raised.Weight)
 		}
@@ -74,7 +74,7 @@ func (o *Observed) estimateDemand() Demand {
 	}
 	// Nor may rounding compound: while no revision has outgrown an earlier estimate, that one stands.
 	for _, r := range o.Revisions {
-		raised := o.CurrentPrescaling(r)
+		raised := o.Revisions.CurrentPrescaling(r)
 		if r.Weight > 0 && r.Replicas <= max(raised.Replicas, o.Settings(r).Bounds.Min) && largest <= raised.Demand {
 			estimate = min(estimate, raised.Demand)
 		}
@@ -93,7 +93,7 @@ func (o *Observed) keptReplicas() int32 {
 	stored := keeper.storedSettings()
 	kept := stored.KeptReplicas
 	if kept == 0 && (stored.Bounds.usable() || keeper.Autoscaler != nil) {
-		kept = o.sizeOfAutoscalers()
+		kept = o.Revisions.sizeOfAutoscalers()
 	}
 	if kept <= 1 {
 		return 0
@@ -103,9 +103,9 @@ func (o *Observed) keptReplicas() int32 {
 
 // sizeOfAutoscalers is the replicas under which no revision loses a pod that its load has earned: 9 pods at 50% make 18.
 // Without such pods it is the fewest per weight: 5 pods at 75% beside 5 prescaled ones at 25% make 7.
-func (o *Observed) sizeOfAutoscalers() int32 {
+func (rs Revisions) sizeOfAutoscalers() int32 {
 	var earned, fewest int32
-	for _, r := range o.Revisions {
+	for _, r := range rs {
 		if r.Weight == 0 || r.Replicas == 0 {
 			continue
 		}
@@ -120,12 +120,12 @@ func (o *Observed) sizeOfAutoscalers() int32 {
 
 // CurrentPrescaling leaves out what a minimum was raised for, once the load has outgrown that. A minimum of 2 for
 // 100% from a quiet hour says nothing about the demand when it or another revision has since needed 8.
-func (o *Observed) CurrentPrescaling(r *Revision) Prescaling {
+func (rs Revisions) CurrentPrescaling(r *Revision) Prescaling {
 	raised := r.Prescaling()
 	outgrown := func(other *Revision) bool {
 		return other != r && other.Weight > 0 && max(other.Replicas, other.Prescaling().Demand) > raised.Demand
 	}
-	if raised.Since != nil && (r.Replicas > max(raised.Replicas, raised.Demand) || (r.Weight < raised.Weight && o.Revisions.Newest(outgrown) != nil)) {
+	if raised.Since != nil && (r.Replicas > max(raised.Replicas, raised.Demand) || (r.Weight < raised.Weight && rs.Newest(outgrown) != nil)) {
 		raised.Weight, raised.Demand = 0, 0
 	}
 	return raised

@@ -3,8 +3,6 @@ package observe
 import (
 	"slices"
 
-	appsv1 "k8s.io/api/apps/v1"
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
@@ -29,7 +27,7 @@ func (o *Observed) groupRevisions() {
 		o.revisionOf(autoscaler).Autoscaler = autoscaler
 	}
 	o.recoverSources()
-	o.addExternal()
+	o.addTakenOver()
 	for _, pod := range o.Pods {
 		if r := o.Revisions.ByHash(pod.Labels[v1alpha1.HashLabel]); r != nil {
 			r.Pods = append(r.Pods, pod)
@@ -59,7 +57,7 @@ func (o *Observed) revisionOf(child metav1.Object) *Revision {
 }
 
 func (o *Observed) countPods(r *Revision) {
-	if r.External() && r.Service != nil {
+	if r.TakenOver() && r.Service != nil {
 		r.Endpoints = int32(len(o.Endpoints(r.Name)))
 		r.Replicas, r.Serving, r.Ready = r.Endpoints, r.Endpoints, r.Endpoints
 	}
@@ -100,31 +98,4 @@ func (o *Observed) KeptPods(r *Revision) int32 {
 		return CeilDiv(min(r.Replicas, spec.MaxReplicas)*o.Demand.Pods, sizedFor)
 	}
 	return r.Replicas
-}
-
-// ReplicaFailure is why a ReplicaSet cannot create its pods, such as a quota or an admission rule.
-func (o *Observed) ReplicaFailure() string {
-	for _, r := range o.Revisions {
-		if r.ReplicaSet == nil || r.ReplicaSet.Status.Replicas >= r.Replicas {
-			continue
-		}
-		for _, condition := range r.ReplicaSet.Status.Conditions {
-			if condition.Type == appsv1.ReplicaSetReplicaFailure && condition.Status == corev1.ConditionTrue {
-				return condition.Message
-			}
-		}
-	}
-	return ""
-}
-
-// PodCounts adds up what the ReplicaSets report, those of experiments aside.
-func (o *Observed) PodCounts() (sum appsv1.ReplicaSetStatus) {
-	for _, r := range o.Revisions {
-		if r.ReplicaSet != nil && !r.Temporary() {
-			sum.Replicas += r.ReplicaSet.Status.Replicas
-			sum.ReadyReplicas += r.ReplicaSet.Status.ReadyReplicas
-			sum.AvailableReplicas += r.ReplicaSet.Status.AvailableReplicas
-		}
-	}
-	return sum
 }

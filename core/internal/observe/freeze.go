@@ -12,8 +12,8 @@ import (
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 )
 
-// Frost is what the Freezes mean for a Rollout now. It is zero while there is nothing for one to hold.
-type Frost struct {
+// FreezeState is what the Freezes mean for a Rollout now. It is zero while there is nothing for one to hold.
+type FreezeState struct {
 	// Holding is the Freeze that ends last, of those that nobody has passed, or nil.
 	Holding *v1alpha1.RolloutFreeze
 	// Problem is what is wrong with that Freeze.
@@ -26,8 +26,8 @@ type Frost struct {
 	followup wait.Followup
 }
 
-// frost goes by the template in the spec, since that is what a person passes.
-func (o *Observed) frost() (f Frost) {
+// freezeState goes by the template in the spec, since that is what a person passes.
+func (o *Observed) freezeState() (f FreezeState) {
 	if pass := o.Stored.FreezePass; pass != nil && pass.Template == o.appliedTemplate {
 		f.Pass = pass
 	}
@@ -48,30 +48,33 @@ func (o *Observed) frost() (f Frost) {
 	return f
 }
 
-// settleFrost drops it all if no other revision than stable is asked for, so that a Rollout at rest stays Healthy and a pass ends with its release.
-func (o *Observed) settleFrost() {
+// settleFreeze drops it all if no other revision than stable is asked for, so that a Rollout at rest stays Healthy and a pass ends with its release.
+func (o *Observed) settleFreeze() {
+	if len(o.Freezes) == 0 && o.Freeze.Pass == nil {
+		return
+	}
 	source := o.source()
 	waits := source != nil && !o.Applies(o.Latest) && !equality.Semantic.DeepEqual(o.Latest.Source(), source)
 	byHand := !o.RolledBack() && slices.ContainsFunc(o.Spec.Traffic, func(target v1alpha1.TrafficTarget) bool {
 		return target.Weight > 0 && o.Lookup(target.Revision.String()) != o.Stable
 	})
 	if o.Stable == nil || (!waits && !o.Releasing() && !byHand) {
-		o.Frost = Frost{}
+		o.Freeze = FreezeState{}
 	}
-	if o.Followup = o.Followup.And(o.Frost.followup); o.Frost.Holding != nil {
-		o.Frost.Holding.TemplateWaits = waits
+	if o.Followup = o.Followup.And(o.Freeze.followup); o.Freeze.Holding != nil {
+		o.Freeze.Holding.TemplateWaits = waits
 	}
 }
 
-func (f Frost) hold() *Hold {
+func (f FreezeState) hold() *Hold {
 	if f.Holding == nil {
 		return nil
 	}
 	return &Hold{Phase: v1alpha1.Paused, Reason: v1alpha1.ReasonFrozen, Message: f.Message() + "; ballast pass-freeze lets this release through"}
 }
 
-// Message is for a Frost that is Holding.
-func (f Frost) Message() string {
+// Message says which Freeze holds the release, and until when. One must.
+func (f FreezeState) Message() string {
 	holding := f.Holding
 	text := "frozen by " + holding.Name + " until further notice"
 	switch {

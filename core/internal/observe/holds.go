@@ -36,7 +36,7 @@ func holds(o *Observed, problems field.ErrorList) (holds []Hold) {
 	if o.Rollout.Spec.Paused {
 		holds = append(holds, PausedByHand)
 	}
-	for _, hold := range []*Hold{o.followsHold(), o.Frost.hold(), o.takeOverHold(), o.checkHold()} {
+	for _, hold := range []*Hold{o.followsHold(), o.Freeze.hold(), o.takeOverHold(), o.checkHold()} {
 		if hold != nil {
 			holds = append(holds, *hold)
 		}

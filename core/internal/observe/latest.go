@@ -38,15 +38,15 @@ func (o *Observed) findLatest(hasProblems bool) {
 	encoded := k8s.JSON(source)
 	o.appliedTemplate, o.CollisionCount, o.Latest = names.Hash(encoded), o.Stored.CollisionCount, o.Revisions.ByHash(o.Stored.CurrentPodHash)
 	o.recoverApplied(encoded)
-	o.Frost = o.frost()
-	hasProblems = hasProblems || (o.Frost.Holding != nil && o.Stored.StableRS != "") // a first revision replaces nothing
+	o.Freeze = o.freezeState()
+	hasProblems = hasProblems || (o.Freeze.Holding != nil && o.Stored.StableRS != "") // a first revision replaces nothing
 	if o.Stored.CurrentPodHash == "" && (hasProblems || o.Spec.Paused) {
-		o.Latest = o.Revisions.Newest(func(r *Revision) bool { return r.Replicas > 0 && !r.Temporary() && !r.External() }) // a first revision has no verdict
+		o.Latest = o.Revisions.Newest(func(r *Revision) bool { return r.Replicas > 0 && !r.Temporary() && !r.TakenOver() }) // a first revision has no verdict
 	}
 	switch unusable := len(o.Invalid) > 0 || o.Wrong() || (o.Workload != nil && !o.Workload.Usable()); {
 	case source == nil:
 		return
-	case (hasProblems || o.Spec.Paused) && stable != nil && equality.Semantic.DeepEqual(stable.Source(), source):
+	case (hasProblems || o.Spec.Paused) && stable != nil && equality.Semantic.DeepEqual(stable.Source(), source): // the way back is open
 	case o.Latest != nil && o.Spec.Paused:
 		return
 	case o.Latest == nil && unusable && revisionHash(encoded, o.CollisionCount) != o.Stored.CurrentPodHash:
@@ -128,7 +128,7 @@ func (o *Observed) ExperimentRevision(id string, template v1alpha1.ExperimentTem
 	template.Metadata.AddTo(&source.Template.ObjectMeta)
 	r := o.newRevision(source, names.Hash(id))
 	if r != nil {
-		r.Experiment, r.ExperimentID, r.inherited = template.Name, id, o.Settings(base).Targets
+		r.Experiment, r.ExperimentID, r.base = template.Name, id, o.Settings(base)
 	}
 	return r
 }

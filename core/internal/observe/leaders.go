@@ -12,6 +12,27 @@ import (
 	"github.com/ballast-rollouts/ballast/traffic"
 )
 
+// Follows is what spec.follows means for the revisions.
+type Follows struct {
+	// Problem says why it cannot work, or is "".
+	Problem string
+
+	// leaders lacks one that is missing. That is a hold, which keeps the weight as it is.
+	leaders        []*v1alpha1.Rollout
+	stable, latest *Revision
+	releases       []v1alpha1.Release
+}
+
+func findLeaders(o *Observed) Follows {
+	f := Follows{Problem: followsProblem(o.Rollout, o.Leaders), stable: o.Stable, latest: o.Latest, releases: o.Stored.Releases}
+	for _, ref := range o.Spec.Follows {
+		if leader := o.Leaders[ref.Name]; leader != nil {
+			f.leaders = append(f.leaders, leader)
+		}
+	}
+	return f
+}
+
 // Lead is how far one of the Rollouts in spec.follows has got with the version of a revision, which it has yet to finish with.
 type Lead struct {
 	// Weight is what it gives that version.
@@ -24,8 +45,8 @@ type Lead struct {
 }
 
 // LeadOf returns the slowest leader's, or nil if a revision is free: every leader has finished with its version, or it is a way back.
-func (o *Observed) LeadOf(r *Revision) (slowest *Lead) {
-	if o.Stable == nil || r == o.Stable || (r != o.Latest && r.Standing().HasBeenStable()) {
+func (f Follows) LeadOf(r *Revision) (slowest *Lead) {
+	if f.stable == nil || r == f.stable || (r != f.latest && r.Standing().HasBeenStable()) {
 		return nil
 	}
 	rank := func(l *Lead) traffic.Weight {
@@ -37,9 +58,8 @@ func (o *Observed) LeadOf(r *Revision) (slowest *Lead) {
 		}
 		return l.Weight
 	}
-	for _, ref := range o.Spec.Follows {
-		// One that is missing is a hold, which keeps the weight as it is.
-		if lead := o.leadIn(o.Leaders[ref.Name], r); lead != nil && (slowest == nil || rank(lead) < rank(slowest)) {
+	for _, leader := range f.leaders {
+		if lead := f.leadIn(leader, r); lead != nil && (slowest == nil || rank(lead) < rank(slowest)) {
 			slowest = lead
 		}
 	}
@@ -47,12 +67,9 @@ func (o *Observed) LeadOf(r *Revision) (slowest *Lead) {
 }
 
 // leadIn also follows a release that keeps its version label, as after `set image`, for as long as the leader has one too.
-func (o *Observed) leadIn(leader *v1alpha1.Rollout, r *Revision) *Lead {
-	if leader == nil {
-		return nil
-	}
+func (f Follows) leadIn(leader *v1alpha1.Rollout, r *Revision) *Lead {
 	status, version, lead := &leader.Status, r.Version, &Lead{}
-	reached := version == o.Stable.Version && status.CurrentPodHash != "" // a status that has been lost tells nothing
+	reached := version == f.stable.Version && status.CurrentPodHash != "" // a status that has been lost tells nothing
 	var latest v1alpha1.RevisionTraffic
 	for _, live := range status.Traffic {
 		switch {
@@ -67,7 +84,7 @@ func (o *Observed) leadIn(leader *v1alpha1.Rollout, r *Revision) *Lead {
 		lead.Weight += traffic.FromPercent(min(live.Weight, live.DesiredWeight)) // it may be on its way up, or down
 	}
 	switch releasing := latest.PodTemplateHash != ""; {
-	case !releasing && version == o.Stable.Version && o.outlived(r, status.Releases):
+	case !releasing && version == f.stable.Version && f.outlived(r, status.Releases):
 		return &Lead{Message: fmt.Sprintf("%s has given up its release of version %s", leader.Name, version)}
 	case !releasing && (reached || slices.Contains(lineage(status.Releases), version)):
 		return nil
@@ -87,8 +104,8 @@ func (o *Observed) leadIn(leader *v1alpha1.Rollout, r *Revision) *Lead {
 
 // outlived reports whether a leader's last release of a revision's version has come to nothing while the revision's own was under way.
 // Where stable has that version too, nothing else shows it.
-func (o *Observed) outlived(r *Revision, theirs []v1alpha1.Release) bool {
-	own := o.Stored.Releases
+func (f Follows) outlived(r *Revision, theirs []v1alpha1.Release) bool {
+	own := f.releases
 	if len(own) == 0 || own[len(own)-1].PodTemplateHash != r.Hash || own[len(own)-1].EndedAt != nil {
 		return false
 	}
@@ -117,30 +134,29 @@ func lineage(releases []v1alpha1.Release) (versions []string) {
 	return versions
 }
 
-// FollowsProblem says why spec.follows cannot work, or is "".
-func (o *Observed) FollowsProblem() string {
-	for i, ref := range o.Spec.Follows {
-		if o.Leaders[ref.Name] == nil {
+func followsProblem(rollout *v1alpha1.Rollout, leaders map[string]*v1alpha1.Rollout) string {
+	for i, ref := range rollout.Spec.Follows {
+		if leaders[ref.Name] == nil {
 			return fmt.Sprintf("spec.follows[%d]: there is no Rollout %s in this namespace: create it, or correct the name", i, ref.Name)
 		}
-		if path := o.pathToSelf(ref.Name, map[string]bool{}); path != nil {
-			return fmt.Sprintf("spec.follows[%d]: %s follows %s, so none could begin: remove one of those", i, o.Rollout.Name, strings.Join(path, ", which follows "))
+		if path := pathTo(rollout.Name, ref.Name, leaders, map[string]bool{}); path != nil {
+			return fmt.Sprintf("spec.follows[%d]: %s follows %s, so none could begin: remove one of those", i, rollout.Name, strings.Join(path, ", which follows "))
 		}
 	}
 	return ""
 }
 
-// pathToSelf returns the names on a way from one Rollout through its leaders to this one, or nil.
-func (o *Observed) pathToSelf(name string, seen map[string]bool) []string {
-	if name == o.Rollout.Name {
+// pathTo returns the names on a way from one Rollout through its leaders to a follower, or nil.
+func pathTo(follower, name string, leaders map[string]*v1alpha1.Rollout, seen map[string]bool) []string {
+	if name == follower {
 		return []string{name}
 	}
-	if seen[name] || o.Leaders[name] == nil {
+	if seen[name] || leaders[name] == nil {
 		return nil
 	}
 	seen[name] = true
-	for _, ref := range o.Leaders[name].Spec.Follows {
-		if path := o.pathToSelf(ref.Name, seen); path != nil {
+	for _, ref := range leaders[name].Spec.Follows {
+		if path := pathTo(follower, ref.Name, leaders, seen); path != nil {
 			return append([]string{name}, path...)
 		}
 	}
@@ -148,8 +164,8 @@ func (o *Observed) pathToSelf(name string, seen map[string]bool) []string {
 }
 
 func (o *Observed) followsHold() *Hold {
-	if o.Latest == nil || !o.Releasing() || o.staysAborted() || o.FollowsProblem() == "" {
+	if o.Latest == nil || !o.Releasing() || o.staysAborted() || o.Follows.Problem == "" {
 		return nil
 	}
-	return &Hold{Phase: v1alpha1.Degraded, Reason: v1alpha1.ReasonCannotFollow, Message: "the release is held: " + o.FollowsProblem()}
+	return &Hold{Phase: v1alpha1.Degraded, Reason: v1alpha1.ReasonCannotFollow, Message: "the release is held: " + o.Follows.Problem}
 }

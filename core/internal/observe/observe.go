@@ -32,7 +32,9 @@ type Observed struct {
 	Now     wait.Now
 	Holds   []Hold
 	Trial   RouteTrial
-	Frost   Frost
+	Freeze  FreezeState
+	Senders Senders
+	Follows Follows
 	// Lead limits the release, unless it is nil.
 	Lead *Lead
 	// SpecAccepted says that nothing is wrong with the user's spec. Otherwise Rejects may name one to go on under instead.
@@ -64,6 +66,7 @@ type Observed struct {
 	KeptReplicas int32
 	Steps        []spec.Step
 	Workload     *Workload
+	OldPods      OldPods
 
 	Events   []event.Event
 	Followup wait.Followup
@@ -90,7 +93,7 @@ func Rollout(s *snapshot.Snapshot, now time.Time) *Observed {
 	base := Observed{Snapshot: ownChildren(s), Spec: spec.Accept(s.Rollout, s.Options, s.Invalid), Now: wait.Now{Time: now}}
 	base.Verdict = latestVerdict(base.ReplicaSets)
 	base.Stored = notAfter(base.Verdict.restore(&s.Rollout.Status, base.Now), base.Now)
-	o, problems := base.judge()
+	o, problems := base.underSpec()
 	if s.Rejection != nil {
 		problems = s.Rejection.Problems
 	} else if len(problems) > 0 {
@@ -99,45 +102,46 @@ func Rollout(s *snapshot.Snapshot, now time.Time) *Observed {
 	if s.Rejection == nil && o.Rejects == nil && o.Trial.Pending && len(s.Invalid) == 0 {
 		o.Rejects = o.rejectionForTrial(problems)
 	}
+	o.Senders = findSenders(s.Applied(), o.Workload, o.Stored, o.appliedTemplate)
 	o.Holds, o.SpecAccepted = holds(o, problems), len(problems) == 0 && !o.Trial.Pending
 	return o
 }
 
-// judge observes under the snapshot's spec, and finds what is wrong with that.
-func (o Observed) judge() (*Observed, field.ErrorList) {
+// underSpec observes under the snapshot's spec, and finds what is wrong with that.
+func (o Observed) underSpec() (*Observed, field.ErrorList) {
 	problems := slices.Concat(o.Invalid, o.Problems)
 	if o.Spec == nil {
 		return &o, problems
 	}
 	o.Workload = workloadOf(o.Snapshot, o.Spec.RolloutSpec)
 	problems = append(problems, run(specChecks, &o)...)
-	observed := o.with(len(problems) > 0 || o.Rejection != nil)
+	observed := o.withRevisions(len(problems) > 0 || o.Rejection != nil)
 	if observed.Latest == nil {
 		return observed, problems
 	}
 	// Only now can it show that a new template cannot be released. It then stays out, and what serves is not withdrawn for it.
 	found := run(releaseChecks, observed)
 	if (len(found) > 0 || observed.Trial.Pending || observed.Displacer() != nil) && observed.Latest.Hash != o.Stored.CurrentPodHash {
-		observed = o.with(true)
+		observed = o.withRevisions(true)
 	}
 	return observed, append(problems, found...)
 }
 
-// with observes the revisions. While the spec has problems, is paused or is frozen, a new template stays out.
-func (o Observed) with(hasProblems bool) *Observed {
+// withRevisions observes the revisions. While the spec has problems, is paused or is frozen, a new template stays out.
+func (o Observed) withRevisions(hasProblems bool) *Observed {
 	o.Routing = newRouting(&o)
 	o.groupRevisions()
 	if o.findLatest(hasProblems); o.Latest == nil || !o.portsFit() {
-		o.Latest, o.Frost = nil, Frost{}
+		o.Latest, o.Freeze = nil, FreezeState{}
 		return &o
 	}
 	o.Roles = Roles{o.Stored.StableRS, o.Stored.PreviousStableRS, o.Stored.Canary.StablePingPong}
-	o.Stable = o.Revisions.ByHash(o.Roles.Stable)
+	o.Stable, o.OldPods = o.Revisions.ByHash(o.Roles.Stable), findOldPods(o.Snapshot, o.Spec, o.Revisions)
 	o.findDestinations()
 	o.findStableNames()
 	o.readWeights()
 	o.takeServingAsStable()
-	o.placeExternal()
+	o.placeTakenOver()
 	o.resolveTraffic()
 	o.KeptReplicas = o.keptReplicas()
 	o.Demand = o.estimateDemand()
@@ -145,8 +149,9 @@ func (o Observed) with(hasProblems bool) *Observed {
 	o.countFailovers()
 	o.findUnseen()
 	o.Trial = o.routeTrial()
-	o.settleFrost()
-	o.Lead = o.LeadOf(o.Latest)
+	o.settleFreeze()
+	o.Follows = findLeaders(&o)
+	o.Lead = o.Follows.LeadOf(o.Latest)
 	o.Steps = spec.Steps(o.Spec.RolloutSpec, cmp.Or(o.BatchReplicas(), o.Demand.Pods))
 	return &o
 }
@@ -179,9 +184,9 @@ func (o *Observed) portsFit() bool {
 // never stable, and neither was one that fixed names have not reached.
 func (o *Observed) onlyRestored() *Revision {
 	restored := slices.DeleteFunc(slices.Clone(o.Revisions), func(r *Revision) bool {
-		return r.Replicas == 0 || r.External() || !r.ReplicaSet.CreationTimestamp.Before(&o.Rollout.CreationTimestamp)
+		return r.Replicas == 0 || r.TakenOver() || !r.ReplicaSet.CreationTimestamp.Before(&o.Rollout.CreationTimestamp)
 	})
-	if len(restored) != 1 || o.Routing.SharesBackends() || o.Serves() {
+	if len(restored) != 1 || o.Routing.SharesBackends() || o.Revisions.Serve() {
 		return nil
 	}
 	return restored[0]

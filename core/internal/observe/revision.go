@@ -1,9 +1,7 @@
 package observe
 
 import (
-	"cmp"
 	"encoding/json"
-	"slices"
 	"strconv"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -11,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/ballast-rollouts/ballast/core/internal/ports"
 	"github.com/ballast-rollouts/ballast/core/names"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
@@ -25,9 +24,9 @@ type Revision struct {
 	SourceJSON string
 	source     *v1alpha1.RevisionSource
 	settings   *Settings
-	ports      []port
-	// inherited are the targets of the revision that an experiment's is made from.
-	inherited Targets
+	ports      []ports.Port
+	// base has the settings of the revision that an experiment's is made from.
+	base *Settings
 
 	// Any child may be missing.
 	ReplicaSet *appsv1.ReplicaSet
@@ -71,7 +70,7 @@ func (r *Revision) Asked() traffic.Weight {
 
 // Standing says how the revision's last release ended.
 func (r *Revision) Standing() names.Standing {
-	if r.External() {
+	if r.TakenOver() {
 		return names.Proven
 	}
 	if r.ReplicaSet == nil {
@@ -87,7 +86,7 @@ func (r *Revision) Temporary() bool {
 
 // Settled reports whether the ReplicaSet's counts are about its current spec.
 func (r *Revision) Settled() bool {
-	return r.External() || r.ReplicaSet != nil && r.ReplicaSet.Status.ObservedGeneration >= r.ReplicaSet.Generation
+	return r.TakenOver() || r.ReplicaSet != nil && r.ReplicaSet.Status.ObservedGeneration >= r.ReplicaSet.Generation
 }
 
 // SizedFor is the spec.replicas for which the ReplicaSet got its size, or 0.
@@ -117,39 +116,4 @@ func ReadySince(pod *corev1.Pod) *metav1.Time {
 		}
 	}
 	return nil
-}
-
-// Revisions are in the order of their numbers, with the temporary ones last.
-type Revisions []*Revision
-
-// ByHash returns a revision, or nil.
-func (rs Revisions) ByHash(hash string) *Revision {
-	return rs.Newest(func(r *Revision) bool { return r.Hash == hash })
-}
-
-// Newest returns the last revision that matches, or nil.
-func (rs Revisions) Newest(matches func(*Revision) bool) *Revision {
-	for _, r := range slices.Backward(rs) {
-		if matches(r) {
-			return r
-		}
-	}
-	return nil
-}
-
-// With returns a list that also has some more revisions.
-func (rs Revisions) With(more ...*Revision) Revisions {
-	all := slices.Concat(rs, more)
-	slices.SortFunc(all, func(a, b *Revision) int {
-		return cmp.Or(cmp.Compare(a.ExperimentID, b.ExperimentID), cmp.Compare(a.Number, b.Number), cmp.Compare(a.Hash, b.Hash))
-	})
-	return all
-}
-
-// Last returns the list with one revision, if it is not nil, moved to the end.
-func (rs Revisions) Last(last *Revision) Revisions {
-	if last == nil {
-		return rs
-	}
-	return append(slices.DeleteFunc(slices.Clone(rs), func(r *Revision) bool { return r == last }), last)
 }

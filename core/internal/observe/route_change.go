@@ -10,6 +10,7 @@ import (
 	discoveryv1 "k8s.io/api/discovery/v1"
 	"k8s.io/utils/ptr"
 
+	"github.com/ballast-rollouts/ballast/core/internal/ports"
 	"github.com/ballast-rollouts/ballast/core/names"
 	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
@@ -56,9 +57,9 @@ func (o *Observed) routeTrial() RouteTrial {
 
 // HasBackendPorts reports whether a revision's Service and its endpoints have the ports that the spec's routes name, leading where they should.
 func (o *Observed) HasBackendPorts(r *Revision) bool {
-	wanted := o.ServicePorts(r)
+	wanted := ports.ForService(o.Ports(r))
 	for _, backend := range spec.BackendPorts(o.Spec.RolloutSpec) {
-		i, existing := spec.IndexOfPort(wanted, backend.Value), servicePortsOf(r)
+		i, existing := spec.IndexOfPort(wanted, backend.Value), ports.Of(r.Service)
 		if i < 0 {
 			continue // its source is damaged, so its Service is left as it is
 		}

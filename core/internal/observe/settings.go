@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 
+	"github.com/ballast-rollouts/ballast/core/internal/ports"
 	"github.com/ballast-rollouts/ballast/core/names"
 	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
@@ -11,7 +12,9 @@ import (
 
 // Settings are the parts of the spec that a revision keeps as it has served with them (P9). Its ReplicaSet and its Service each have a copy.
 type Settings struct {
-	Targets
+	ports.Targets
+	// Protocol is the one that Skipper spoke to it.
+	Protocol string `json:"protocol,omitempty"`
 	// Bounds are those of its autoscaler.
 	Bounds Bounds `json:"bounds,omitzero"`
 	// Edit is the last edit of the bounds alone that it knows of. One that was history at the time learns of it from stable.
@@ -44,11 +47,6 @@ type Seen struct {
 	Protocol string `json:"protocol,omitempty"`
 }
 
-func parseSettings(text string) (settings Settings, ok bool) {
-	ok = text != "" && json.Unmarshal([]byte(text), &settings) == nil
-	return settings, ok
-}
-
 func (r *Revision) storedSettings() Settings {
 	var ofReplicaSet, ofService string
 	if r.ReplicaSet != nil {
@@ -57,10 +55,14 @@ func (r *Revision) storedSettings() Settings {
 	if r.Service != nil {
 		ofService = r.Service.Annotations[names.SettingsAnnotation]
 	}
-	if settings, ok := parseSettings(cmp.Or(ofReplicaSet, ofService)); ok {
+	var settings Settings
+	if text := cmp.Or(ofReplicaSet, ofService); text != "" && json.Unmarshal([]byte(text), &settings) == nil {
 		return settings
 	}
-	return Settings{Targets: r.inherited}
+	if r.base != nil {
+		return Settings{Targets: r.base.Targets, Protocol: r.base.Protocol}
+	}
+	return Settings{}
 }
 
 // Settings returns what a revision is to have. They are worked out on first use, since most revisions are only history.
@@ -68,35 +70,18 @@ func (o *Observed) Settings(r *Revision) *Settings {
 	if r.settings != nil {
 		return r.settings
 	}
-	if r.External() {
-		r.settings = o.externalSettings(r)
+	if r.TakenOver() {
+		r.settings, r.ports = o.takenOverSettings(r)
 		return r.settings
 	}
 	stored := r.storedSettings()
-	settings := Settings{Targets: stored.Targets, KeptReplicas: o.KeptReplicas, Seen: Seen{Template: o.appliedTemplate}}
+	settings := Settings{Targets: stored.Targets, Protocol: stored.Protocol, KeptReplicas: o.KeptReplicas, Seen: Seen{Template: o.appliedTemplate}}
 	if o.Spec.Autoscaler != nil {
 		settings.Seen.Bounds = o.AskedBounds()
 		settings.Bounds, settings.Edit = o.keepBounds(r, stored)
 	}
 	if o.HasServices() && r.Source() != nil {
-		if stored.Ports == nil {
-			stored.Ports, stored.Backend = o.earlierTargets(r)
-		}
-		if spec.UsesSkipper(o.Spec.RolloutSpec) {
-			settings.Seen.Protocol = spec.BackendProtocol(o.Rollout, o.Options)
-		}
-		r.ports, settings.Targets = o.servicePorts(r, stored.Targets)
-		if i := o.routedPort(r.ports); i >= 0 {
-			settings.Seen.Port, settings.Seen.Target = spec.BackendPorts(o.Spec.RolloutSpec)[0].Value.String(), r.ports[i].Asked
-			settings.Backend = o.keepBackend(r, r.ports[i], stored, settings.Seen)
-			r.ports[i].Target = settings.Backend
-		}
-		if o.OnTrial() {
-			settings.Targets = stored.Targets // its Service has the ports that are being tried, but it has not served with them
-		}
-		if settings.Seen.Protocol != "" {
-			settings.Protocol = o.keepProtocol(r, stored, settings)
-		}
+		settings, r.ports = o.withBackend(r, stored, settings)
 	}
 	if o.Rejection != nil {
 		settings.Seen = stored.Seen // an edit counts once it is accepted, with the template that it came with

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/ballast-rollouts/ballast/core/internal/ports"
 	"github.com/ballast-rollouts/ballast/core/names"
 	"github.com/ballast-rollouts/ballast/core/snapshot"
 	"github.com/ballast-rollouts/ballast/core/spec"
@@ -66,24 +67,20 @@ func takenStableName(o *Observed) field.ErrorList {
 // StableNamePorts are those of a revision's own Service, so each leads to where that revision listens. They keep the names
 // that they have, since a proxy finds endpoints by them. A dropped name keeps all its ports, which the spec may have dropped with it.
 func (o *Observed) StableNamePorts(n StableName, r *Revision) []corev1.ServicePort {
-	var existing []corev1.ServicePort
-	if n.Service != nil {
-		existing = n.Service.Spec.Ports
-	}
-	ports := o.ServicePorts(r)
+	existing, list := ports.Of(n.Service), ports.ForService(o.Ports(r))
 	// The old pods of a take-over are known to listen only on the port that the route leads to.
-	if takeOver := r.External() || (n.Selects != nil && n.Selects.External()); (n.Dropped || r.Source() == nil) && !takeOver {
+	if takeOver := r.TakenOver() || (n.Selects != nil && n.Selects.TakenOver()); (n.Dropped || r.Source() == nil) && !takeOver {
 		for _, port := range existing {
-			if !slices.ContainsFunc(ports, func(other corev1.ServicePort) bool { return portKey(other) == portKey(port) }) {
+			if !slices.ContainsFunc(list, func(other corev1.ServicePort) bool { return ports.Key(other) == ports.Key(port) }) {
 				port.TargetPort = o.movedTarget(port.TargetPort, n.Selects, r)
-				ports = append(ports, port)
+				list = append(list, port)
 			}
 		}
 	}
-	for i := range ports {
-		ports[i].Name = nameOf(ports[i], existing)
+	for i := range list {
+		list[i].Name = ports.NameOf(list[i], existing)
 	}
-	return ports
+	return list
 }
 
 // movedTarget follows the port that the route leads to: what v1 answered at 8080, v2 may answer at 9090.

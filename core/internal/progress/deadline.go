@@ -51,5 +51,5 @@ func (e *engine) madeProgress(own *wait.Wait) bool {
 		return r != restarting && !flaps && e.d.Of(r).Replicas > 0 && r.Ready > r.Recorded.ReadyReplicas
 	}
 	return e.Attempt != o.Stored.Attempt || !ptr.Equal(ptr.To(int32(e.Step)), o.Stored.CurrentStepIndex) ||
-		(restarting == nil && o.PodCounts().Replicas < o.Stored.Replicas) || e.d.Revisions.Newest(gained) != nil
+		(restarting == nil && o.Revisions.PodCounts().Replicas < o.Stored.Replicas) || e.d.Revisions.Newest(gained) != nil
 }

@@ -155,8 +155,8 @@ func (e *engine) followManualTraffic() *wait.Wait {
 		return nil
 	case all == e.o.Latest && cmp.Or(e.GuardWait, e.Unmeasured) != nil:
 		return cmp.Or(e.GuardWait, e.Unmeasured)
-	case e.o.LeadOf(all) != nil:
-		return leaderDone(e.o.LeadOf(all))
+	case e.o.Follows.LeadOf(all) != nil:
+		return leaderDone(e.o.Follows.LeadOf(all))
 	default:
 		return e.makeStable(all)
 	}
@@ -211,5 +211,5 @@ func (e *engine) describe(w *wait.Wait) string {
 	if w != nil && w.On == wait.Pods {
 		podProblem = e.o.PodProblems[w.Revision]
 	}
-	return wait.Join(text, podProblem, e.o.ReplicaFailure(), e.o.Failure)
+	return wait.Join(text, podProblem, e.o.Revisions.ReplicaFailure(), e.o.Failure)
 }

@@ -26,10 +26,10 @@ func (p *Position) obeyCommands() {
 		p.Abort, p.PromoteFull, p.HandoverWeight = Abort{}, false, 0
 		p.GoToStep(len(o.Steps))
 	case p.Abort.Active:
-		person := o.Sender(v1alpha1.VerbAbort)
+		person := o.Senders.Of(v1alpha1.VerbAbort)
 		p.abort(person, cmp.Or(p.Abort.Message, ByRequestOf(person)))
 	case p.PromoteFull && !o.Held():
-		if p.Step < len(o.Steps) || o.Taken(v1alpha1.VerbPromoteFull) != nil {
+		if p.Step < len(o.Steps) || o.Senders.Taken(v1alpha1.VerbPromoteFull) != nil {
 			p.notePromote(v1alpha1.VerbPromoteFull, "in full")
 		}
 		p.GoToStep(len(o.Steps))
@@ -46,7 +46,7 @@ func (p *Position) obeyCommands() {
 
 func (p *Position) followRollback() {
 	o := p.o
-	if c := o.Taken(v1alpha1.VerbRollback); c != nil && o.Stable != nil {
+	if c := o.Senders.Taken(v1alpha1.VerbRollback); c != nil && o.Stable != nil {
 		p.Tell(event.Warning("RolloutRolledBack", "Rolled back to %s (%s)", o.Stable.Name, c.Origin()))
 	}
 	if p.RolledBackFrom = o.RolledBackFrom(); p.RolledBackFrom != "" && p.Abort.At != nil {
@@ -71,7 +71,7 @@ func (p *Position) startAttempt() {
 			p.PromoteFull = o.Spec.Traffic == nil
 			p.GoToStep(len(o.Steps))
 		}
-		sender, by := o.Author(), ""
+		sender, by := o.Senders.Author(), ""
 		if sender.User+sender.Reason != "" {
 			by = " (" + sender.String() + ")"
 		}
@@ -81,7 +81,7 @@ func (p *Position) startAttempt() {
 		p.Tell(event.Normal("RolloutUpdated", "Releasing %s%s", o.Latest.Name, by))
 	case p.Abort.At != nil && !p.Abort.Active:
 		p.startSteps()
-		p.Origin, p.TrafficPredatesRetry = o.Sender(v1alpha1.VerbRetry), o.Spec.Traffic != nil
+		p.Origin, p.TrafficPredatesRetry = o.Senders.Of(v1alpha1.VerbRetry), o.Spec.Traffic != nil
 		p.Tell(event.Normal("RolloutRetried", "Retrying the release of %s (%s)", o.Latest.Name, p.Origin))
 	case (stepsChanged || o.Stored.StableRS == "" && o.TakingOver()) && !p.Abort.Active && o.Releasing():
 		p.startSteps()
@@ -95,8 +95,8 @@ func (p *Position) followTraffic() {
 	if edited && p.Attempt == o.Stored.Attempt {
 		p.TrafficPredatesRetry = false
 	}
-	if resumed := o.Sender(v1alpha1.VerbResume).User != ""; (edited || resumed) && !p.Abort.Active && p.RolledBackFrom == "" {
-		p.Origin = o.Sender(v1alpha1.VerbSetWeight, v1alpha1.VerbHandBack, v1alpha1.VerbResume)
+	if resumed := o.Senders.Of(v1alpha1.VerbResume).User != ""; (edited || resumed) && !p.Abort.Active && p.RolledBackFrom == "" {
+		p.Origin = o.Senders.Of(v1alpha1.VerbSetWeight, v1alpha1.VerbHandBack, v1alpha1.VerbResume)
 	}
 	// The steps take over again only after a hold, since they would bring their routes and experiments back.
 	waitsForHold := p.ManualTraffic && o.Held() && o.Releasing() && !p.Abort.Active

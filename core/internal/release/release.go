@@ -98,7 +98,7 @@ func (p *Position) abort(origin v1alpha1.Origin, why string) {
 
 // notePromote tells of a promote that takes effect now.
 func (p *Position) notePromote(verb v1alpha1.Verb, how string) {
-	p.Origin = p.o.Promoter(verb)
+	p.Origin = p.o.Senders.Promoter(verb)
 	p.Tell(event.Normal("RolloutPromoted", "Promoted %s %s (%s)", p.o.Latest.Name, how, p.Origin))
 }
 

@@ -44,7 +44,7 @@ func Children(o *observe.Observed, moves *safety.Moves, position *release.Positi
 		case r.Service != nil && !m.KeepService:
 			w.Changes = append(w.Changes, k8s.Delete(kinds.Service, r.Service))
 		case !m.KeepService || !o.HasServices():
-		case r.External() && o.OldPods(r) != nil:
+		case r.TakenOver() && o.OldPods.Known:
 			w.Services = append(w.Services, child(kinds.Service, r.Service, func() *corev1.Service { return service(o, r) }))
 		case r.Source() == nil:
 		case r.Service != nil || r.ReplicaSet != nil: // the ReplicaSet goes first, to find out whether the name is free

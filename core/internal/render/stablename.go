@@ -17,7 +17,7 @@ func stableNames(o *observe.Observed, moves *safety.Moves) (changes []k8s.Change
 		switch {
 		case m.Remove:
 			changes = append(changes, k8s.Delete(kinds.Service, m.Service))
-		case m.To != nil && (!m.To.External() || o.OldPods(m.To) != nil):
+		case m.To != nil && (!m.To.TakenOver() || o.OldPods.Known):
 			changes = append(changes, child(kinds.Service, m.Service, func() *corev1.Service { return stableNameService(o, m) }))
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/ballast-rollouts/ballast/core/internal/observe"
 	"github.com/ballast-rollouts/ballast/core/internal/wait"
 	"github.com/ballast-rollouts/ballast/core/spec"
+	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
 )
 
@@ -20,8 +21,8 @@ func cautions(o *observe.Observed) string {
 	if source := o.Latest.Source(); source != nil {
 		template = &source.Template
 	}
-	texts := append([]string{o.Route.Caution, o.TakeOverCaution()}, spec.Warnings(o.Spec.RolloutSpec, o.Spec.Rules, template)...)
-	texts = slices.Concat(texts, o.KeptTargets(), hollowBudgets(o), hostCautions(o))
+	texts := append([]string{o.Route.Caution, takeOverCaution(o)}, spec.Warnings(o.Spec.RolloutSpec, o.Spec.Rules, template)...)
+	texts = slices.Concat(texts, keptTargets(o), hollowBudgets(o), hostCautions(o))
 	if own := o.Settings(o.Latest); spec.UsesSkipper(o.Spec.RolloutSpec) && o.SpecAccepted && own.Protocol != own.Seen.Protocol {
 		texts = append(texts, fmt.Sprintf("%s: %s keeps %s, by which it has been reached; another protocol begins with a new template", traffic.ProtocolAnnotation, o.Latest.Name, own.Protocol))
 	}
@@ -43,7 +44,7 @@ func cautions(o *observe.Observed) string {
 		texts = append(texts, "spec.follows: this release keeps the version "+o.Latest.Version+", so it does not wait for a leader's to begin")
 	}
 	if !o.Held() {
-		texts = append(texts, o.FollowsProblem())
+		texts = append(texts, o.Follows.Problem)
 	}
 	if o.Spec.Autoscaler != nil {
 		if own := o.Settings(o.Latest); own.Bounds != o.AskedBounds() {
@@ -72,6 +73,40 @@ func hostCautions(o *observe.Observed) []string {
 	}
 	if all := o.Options.ClusterDomains; len(all) > 0 && spec.UsesSkipper(o.Spec.RolloutSpec) && len(o.Options.Domains(o.Spec.RolloutSpec)) == 0 {
 		texts = append(texts, "the revisions have no hosts of their own: that needs a host under "+strings.Join(all, " or "))
+	}
+	return texts
+}
+
+// takeOverCaution tells of sizes that do not fit, since Ballast cannot scale the old pods, and says when the field has done its work.
+func takeOverCaution(o *observe.Observed) string {
+	old := o.Revisions.ByHash(v1alpha1.TakenOver)
+	inUse := old != nil && (old == o.Stable || old.Weight > 0 || old.Recorded.Weight > 0 || old.Recorded.DesiredWeight > 0)
+	switch {
+	case inUse && old.Service == nil && o.Spec.TakeOver == nil:
+		return "the Service " + old.Name + " is gone: put spec.takeOver back, so that it can be made again"
+	case inUse && old.Ready > 0 && old.Ready < o.Demand.Pods:
+		return fmt.Sprintf("spec.takeOver: all requests need %d pods, and an abort has only the %d old ones: scale those up if they are too few", o.Demand.Pods, old.Ready)
+	case inUse && old.Ready > o.Demand.Pods && o.Demand.Pods > 0:
+		return fmt.Sprintf("spec.takeOver: %d pods are to take the requests of %d old ones: raise spec.replicas if they are too few", o.Demand.Pods, old.Ready)
+	case inUse || o.Spec.TakeOver == nil || o.Stable == nil || (old != nil && old.Service != nil && o.Route.Unconfirmed != ""):
+		return ""
+	case o.OldPods.Ready > 0:
+		return fmt.Sprintf("spec.takeOver: the old pods behind the Service %s get no more requests: delete them with their route, and remove this field", o.Spec.TakeOver.ServiceName)
+	}
+	return "spec.takeOver: the old pods are gone: remove this field"
+}
+
+// keptTargets tells of each port of the latest revision that does not lead where the spec says.
+func keptTargets(o *observe.Observed) (texts []string) {
+	for i, port := range o.Ports(o.Latest) {
+		if port.Asked == port.Target || port.Asked == 0 || o.Trial.Pending {
+			continue
+		}
+		path := fmt.Sprintf("spec.service.ports[%d].targetPort", i)
+		if !spec.ListsPorts(o.Spec.RolloutSpec) {
+			path = spec.BackendPorts(o.Spec.RolloutSpec)[0].Path.String()
+		}
+		texts = append(texts, fmt.Sprintf("%s: %s keeps %d, where it has been reached; another target begins with a new template", path, o.Latest.Name, port.Target))
 	}
 	return texts
 }

@@ -19,7 +19,7 @@ func (r *Report) notifications(o *observe.Observed, p *progress.Progress) {
 		return // a first revision has no steps, and takes over from nothing
 	}
 	stored, newAttempt := o.Stored, p.Attempt != o.Stored.Attempt
-	if c := o.Taken(v1alpha1.VerbRollback); c != nil {
+	if c := o.Senders.Taken(v1alpha1.VerbRollback); c != nil {
 		r.notify(o, v1alpha1.ReleaseRolledBack, o.Stable, c.Origin(), "")
 	}
 	if left, by, why := withdrawn(o, p); left != nil {
@@ -57,10 +57,10 @@ func started(o *observe.Observed) bool {
 // withdrawn returns a revision whose release has just ended without status.abort, since the latest revision is stable.
 func withdrawn(o *observe.Observed, p *progress.Progress) (left *observe.Revision, by v1alpha1.Origin, why string) {
 	stored := o.Stored
-	switch c := o.Taken(v1alpha1.VerbAbort); {
+	switch c := o.Senders.Taken(v1alpha1.VerbAbort); {
 	case o.Releasing():
 	case stored.StableRS != "" && stored.CurrentPodHash != o.Stable.Hash && stored.AbortedAt == nil:
-		return o.Revisions.ByHash(stored.CurrentPodHash), o.Author(), "stable's template was applied again"
+		return o.Revisions.ByHash(stored.CurrentPodHash), o.Senders.Author(), "stable's template was applied again"
 	case c != nil && !stored.Abort: // of a split by hand
 		return o.Revisions.ByHash(p.RolledBackFrom), c.Origin(), release.ByRequestOf(c.Origin())
 	}

@@ -37,7 +37,7 @@ func phaseOf(o *observe.Observed, d *desired.Desired, moves *safety.Moves, p *pr
 	switch {
 	case o.Held() && o.Holds[0].Phase == v1alpha1.Degraded:
 		return heldBy(o.Holds[0])
-	case o.Frost.Holding != nil && o.Frost.Holding.TemplateWaits: // an abort is of the release before
+	case o.Freeze.Holding != nil && o.Freeze.Holding.TemplateWaits: // an abort is of the release before
 		return heldBy(o.Holds[0])
 	case p.Abort.Active && p.RolledBackFrom != "":
 		return phase{v1alpha1.Degraded, reasonRolledBack, wait.Join(fmt.Sprint("rolled back to ", o.Stable.Name, " ", p.Abort.Message), p.Waiting, "that lasts until another template is released")}
@@ -77,7 +77,7 @@ func drains(o *observe.Observed, moves *safety.Moves) string {
 	var texts []string
 	for _, m := range moves.Revisions() {
 		switch {
-		case m.Revision.External() || (m.SizeReason != safety.Draining && m.SizeReason != safety.AwaitsRouters):
+		case m.Revision.TakenOver() || (m.SizeReason != safety.Draining && m.SizeReason != safety.AwaitsRouters):
 		case m.Drain.Since == nil || (m.Drain.AwaitsRouter && o.Route.Unconfirmed != ""):
 			texts = append(texts, fmt.Sprintf("%s keeps %d pods: %s", m.Revision.Name, m.Replicas, progress.RouterWait(o).Message))
 		default:
@@ -114,7 +114,7 @@ func (r *Report) availability(o *observe.Observed, d *desired.Desired, moves *sa
 			return m.Revision.Ready < o.Demand.Enough(min(o.DemandOn(m.Revision).Needs(m.Revision.Weight), max(1, m.Replicas)))
 		})
 	}
-	c, failure := conditions{&s.Conditions, o.Rollout.Generation, o.Now}, o.ReplicaFailure()
+	c, failure := conditions{&s.Conditions, o.Rollout.Generation, o.Now}, o.Revisions.ReplicaFailure()
 	c.set(v1alpha1.ConditionCompleted, s.StableRS == s.CurrentPodHash, "RolloutCompleted", "")
 	c.set(v1alpha1.ConditionAvailable, available, "MinimumReplicas", "")
 	c.setAbnormal(v1alpha1.ConditionReplicaFailure, failure != "", "FailedCreate", failure)

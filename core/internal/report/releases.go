@@ -20,7 +20,7 @@ const (
 
 // releases keeps the list of releases. Only its last entry can be open, and none changes once it has ended.
 func releases(o *observe.Observed, p *progress.Progress) []v1alpha1.Release {
-	list, rollback := o.Stored.Releases, o.Taken(v1alpha1.VerbRollback)
+	list, rollback := o.Stored.Releases, o.Senders.Taken(v1alpha1.VerbRollback)
 	underWay := p.Stable != p.Latest && !p.Abort.Active
 	// A release with no step to wait for, or whose leader has aborted, can begin and end in one decision.
 	begins := o.Stable != o.Latest && (underWay || (o.Stable != nil && (p.Latest != o.Stored.CurrentPodHash || (!p.Abort.Active && o.Stored.AbortedAt != nil))))
@@ -43,7 +43,7 @@ func releases(o *observe.Observed, p *progress.Progress) []v1alpha1.Release {
 
 // starter is who has begun the release, if they used one of Ballast's verbs.
 func starter(o *observe.Observed) (started v1alpha1.Origin) {
-	for _, sender := range []v1alpha1.Origin{o.Author(), o.Sender(v1alpha1.VerbRetry)} {
+	for _, sender := range []v1alpha1.Origin{o.Senders.Author(), o.Senders.Of(v1alpha1.VerbRetry)} {
 		if sender.User+sender.Reason != "" {
 			started = sender
 		}
@@ -78,10 +78,10 @@ func withLastUpdated(list []v1alpha1.Release, o *observe.Observed, p *progress.P
 			return list
 		}
 	case entry.PodTemplateHash != p.Latest:
-		entry.Outcome, entry.Ended = v1alpha1.Replaced, o.Author()
+		entry.Outcome, entry.Ended = v1alpha1.Replaced, o.Senders.Author()
 	default:
 		entry.Revision, entry.ChangeCause = o.Latest.Number, changeCause(o, list)
-		if pass := o.Frost.Pass; pass != nil && o.Applies(o.Latest) {
+		if pass := o.Freeze.Pass; pass != nil && o.Applies(o.Latest) {
 			entry.PassedFreeze = pass.Origin
 		}
 		if p.Stable == p.Latest {
@@ -105,7 +105,7 @@ func changeCause(o *observe.Observed, list []v1alpha1.Release) string {
 			inherited = earlier.ChangeCause
 		}
 	}
-	cause := wait.Shorten(o.ChangeCause(), v1alpha1.MaxReasonLength)
+	cause := wait.Shorten(o.Senders.ChangeCause, v1alpha1.MaxReasonLength)
 	settled := entry.ChangeCause != "" && entry.ChangeCause != inherited
 	if settled || !o.Applies(o.Latest) || (cause == inherited && entry.Started.By != "") {
 		return entry.ChangeCause

@@ -79,15 +79,15 @@ func (r *Report) observed(o *observe.Observed) {
 }
 
 func (r *Report) freeze(o *observe.Observed) {
-	was, is := o.Stored.Freeze, o.Frost.Holding
-	switch r.Status.Freeze, r.Status.FreezePass = is, o.Frost.Pass; {
+	was, is := o.Stored.Freeze, o.Freeze.Holding
+	switch r.Status.Freeze, r.Status.FreezePass = is, o.Freeze.Pass; {
 	case is == nil || (was != nil && was.Name == is.Name):
-	case o.Frost.Problem != "":
-		r.Events = append(r.Events, event.Warning("RolloutFrozen", "The release is %s", o.Frost.Message()))
+	case o.Freeze.Problem != "":
+		r.Events = append(r.Events, event.Warning("RolloutFrozen", "The release is %s", o.Freeze.Message()))
 	default:
-		r.Events = append(r.Events, event.Normal("RolloutFrozen", "The release is %s", o.Frost.Message()))
+		r.Events = append(r.Events, event.Normal("RolloutFrozen", "The release is %s", o.Freeze.Message()))
 	}
-	if c := o.Taken(v1alpha1.VerbPassFreeze); c != nil && was != nil {
+	if c := o.Senders.Taken(v1alpha1.VerbPassFreeze); c != nil && was != nil {
 		r.Events = append(r.Events, event.Warning("FreezePassed", "Let the release through the Freeze %s (%s)", was.Name, c.Origin()))
 	}
 }
@@ -116,7 +116,7 @@ func (r *Report) sources(o *observe.Observed, d *desired.Desired) {
 }
 
 func (r *Report) replicas(o *observe.Observed) {
-	s, counts := &r.Status, o.PodCounts()
+	s, counts := &r.Status, o.Revisions.PodCounts()
 	s.Replicas, s.ReadyReplicas, s.AvailableReplicas, s.UpdatedReplicas = counts.Replicas, counts.ReadyReplicas, counts.AvailableReplicas, 0
 	if o.Latest.ReplicaSet != nil {
 		s.UpdatedReplicas = o.Latest.ReplicaSet.Status.Replicas

@@ -27,7 +27,7 @@ func protectedPods(o *observe.Observed, target desired.Target, r *observe.Revisi
 	switch {
 	case !autoscaled(o, target) || !spec.Prescales(o.Spec.Autoscaler):
 		return spec.MaxReplicas
-	case r.Autoscaler == nil || (target.Weight > r.Weight && target.Weight > o.CurrentPrescaling(r).Weight):
+	case r.Autoscaler == nil || (target.Weight > r.Weight && target.Weight > o.Revisions.CurrentPrescaling(r).Weight):
 		// Once weight moves, what serves no longer shows the demand, so the estimate must be stored first.
 		return 0
 	}
@@ -38,7 +38,7 @@ func protectedPods(o *observe.Observed, target desired.Target, r *observe.Revisi
 // autoscaler has too, and takes it to zero, where the autoscaler is off. So the two never disagree.
 func (s *sizes) autoscale(m *Move, target desired.Target) {
 	r := m.Revision
-	if !autoscaled(s.o, target) || r.Temporary() || r.External() || m.Replicas == 0 || (sizedByHand(s.o, r) && target.Weight == 0) {
+	if !autoscaled(s.o, target) || r.Temporary() || r.TakenOver() || m.Replicas == 0 || (sizedByHand(s.o, r) && target.Weight == 0) {
 		return
 	}
 	raised, timer := prescale(s.o, m, target)
@@ -53,7 +53,7 @@ func (s *sizes) autoscale(m *Move, target desired.Target) {
 // prescale raises the minimum to what a coming weight or a restart needs, and lets it go after the reset delay.
 // If all requests keep 20 pods busy, a revision on its way to 50% gets a minimum of 10.
 func prescale(o *observe.Observed, m *Move, target desired.Target) (observe.Prescaling, wait.Followup) {
-	raised, weight := o.CurrentPrescaling(m.Revision), max(target.Weight, m.Weight)
+	raised, weight := o.Revisions.CurrentPrescaling(m.Revision), max(target.Weight, m.Weight)
 	if target.Extra > 0 && target.Replicas != cmp.Or(raised.RestartFrom, raised.Replicas) {
 		// A restart fixes a size that the autoscaler chose, and it chose that for today's weight.
 		raised.Weight, raised.Demand = m.Revision.Weight, o.Demand.Pods

@@ -37,7 +37,7 @@ func routePlan(o *observe.Observed, d *desired.Desired, w weights, selects map[*
 		plan.Routes = managedRoutes(o, d.Routes)
 	}
 	plan.Retry = retry(o, d, w, plan.Routes)
-	plan.Hosts = revisionHosts(o, slices.DeleteFunc(slices.Clone(routable), (*observe.Revision).External))
+	plan.Hosts = revisionHosts(o, slices.DeleteFunc(slices.Clone(routable), (*observe.Revision).TakenOver))
 	plan.Protocols = protocols(o, d.Revisions, plan)
 	return plan
 }

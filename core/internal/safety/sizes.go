@@ -74,7 +74,7 @@ func (s *sizes) floor(m *Move) int32 {
 		return 0
 	}
 	pods := o.DemandOn(r).Needs(weight)
-	if r.External() {
+	if r.TakenOver() {
 		return min(pods, max(1, r.Replicas))
 	}
 	// A revision that only waits to give its weight up does not grow for it, unless it serves for a dead one.
@@ -100,7 +100,7 @@ func awaitEmptyEndpoints(m *Move) {
 
 // awaitTakeOver starts no pod before Ballast's route has replaced the old one, whose Service may select it.
 func (s *sizes) awaitTakeOver(m *Move, g gate) {
-	if r := m.Revision; s.o.TakingOver() && !r.External() && r.Replicas == 0 && m.Replicas > 0 && (!g.Served || !s.o.Serves()) {
+	if r := m.Revision; s.o.TakingOver() && !r.TakenOver() && r.Replicas == 0 && m.Replicas > 0 && (!g.Served || !s.o.Revisions.Serve()) {
 		m.resize(0, AwaitsTakeOver)
 		s.followup.AwaitsRouter = s.followup.AwaitsRouter || g.Asked
 	}

@@ -70,7 +70,7 @@ func revisionForCallers(o *observe.Observed, d *desired.Desired, w weights, pres
 func takesCallers(o *observe.Observed, d *desired.Desired, name observe.StableName, target *observe.Revision) bool {
 	enough := o.Demand.Enough(d.Of(target).Replicas)
 	switch {
-	case target.External(): // a Service that was handed over reaches the old pods already, and by all their ports
+	case target.TakenOver(): // a Service that was handed over reaches the old pods already, and by all their ports
 		return !name.HandedOver && target.Ready > 0
 	case target.ReplicaSet == nil:
 		return false

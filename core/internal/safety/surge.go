@@ -13,13 +13,13 @@ import (
 func (s *sizes) limitSurge() {
 	room := s.podLimit()
 	for _, r := range s.d.Revisions {
-		if !r.Temporary() && !r.External() {
+		if !r.Temporary() && !r.TakenOver() {
 			pods, timers := podsThatCount(s.o, r)
 			room, s.followup = room-pods, s.followup.And(timers)
 		}
 	}
 	for i, r := range slices.Backward(s.d.Revisions) {
-		if m := &s.moves[i]; m.Replicas > r.Replicas && !r.Temporary() && !r.External() {
+		if m := &s.moves[i]; m.Replicas > r.Replicas && !r.Temporary() && !r.TakenOver() {
 			m.resize(r.Replicas+max(0, min(room, m.Replicas-r.Replicas)), AwaitsRoom)
 			room -= m.Replicas - r.Replicas
 		}
@@ -38,7 +38,7 @@ func (s *sizes) podLimit() int32 {
 	// it up. With 2 replicas and a surge of 1, weights of 50, 25 and 25% need 3 pods, and none could grow.
 	var wanted, needed int32
 	for m, target := range s.each {
-		if !m.Revision.Temporary() && !m.Revision.External() {
+		if !m.Revision.Temporary() && !m.Revision.TakenOver() {
 			wanted += target.Replicas + target.Extra
 			needed += min(m.Revision.Replicas, max(target.Replicas+target.Extra, s.floor(m), podsForCallers(s.o, m.Revision)))
 		}

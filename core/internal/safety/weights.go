@@ -78,7 +78,7 @@ func capacity(o *observe.Observed, d *desired.Desired, r *observe.Revision) (tra
 		return 0, AwaitsRegistration
 	case unreachable:
 		return 0, LacksName
-	case o.Demand.Pods == 0 && !r.External():
+	case o.Demand.Pods == 0 && !r.TakenOver():
 		return traffic.Full, "" // the user has scaled to zero: no weight needs a pod
 	case r.Ready == 0 || !r.Settled(): // until the ReplicaSet has seen its spec, its counts may include pods that it is removing
 		return 0, LacksPods
@@ -88,7 +88,7 @@ func capacity(o *observe.Observed, d *desired.Desired, r *observe.Revision) (tra
 		return 0, Flapping
 	case awaitsEndpoints(o, d, r):
 		return 0, LacksEndpoints
-	case r.External(): // nobody here can add to its pods
+	case r.TakenOver(): // nobody here can add to its pods
 		return traffic.Full, ""
 	}
 	target := d.Of(r)

@@ -54,7 +54,7 @@ func scaleWorkload(o *observe.Observed, d *desired.Desired, g gate) workload {
 
 // workloadTarget is how many of its own pods the workload still needs: progressively, 1 once the Rollout serves with 3 of 4.
 func workloadTarget(o *observe.Observed, d *desired.Desired) int32 {
-	if external := d.Revisions.ByHash(v1alpha1.TakenOver); external != nil && (external == o.Stable || external.Weight > 0) {
+	if old := d.Revisions.ByHash(v1alpha1.TakenOver); old != nil && (old == o.Stable || old.Weight > 0) {
 		return o.Workload.Replicas // those may be its pods
 	}
 	missing := o.Demand.Pods
