@@ -7,7 +7,6 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/ballast-rollouts/ballast/controller/internal/kube"
-	"github.com/ballast-rollouts/ballast/core/freeze"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
@@ -50,15 +49,14 @@ func (c *controller) writeFreezeStatuses(ctx context.Context, reader *kube.Reade
 	}
 	now := time.Now()
 	next := now.Add(freezeRecheck)
-	for _, object := range freezes {
-		rule := freeze.Parse(object)
+	for _, rule := range freezes {
 		state := rule.At(now)
 		if !state.Changes.IsZero() && state.Changes.Before(next) {
 			next = state.Changes
 		}
-		if status := rule.Status(state); !k8s.Equal(&status, &object.Status) {
-			if err := c.cluster.WriteFreezeStatus(ctx, object, status); err != nil && !apierrors.IsConflict(err) && !apierrors.IsNotFound(err) {
-				c.Log.Warn("Cannot write a Freeze's status", "freeze", object.Name, "error", err)
+		if status := rule.StatusFor(state); !k8s.Equal(&status, &rule.Status) {
+			if err := c.cluster.WriteFreezeStatus(ctx, rule.Freeze, status); err != nil && !apierrors.IsConflict(err) && !apierrors.IsNotFound(err) {
+				c.Log.Warn("Cannot write a Freeze's status", "freeze", rule.Name, "error", err)
 			}
 		}
 	}

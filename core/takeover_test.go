@@ -227,3 +227,13 @@ func TestStatusSaysWhatTheOldPodsAreNeededFor(t *testing.T) {
 		t.Errorf("got %q", c.Rollout().Status.Message)
 	}
 }
+
+func TestAPausedTakeOverStartsNoPreviewThatTheOldServiceWouldSelect(t *testing.T) {
+	c := takingOver(t, "strategy: {blueGreen: {}}", "paused: true")
+	if c.expectOldPodsAt("100.0%"); len(c.Endpoints("live")) != 3 {
+		t.Errorf("the old Service leads to %v", c.Endpoints("live"))
+	}
+	c.apply("paused: false")
+	c.Run(time.Hour)
+	c.expect("v1 4 at 100.0%")
+}

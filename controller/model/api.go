@@ -16,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/ballast-rollouts/ballast/core/freeze"
 	"github.com/ballast-rollouts/ballast/core/kinds"
 	"github.com/ballast-rollouts/ballast/core/names"
 	"github.com/ballast-rollouts/ballast/core/snapshot"
@@ -112,12 +113,15 @@ func (a *api) Namespace() (k8s.Object, error) {
 	return a.Named(kinds.Namespace, a.c.Rollout().Namespace)
 }
 
-func (a *api) Freezes() ([]*v1alpha1.Freeze, error) {
+func (a *api) Freezes() (rules []freeze.Rule, err error) {
 	if a.c.FreezesProblem != nil {
 		return nil, a.c.FreezesProblem
 	}
 	freezes, err := a.Selected(kinds.Freeze, nil)
-	return k8s.Typed[*v1alpha1.Freeze](freezes), err
+	for _, object := range k8s.Typed[*v1alpha1.Freeze](freezes) {
+		rules = append(rules, freeze.Parse(object))
+	}
+	return rules, err
 }
 
 // RoutesOn returns those that have been Put, whatever their hosts.

@@ -22,6 +22,9 @@ var decisionsDir = flag.String("decisions", "", "a folder for each history's dec
 
 // recordDecisions writes a line for every decision of a history, until stop is called.
 func (s *simulation) recordDecisions(seed uint64) (stop func()) {
+	if err := os.MkdirAll(*decisionsDir, 0o755); err != nil {
+		panic(err)
+	}
 	file, err := os.Create(filepath.Join(*decisionsDir, fmt.Sprint(seed, ".jsonl")))
 	if err != nil {
 		panic(err)

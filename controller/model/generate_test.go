@@ -93,7 +93,7 @@ func (s *simulation) newCluster() {
 	if s.takesOver = s.router.isSkipper() && deployment == nil && !s.changesProtocol && len(spec.UserServices(&rollout.Spec)) == 0 && s.chance(0.15); s.takesOver {
 		rollout.Spec.TakeOver = liveService()
 	}
-	if s.frosty, s.follows = s.chance(0.2), deployment == nil && s.chance(0.15); s.follows {
+	if s.hasFreezes, s.follows = s.chance(0.2), deployment == nil && s.chance(0.15); s.follows {
 		rollout.Spec.Follows, rollout.Spec.Template.Labels[v1alpha1.VersionLabel] = []v1alpha1.Leader{{Name: leaderName}}, "v0"
 	}
 	s.Cluster = New(rollout, spec.Options{ClusterDomains: pick(s.rand, nil, nil, nil, []string{"example.org"})})

@@ -82,9 +82,9 @@ type simulation struct {
 	log    []func() string
 
 	takesOver bool
-	// frosty histories have Freezes, and in those that follow there is a leader.
-	frosty, follows bool
-	images          int
+	// hasFreezes histories have Freezes, and in those that follow there is a leader.
+	hasFreezes, follows bool
+	images              int
 	// trouble is the chance of each fault. Some histories have none, so that every lost request is the controller's.
 	trouble        float64
 	routerDownTill time.Time
@@ -197,7 +197,7 @@ func (s *simulation) runChaos() {
 		if s.chance(restlessness) {
 			s.userAction()
 		}
-		if s.frosty && s.chance(0.15) {
+		if s.hasFreezes && s.chance(0.15) {
 			s.changeFreezes()
 		}
 		if s.follows && s.chance(0.3) {

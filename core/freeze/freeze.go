@@ -26,7 +26,7 @@ type Rule struct {
 func Parse(freeze *v1alpha1.Freeze) Rule {
 	path, rule := field.NewPath("spec"), Rule{Freeze: freeze, rollouts: labels.Everything(), namespaces: labels.Everything()}
 	if freeze.DecodeError != "" {
-		rule.Freeze = &v1alpha1.Freeze{ObjectMeta: freeze.ObjectMeta}
+		rule.Freeze = &v1alpha1.Freeze{ObjectMeta: freeze.ObjectMeta, Status: freeze.Status}
 		rule.Problems = field.ErrorList{field.Invalid(path, field.OmitValueType{}, freeze.DecodeError)}
 		return rule
 	}
@@ -122,8 +122,8 @@ func (s State) Time() *metav1.Time {
 	return new(metav1.NewTime(s.Changes).Rfc3339Copy())
 }
 
-// Status returns the Freeze's own status for a state.
-func (r Rule) Status(state State) v1alpha1.FreezeStatus {
+// StatusFor returns the Freeze's own status for a state.
+func (r Rule) StatusFor(state State) v1alpha1.FreezeStatus {
 	status := v1alpha1.FreezeStatus{ObservedGeneration: r.Generation, Active: state.Active, Problem: r.Problem()}
 	if state.Active {
 		status.Until = state.Time()

@@ -6,6 +6,7 @@ import (
 	"context"
 	"net/http"
 	"sync"
+	"sync/atomic"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -14,6 +15,7 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/util/flowcontrol"
 
+	"github.com/ballast-rollouts/ballast/core/freeze"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
@@ -29,6 +31,7 @@ type Cluster struct {
 	namespace               string
 	// uncachedLists limits the reads that only explain.
 	uncachedLists flowcontrol.PassiveRateLimiter
+	freezes       atomic.Pointer[[]freeze.Rule]
 
 	mu      sync.Mutex
 	clients map[clientKey]*rest.RESTClient

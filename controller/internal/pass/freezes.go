@@ -20,8 +20,7 @@ func (p Pass) collectFreezes(s *snapshot.Snapshot) error {
 	if err != nil {
 		s.Freezes = append(s.Freezes, freeze.Unreadable(err))
 	}
-	for _, object := range freezes {
-		rule := freeze.Parse(object)
+	for _, rule := range freezes {
 		if !rule.Selects(s.Rollout) {
 			continue
 		}

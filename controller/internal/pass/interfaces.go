@@ -6,15 +6,12 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/ballast-rollouts/ballast/controller/internal/contest"
 	"github.com/ballast-rollouts/ballast/controller/internal/fleet"
-	"github.com/ballast-rollouts/ballast/core"
 	"github.com/ballast-rollouts/ballast/core/compare"
 	"github.com/ballast-rollouts/ballast/core/event"
+	"github.com/ballast-rollouts/ballast/core/freeze"
 	"github.com/ballast-rollouts/ballast/core/hook"
-	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
@@ -39,7 +36,7 @@ type Cluster interface {
 	// OtherRollout returns one in its namespace, and Namespace that itself, or nil.
 	OtherRollout(name string) (*v1alpha1.Rollout, error)
 	Namespace() (k8s.Object, error)
-	Freezes() ([]*v1alpha1.Freeze, error)
+	Freezes() ([]freeze.Rule, error)
 	// RoutesOn returns everyone's Ingresses and RouteGroups that have one of some hosts, or a route for all. everywhere is
 	// false if only one namespace can be seen. retry asks again for a kind that was missing.
 	RoutesOn(hosts []string, retry bool) (objects []*rank.Object, everywhere bool, err error)
@@ -86,35 +83,4 @@ type Background interface {
 	GuardReport() *compare.Report
 	// Measure makes sure that an unfinished run is being worked on.
 	Measure(*v1alpha1.AnalysisRun)
-}
-
-// Memory is what one pass leaves for the next. Losing it only repeats work.
-type Memory struct {
-	// validated is the last generation that passed validation, and digests are its own.
-	validated int64
-	digests   spec.Digests
-	// routesInDoubt lasts from a write to the routes until Skipper has been seen to serve them.
-	routesInDoubt bool
-	pods          podProblems
-	routes        revisionRoutes
-	// writes are the recent ones, and split is the one that the routers were last given.
-	writes contest.Ledger
-	split  traffic.Split
-	// unanswered is a decision whose status may have been stored although the write failed.
-	unanswered *core.Decision
-}
-
-// NewMemory returns the memory for a Rollout that this controller has not seen yet. The last one may have written its routes.
-func NewMemory(rollout *v1alpha1.Rollout) *Memory {
-	return &Memory{routesInDoubt: rollout.Status.Phase != v1alpha1.Healthy}
-}
-
-func (m *Memory) validate(rollout *v1alpha1.Rollout, options spec.Options) (invalid field.ErrorList) {
-	if m.validated != rollout.Generation {
-		m.validated, m.digests = 0, spec.Digests{}
-		if invalid = spec.Validate(rollout, options); len(invalid) == 0 {
-			m.validated, m.digests = rollout.Generation, spec.DigestsOf(&rollout.Spec)
-		}
-	}
-	return invalid
 }

@@ -20,6 +20,8 @@ type exposure struct {
 	routes  []traffic.ManagedRoute
 	// experiment has the temporary revisions of the current step.
 	experiment []member
+	// steps is what the steps ask for, before any limit.
+	steps stepSum
 }
 
 // source says what sets the weights.
@@ -82,7 +84,7 @@ func fromTraffic(o *observe.Observed, position *release.Position) exposure {
 func fromSteps(o *observe.Observed, position *release.Position) exposure {
 	sum := addUp(o, position)
 	weight := max(sum.weight, min(traffic.FromPercent(position.HandoverWeight), traffic.Full))
-	e := exposure{source: bySteps, cause: sum.cause, routes: sum.routes, weights: map[*observe.Revision]traffic.Weight{o.Latest: weight}}
+	e := exposure{source: bySteps, cause: sum.cause, routes: sum.routes, steps: sum, weights: map[*observe.Revision]traffic.Weight{o.Latest: weight}}
 	left := traffic.Full - weight
 	// Once the step is over nothing asks for its revisions, so they drain and go.
 	if step := position.CurrentStep(); step != nil && step.Kind == spec.ExperimentStep {

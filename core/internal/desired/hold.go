@@ -57,7 +57,11 @@ func failedOver(o *observe.Observed) bool {
 // That weight is stored, so that a canary which loses its pods during the hold gets it back.
 func (e exposure) capped(o *observe.Observed, position *release.Position) exposure {
 	weight := min(e.weights[o.Latest], max(traffic.FromPercent(*position.HeldWeight), 0))
-	capped := exposure{source: bySteps, cause: e.cause, routes: e.routes, weights: map[*observe.Revision]traffic.Weight{o.Latest: weight}}
+	capped := exposure{source: bySteps, cause: e.cause, routes: e.routes, steps: e.steps, weights: map[*observe.Revision]traffic.Weight{o.Latest: weight}}
+	// Nor does a preview begin: a Service of the user's may select its pods, as the one behind spec.takeOver does.
+	if weight == 0 && o.Latest.Replicas == 0 && o.Latest.Recorded.ReadyReplicas == 0 {
+		capped.steps.scale = spec.Scale{}
+	}
 	left := traffic.Full - weight
 
 	started := position.ExperimentStartedAt != nil

@@ -76,13 +76,10 @@ func (d *Desired) sizeBySteps(o *observe.Observed, position *release.Position, e
 		}
 	}
 
-	sum, finishing := addUp(o, position), position.CurrentStep() == nil
+	sum, finishing := e.steps, position.CurrentStep() == nil
 	canary, stable := Target{Weight: e.weights[o.Latest]}, Target{Weight: e.weights[o.Stable]}
 	if o.Spec.AllOrNothing && canary.Weight < sum.weight { // a switch that has to wait keeps its pods
 		sum.scale.ForAllRequests = true
-	}
-	if o.Freeze.Holding != nil && o.Latest.Replicas == 0 && canary.Weight == 0 { // the Service behind spec.takeOver may select a preview's pods
-		sum.scale = spec.Scale{}
 	}
 	switch {
 	case o.Routing.Weighted():

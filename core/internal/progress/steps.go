@@ -88,7 +88,11 @@ func (e *engine) enterPause(pause spec.Pause) *wait.Wait {
 	case timer.Over:
 		return cmp.Or(e.backInService(), e.GuardWait)
 	case pause.Duration == nil:
-		return wait.For(wait.Person, "paused with %s at %s; promote to go on", latest.Name, latest.Weight)
+		var lacks string
+		if e.lacking() == latest && e.o.Dead(latest) {
+			lacks = ", since it has no ready pod"
+		}
+		return wait.For(wait.Person, "paused with %s at %s%s; promote to go on", latest.Name, latest.Weight, lacks)
 	}
 	return cmp.Or(e.backInService(), wait.For(wait.Person, "paused with %s at %s for %s", latest.Name, latest.Weight, *pause.Duration))
 }
