@@ -50,3 +50,65 @@ func TestAPrescalingThatIsHalfWrittenDoesNotChangeTheEstimate(t *testing.T) {
 		c.expect("v1 20 at 15.0%, v2 17 at 85.0%")
 	}
 }
+
+// refusedEdits pass validation. The API server finds a child with their label invalid.
+var refusedEdits = []string{"autoscaler: {metadata: {labels: {invalid: x}}}", "service: {metadata: {labels: {invalid: x}}}"}
+
+func withPolicy(t *testing.T, strategy string) cluster {
+	c := running(t, withIngress, "autoscaler: {minReplicas: 1, maxReplicas: 30}", strategy)
+	c.FindsInvalid = func(object k8s.Object) bool { return object.GetLabels()["invalid"] != "" }
+	c.SetLoad(10)
+	c.Settle()
+	c.release("v2")
+	c.Run(time.Hour)
+	return c
+}
+
+func TestTheWayBackIsOpenUnderASpecThatOnlyTheAPIServerRefuses(t *testing.T) {
+	for _, edit := range refusedEdits {
+		for verb, strategy := range map[v1alpha1.Verb]string{v1alpha1.VerbRollback: steps(""), v1alpha1.VerbAbort: steps("{setWeight: 90}, {pause: {}}")} {
+			t.Run(edit+string(verb), func(t *testing.T) {
+				c := withPolicy(t, strategy)
+				c.apply(edit)
+				c.expectPhase(v1alpha1.Degraded, "is invalid")
+				c.must(verb)
+				c.expectMinimum("v1", 10)
+				c.Run(time.Hour)
+				c.expect("v1 10 at 100.0%")
+				c.expectPhase(v1alpha1.Degraded, "is invalid")
+			})
+		}
+	}
+}
+
+func TestASpecThatTheAPIServerRefusesHoldsTheReleaseUntilItDoesNot(t *testing.T) {
+	for _, edit := range refusedEdits {
+		c := withPolicy(t, steps("{setWeight: 20}, {pause: {duration: 2h}}, {setWeight: 50}, {pause: {}}"))
+		c.apply(edit)
+		c.Run(3 * time.Hour)
+		c.expect("v1 8 at 80.0%, v2 2 at 20.0%")
+		c.FindsInvalid = nil
+		c.Run(time.Hour)
+		c.expect("v1 5 at 50.0%, v2 5 at 50.0%")
+		c.expectPhase(v1alpha1.Paused, "step 4/4")
+	}
+}
+
+func TestARollbackDoesNotWaitForAnAutoscalerThatCannotBeMade(t *testing.T) {
+	c := withPolicy(t, steps(""))
+	c.Refuses = func(kind *k8s.Kind, creates bool) bool { return kind == kinds.Autoscaler && creates }
+	c.must(v1alpha1.VerbRollback)
+	c.Run(time.Hour)
+	c.expect("v1 10 at 100.0%")
+}
+
+func TestAnEditMendsAnAcceptedSpecThatAPolicyHasSinceOutlawed(t *testing.T) {
+	c := running(t, withIngress, steps(""), "autoscaler: {maxReplicas: 30, metadata: {labels: {invalid: x}}}")
+	c.Verifies, c.FindsInvalid = true, func(object k8s.Object) bool { return object.GetLabels()["invalid"] != "" }
+	c.Delete(kinds.Autoscaler, c.replicaSet("v1").Name)
+	c.Settle()
+	c.expectPhase(v1alpha1.Degraded, "is invalid")
+	c.apply("autoscaler: {metadata: {labels: null}}", "ingress: {hosts: [other.example.org]}")
+	c.Run(time.Minute)
+	c.expectPhase(v1alpha1.Healthy, "")
+}

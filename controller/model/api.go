@@ -11,9 +11,11 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/ballast-rollouts/ballast/core/freeze"
@@ -210,6 +212,9 @@ func (a *api) write(verb string, kind *k8s.Kind, name string, precondition func(
 	}
 	if outcome == fails || (c.Refuses != nil && c.Refuses(kind, before == nil)) {
 		return failed(errRefused)
+	}
+	if object != nil && c.FindsInvalid != nil && c.FindsInvalid(object) {
+		return failed(apierrors.NewInvalid(schema.GroupKind{Kind: kind.Name}, name, nil))
 	}
 	if c.set(kind, name, object).refresh(); c.afterWrite != nil {
 		c.afterWrite(kind, before, object)

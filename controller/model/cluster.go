@@ -39,6 +39,8 @@ type Cluster struct {
 	Verifies bool
 	// Refuses, if set, picks the controller's writes that fail, as under a quota, an admission rule or a disruption budget.
 	Refuses func(kind *k8s.Kind, creates bool) bool
+	// FindsInvalid, if set, picks the objects that the API server or an admission policy finds invalid.
+	FindsInvalid func(k8s.Object) bool
 	// HookFails, if set, picks the calls of hooks that fail.
 	HookFails func(*hook.Call) bool
 	// RequestsPerSecond is what the guard sees, and Failing says of an image whether it answers with errors.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 // habits are what a history's user changes together with the image. Each is a function of the image, so the checks know what belongs to a revision.
@@ -118,7 +119,7 @@ func (s *simulation) editRoute() {
 	if !s.router.isSkipper() || s.Routes().Split == nil {
 		return
 	}
-	switch s.rand.IntN(3) {
+	switch s.rand.IntN(5) {
 	case 0:
 		filter := pick(s.rand, "", "compress()", Misspelt)
 		s.edit("filter "+filter, func(r *v1alpha1.Rollout) { setFilter(&r.Spec, filter) })
@@ -128,6 +129,22 @@ func (s *simulation) editRoute() {
 	case 2:
 		s.servicePort = corev1.ServicePort{Name: pick(s.rand, "front", "main"), Port: pick[int32](s.rand, 80, 81)}
 		s.edit(fmt.Sprint("service port ", s.servicePort.Name, s.servicePort.Port), func(r *v1alpha1.Rollout) { s.fit(&r.Spec) })
+	case 3:
+		paths := pick(s.rand, nil, []traffic.IngressPath{{Path: "/", PathType: "Prefix"}, {Path: "/cart", PathType: "Exact"}})
+		s.edit(fmt.Sprint("paths ", paths), func(r *v1alpha1.Rollout) {
+			if r.Spec.Ingress != nil {
+				r.Spec.Ingress.Paths = paths
+			}
+		})
+	case 4:
+		tls := pick(s.rand, nil, []traffic.TLS{{Hosts: []string{"shop.example.org"}, SecretName: pick(s.rand, "old", "new")}})
+		s.edit(fmt.Sprint("tls ", tls), func(r *v1alpha1.Rollout) {
+			if r.Spec.Ingress != nil {
+				r.Spec.Ingress.TLS = tls
+			} else if r.Spec.RouteGroup != nil {
+				r.Spec.RouteGroup.TLS = tls
+			}
+		})
 	}
 }
 
@@ -146,7 +163,17 @@ var wrongEdits = []func(*v1alpha1.RolloutSpec){
 	func(named *v1alpha1.RolloutSpec) {
 		named.ConfigurationResources = []v1alpha1.ConfigurationResource{{SecretRef: &v1alpha1.NameRef{Name: "gone"}}}
 	},
+	func(named *v1alpha1.RolloutSpec) { setInvalidLabel(named, "yes") },
 }
+
+// setInvalidLabel asks for children that only the API server finds wrong.
+func setInvalidLabel(named *v1alpha1.RolloutSpec, value string) {
+	if autoscaler := named.Autoscaler; autoscaler != nil {
+		autoscaler.Metadata.Labels = with(autoscaler.Metadata.Labels, "invalid", value)
+	}
+}
+
+func hasInvalidLabel(object k8s.Object) bool { return object.GetLabels()["invalid"] != "" }
 
 func (s *simulation) toggleWrongEdit() {
 	if s.chance(0.5) {
@@ -160,6 +187,7 @@ func (s *simulation) toggleWrongEdit() {
 // mend leaves a scenario's route as it was written.
 func (s *simulation) mend(named *v1alpha1.RolloutSpec) {
 	named.Selector.MatchLabels["app"], named.ConfigurationResources = "shop", nil
+	setInvalidLabel(named, "")
 	if cmp.Or(s.router, byNothing) != byNothing {
 		setFilter(named, "")
 		setClass(named, "")

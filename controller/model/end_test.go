@@ -41,7 +41,7 @@ func (p *promises) checkEnd() {
 	for _, warning := range slices.Backward(spec.Warnings(&named, spec.RulesOf(rollout, p.c.Options), named.Template)) {
 		status.Message = strings.TrimSuffix(strings.TrimSuffix(status.Message, warning), "; ")
 	}
-	status.Message = takeOverCaution.ReplaceAllString(status.Message, "")
+	status.Message = strings.TrimPrefix(takeOverCaution.ReplaceAllString(status.Message, ""), "; ")
 	serving := status.CurrentPodHash
 	if status.RolledBackFrom != "" {
 		named.Traffic, status.Message = nil, strings.TrimPrefix(status.Message, "spec.traffic: the return to stable has set it aside until you edit it")

@@ -137,6 +137,7 @@ func (s *simulation) startTrouble() {
 	if s.Verifies && s.chance(0.5) {
 		s.ListingDelay = func() time.Duration { return time.Duration(s.rand.IntN(9)) * tick }
 	}
+	s.FindsInvalid = hasInvalidLabel
 	s.HookFails = func(*hook.Call) bool { return s.chance(2 * s.trouble) }
 	s.fate = func(writes bool) fate {
 		switch {

@@ -2,6 +2,7 @@ package pass
 
 import (
 	"errors"
+	"slices"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -46,7 +47,7 @@ func (p Pass) collect(s *snapshot.Snapshot, last outcome) (*view, error) {
 	p.collectPodProblems(s)
 	p.collectBudgets(s)
 	seen, err := p.collectRoutes(s, last.routes)
-	last.explain(s)
+	explain(s, slices.Concat(p.Memory.refused.errors(s.Rollout.Generation), last.failures))
 	return seen, err
 }
 

@@ -19,6 +19,7 @@ type Memory struct {
 	routesInDoubt bool
 	pods          podProblems
 	routes        revisionRoutes
+	refused       refusals
 	// writes are the recent ones, and split is the one that the routers were last given.
 	writes contest.Ledger
 	split  traffic.Split

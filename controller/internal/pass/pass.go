@@ -5,6 +5,7 @@ package pass
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/ballast-rollouts/ballast/controller/internal/contest"
 	"github.com/ballast-rollouts/ballast/core"
@@ -38,6 +39,7 @@ func (p Pass) Run(ctx context.Context) (again bool, err error) {
 	)
 	began := p.Background.Now()
 	p.Memory.writes.Expire(began)
+	refused := p.retryRefused(ctx)
 	for round := 1; ; round++ {
 		if seen, decision, err = p.decide(last, live); seen == nil {
 			return false, err
@@ -66,7 +68,7 @@ func (p Pass) Run(ctx context.Context) (again bool, err error) {
 	if next := p.Memory.writes.Next(began); !next.IsZero() {
 		p.Background.WakeAt(next)
 	}
-	return err == nil && (again || stored), errors.Join(append(last.failures, err)...)
+	return err == nil && (again || stored), errors.Join(slices.Concat(refused, last.failures, []error{err})...)
 }
 
 // decide collects for the user's spec, and again for the last accepted one if core rejects that.

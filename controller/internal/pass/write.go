@@ -45,8 +45,17 @@ func (p Pass) write(ctx context.Context, seen *view, decision *core.Decision, la
 		}
 		next.changed = next.changed || err != nil
 	}
+	writeChild := func(change k8s.Change) error {
+		err := store.Write(ctx, change)
+		if apierrors.IsInvalid(err) && !isFromUsersSpec(seen.Snapshot, change) {
+			err = errors.New(err.Error()) // a problem would hold back the edit that mends it
+		}
+		p.Memory.refused.note(seen.Rollout.Generation, change, err)
+		note(err)
+		return err
+	}
 	for _, change := range decision.Services {
-		note(store.Write(ctx, change))
+		_ = writeChild(change)
 	}
 	if plan := decision.Moves.Plan(); plan != nil {
 		var err error
@@ -77,8 +86,7 @@ func (p Pass) write(ctx context.Context, seen *view, decision *core.Decision, la
 			continue
 		}
 		before := store.writes
-		err := store.Write(ctx, change)
-		if note(err); change.Kind == kinds.Pod && (err != nil || store.writes > before) {
+		if err := writeChild(change); change.Kind == kinds.Pod && (err != nil || store.writes > before) {
 			podRequests++
 		}
 	}
@@ -104,8 +112,8 @@ func (o outcome) endsWriting() bool {
 }
 
 // explain tells the next decision why writes have failed, so that status can say it.
-func (o outcome) explain(s *snapshot.Snapshot) {
-	for _, err := range o.failures {
+func explain(s *snapshot.Snapshot, failures []error) {
+	for _, err := range failures {
 		notOwned, taken := errors.AsType[*k8s.NotOwnedError](err)
 		refusal, refused := errors.AsType[*apierrors.StatusError](err)
 		switch {

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"strings"
@@ -86,11 +87,13 @@ func standing(o *observe.Observed, r *observe.Revision, verdict observe.Verdict)
 	return names.Untried
 }
 
+// acceptedSpec takes an edit only once status shows it as accepted, since the API server may refuse another write of this decision for it.
 func acceptedSpec(o *observe.Observed, r *observe.Revision) (record string) {
-	if r.ReplicaSet != nil {
-		record = r.ReplicaSet.Annotations[names.AcceptedSpecAnnotation]
+	if set := cmp.Or(r.ReplicaSet, o.StableOrFirst().ReplicaSet); set != nil {
+		record = set.Annotations[names.AcceptedSpecAnnotation]
 	}
-	if o.Wrong() || (o.SpecAccepted && names.Hash(record) != o.Digests.Record) {
+	confirmed := record == "" || (!o.SpecChanged() && !observe.WasRejected(o.Stored))
+	if o.Wrong() || (o.SpecAccepted && confirmed && names.Hash(record) != o.Digests.Record) {
 		return spec.Record(o.Spec.RolloutSpec)
 	}
 	return record

@@ -23,9 +23,11 @@ func sizedByHand(o *observe.Observed, r *observe.Revision) bool {
 }
 
 // protectedPods is how many pods the revision's autoscaler cannot take away during a switch.
-func protectedPods(o *observe.Observed, target desired.Target, r *observe.Revision) int32 {
-	switch {
+func protectedPods(o *observe.Observed, d *desired.Desired, r *observe.Revision) int32 {
+	switch target := d.Of(r); {
 	case !autoscaled(o, target) || !spec.Prescales(o.Spec.Autoscaler):
+		return spec.MaxReplicas
+	case r.Autoscaler == nil && r == d.WayBack: // a quota may keep it from getting one, and it waits only for pods (P11)
 		return spec.MaxReplicas
 	case r.Autoscaler == nil || (target.Weight > r.Weight && target.Weight > o.Revisions.CurrentPrescaling(r).Weight):
 		// Once weight moves, what serves no longer shows the demand, so the estimate must be stored first.

@@ -93,7 +93,7 @@ func capacity(o *observe.Observed, d *desired.Desired, r *observe.Revision) (tra
 	}
 	target := d.Of(r)
 	ready, reason := r.Ready+target.MayBeUnready, LacksPods
-	if protected := protectedPods(o, target, r); protected < ready {
+	if protected := protectedPods(o, d, r); protected < ready {
 		ready, reason = protected, LacksMinimum
 	}
 	// A revision that is sized apart from its weight carries that weight once all of it is ready.
