@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/e2e/sandbox"
 )
@@ -120,6 +122,18 @@ func TestATakeOverIsACanaryThatCanBeAborted(t *testing.T) {
 			r.secondMerge(old.resource, old.name)
 		})
 	}
+}
+
+func TestDeletingARolloutInMidTakeOverLeavesTheOldRouteServing(t *testing.T) {
+	e := newEnv(t)
+	e.apply(fmt.Sprintf(oldPods, "app: shop") + "---" + fmt.Sprintf(oldIngress, "old", "", anyPath))
+	r := e.applyRollout(e.manifest("shop", takeOver, steps(weight(50), hold)))
+	r.waitForPause(1)
+	r.waitForShares(sandbox.Load{}, shares{"old": 50, "v1": 50})
+	r.deleteWith(metav1.DeletePropagationBackground)
+	e.waitForNames("ingresses", "old")
+	e.waitForNames("services", "old")
+	r.waitForShares(sandbox.Load{}, shares{"old": 100})
 }
 
 func TestTheGuardWithdrawsATakeOverAndARollbackReturnsToTheOldPods(t *testing.T) {

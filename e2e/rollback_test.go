@@ -71,6 +71,23 @@ func TestRollbackStartsANamedRevisionUnderAnInvalidSpec(t *testing.T) {
 	r.waitForShares(sandbox.Load{}, shares{"v1": 100})
 }
 
+func TestRollbackGoesOnUnderASpecThatOnlyTheAPIServerRefuses(t *testing.T) {
+	e := newEnv(t)
+	r := e.rollout("autoscaler: {minReplicas: 2, maxReplicas: 5}")
+	r.setImage("v2")
+	r.waitForStable("v2")
+	r.waitForSizes(sizes{"v2": 2})
+	r.startLoad()
+	r.change("autoscaler: {metrics: [{type: Resource, resource: {name: cpu, target: {type: Utilization}}}]}")
+	r.waitForMessage("must set either a target raw value or a target utilization")
+
+	r.cli("rollback shop")
+	r.waitForShares(sandbox.Load{}, shares{"v1": 100})
+	r.waitForMinimum("v1", 2)
+	r.change("autoscaler: {metrics: null}", image("v1"))
+	r.waitForHealthy()
+}
+
 func TestTheGuardLetsASlowerStableRevisionReturn(t *testing.T) {
 	e := newEnv(t)
 	slow := podAnnotation(sandbox.AnnotationLatency, "300ms")
