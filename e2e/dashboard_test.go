@@ -93,10 +93,7 @@ func TestASharedDashboardGivesEachPersonTheirOwnRights(t *testing.T) {
 	if err := os.WriteFile(trusted, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: provider.Certificate().Raw}), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	e := newEnvOnOwnCluster(t, sandbox.Options{NoRouteGroups: true, APIServerFlags: []string{
-		"--oidc-issuer-url=" + provider.URL, "--oidc-client-id=" + oidcprovider.ClientID, "--oidc-ca-file=" + trusted,
-		"--oidc-username-claim=email", "--oidc-username-prefix=oidc:", "--oidc-groups-claim=groups", "--oidc-groups-prefix=oidc:",
-	}})
+	e := newEnvOnOwnCluster(t, sandbox.Options{NoRouteGroups: true, APIServerFlags: oidcprovider.APIServerFlags(provider.URL, trusted)})
 	e.startController()
 	r := e.rollout(steps(weight(20), hold, weight(50), hold))
 	e.apply(`{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: devs}, roleRef: {kind: ClusterRole, name: edit}, subjects: [{kind: Group, name: "oidc:devs"}]}

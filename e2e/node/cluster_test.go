@@ -15,12 +15,17 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/ballast-rollouts/ballast/e2e/sandbox"
+	"github.com/ballast-rollouts/ballast/e2e/sandbox/oidcprovider"
 )
 
 // cluster is the sandbox's control plane with one real node.
 type cluster struct {
 	*sandbox.Sandbox
+	provider provider
 }
+
+// nodeIP is the address of the pods' bridge, which host.sh makes.
+const nodeIP = "10.244.0.1"
 
 // startCluster takes over the namespaces that this process is the first of.
 func startCluster(t *testing.T) cluster {
@@ -33,7 +38,8 @@ func startCluster(t *testing.T) cluster {
 	must(t, err)
 	must(t, os.CopyFS("/run/config", config))
 
-	c := cluster{sandbox.StartForTest(t, sandbox.Options{RealNode: true})}
+	provider := startProvider(t)
+	c := cluster{sandbox.StartForTest(t, sandbox.Options{RealNode: true, APIServerFlags: oidcprovider.APIServerFlags(provider.url, provider.caFile)}), provider}
 	t.Cleanup(func() {
 		if t.Failed() {
 			c.describe(t)
@@ -45,7 +51,7 @@ func startCluster(t *testing.T) cluster {
 
 	kubeconfig := "--kubeconfig=" + c.Kubeconfig
 	c.start(t, tool(t, "kube-scheduler"), kubeconfig, "--leader-elect=false", "--secure-port=0")
-	c.start(t, tool(t, "kubelet"), kubeconfig, "--config=/run/config/kubelet.yaml", "--node-ip=10.244.0.1")
+	c.start(t, tool(t, "kubelet"), kubeconfig, "--config=/run/config/kubelet.yaml", "--node-ip="+nodeIP)
 	return c
 }
 

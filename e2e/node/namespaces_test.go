@@ -48,7 +48,7 @@ func isolated(program ...string) *exec.Cmd {
 // rerunInside runs the test again in new namespaces. All their processes and files end with it.
 func rerunInside(t *testing.T) {
 	_, subtests, _ := strings.Cut(flag.Lookup("test.run").Value.String(), "/")
-	cmd := isolated(testProgram, "-test.v", "-test.parallel=2", "-test.timeout=10m", "-test.run="+t.Name()+"/"+subtests)
+	cmd := isolated(testProgram, "-test.v", "-test.parallel=3", "-test.timeout=10m", "-test.run="+t.Name()+"/"+subtests)
 	cmd.Env = append(cmd.Env, insideVariable+"=1", "BALLAST_TOOLS="+toolCache, "HOME=/tmp")
 	cmd.Stdout = t.Output()
 	cmd.Stderr = cmd.Stdout

@@ -33,6 +33,10 @@ func TestRealNode(t *testing.T) {
 			_ = t.Run("release", s.release) && t.Run("restart", s.restart) && t.Run("eviction", s.eviction) && t.Run("abort", s.abort)
 		})
 	}
+	t.Run("dashboard", func(t *testing.T) {
+		t.Parallel()
+		openShop(t, c, skippers, "ingress").promoteInDashboard(t)
+	})
 }
 
 // startLoad sends requests through each Skipper until the test ends, and fails it if any fails.

@@ -30,7 +30,7 @@ type shop struct {
 func openShop(t *testing.T, c cluster, skippers []string, route string) shop {
 	namespace, err := c.CreateNamespace(t.Context(), route)
 	must(t, err)
-	s := shop{cluster: c, skippers: skippers, namespace: namespace, host: route + ".example.org", stops: watchStops(t, c, namespace)}
+	s := shop{cluster: c, skippers: skippers, namespace: namespace, host: namespace + ".example.org", stops: watchStops(t, c, namespace)}
 	must(t, c.Apply(t.Context(), render(t, "shop.yaml", map[string]string{"Route": route, "Host": s.host}), namespace))
 	s.waitForPhase(t, v1alpha1.Healthy)
 	for _, skipper := range skippers {

@@ -45,6 +45,14 @@ func Start(t testing.TB, listen func(*httptest.Server), redirectURI string) *htt
 	return server
 }
 
+// APIServerFlags make an API server trust a provider, as the manual advises. NAME is then oidc:NAME@example.com, in the group oidc:NAMEs.
+func APIServerFlags(issuer, caFile string) []string {
+	return []string{
+		"--oidc-issuer-url=" + issuer, "--oidc-client-id=" + ClientID, "--oidc-ca-file=" + caFile,
+		"--oidc-username-claim=email", "--oidc-username-prefix=oidc:", "--oidc-groups-claim=groups", "--oidc-groups-prefix=oidc:",
+	}
+}
+
 type users struct{}
 
 func (users) ExampleClientID() string                       { return ClientID }
