@@ -346,9 +346,13 @@ func emptyAndDisconnectedSaySo(t *testing.T, b tab) {
 	b.picture("disconnected")
 
 	address, token, _ := strings.Cut(strings.TrimPrefix(s.url, "http://"), "/")
-	startOn(t, listen(t, address), Options{Token: token}, inMemory("prod", shop()))
+	s = startOn(t, listen(t, address), Options{Token: token}, inMemory("prod", shop()))
 	b.sees("a.name", "shop")
 	b.until(`!document.querySelector("#lost").checkVisibility()`)
+
+	b.open(s.url + shopPath)
+	s.stop()
+	b.until(`[...main.querySelectorAll("button:enabled")].map(b => b.value).join() == "abort"`)
 }
 
 func pagesFitAndFollowTheScheme(t *testing.T, b tab) {

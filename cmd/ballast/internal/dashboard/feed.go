@@ -120,7 +120,11 @@ func newSwitchesPage(rollouts []*rollout, links []link, query url.Values) switch
 		}
 		return t
 	}
-	switch p.From, p.To = parse("from"), parse("to"); {
+	// Pages show a switch at 14:02:07.4 as 14:02:07, so a time without a fraction stands for its whole second.
+	if p.From, p.To = parse("from"), parse("to"); !p.To.IsZero() && p.To.Nanosecond() == 0 {
+		p.To = p.To.Add(time.Second - 1)
+	}
+	switch {
 	case p.Cause != "" && !slices.Contains(causes, p.Cause):
 		p.Problem = fmt.Sprintf("There is no cause %q: choose from %s.", p.Cause, strings.Join(causes, ", "))
 	case !p.To.IsZero() && p.From.After(p.To):
@@ -129,7 +133,7 @@ func newSwitchesPage(rollouts []*rollout, links []link, query url.Values) switch
 		p.Feed = newFeed(search(rollouts, p.Search), p.switchFilter, switchesPerPage, links)
 	}
 	if !p.Feed.Next.IsZero() {
-		query.Set("to", p.Feed.Next.UTC().Format(time.RFC3339Nano))
+		query.Set("to", p.Feed.Next.Add(time.Nanosecond).UTC().Format(time.RFC3339Nano)) // never a whole second
 		p.Older = "switches?" + query.Encode()
 	}
 	return p

@@ -124,7 +124,9 @@ func TestTheFeedIsFilteredAndPaged(t *testing.T) {
 		values, _ := url.ParseQuery(query)
 		return newSwitchesPage(stored(rollouts...), prod, values)
 	}
+	asShown := rollouts[len(rollouts)-1].Status.History[2].Time.UTC().Format(time.RFC3339)
 	for query, want := range map[string]string{
+		"from=" + asShown + "&to=" + asShown:                        "shop abort",
 		"from=" + at(4*time.Hour):                                   "cart abort, shop abort, shop step 1/4, cart step 1/4",
 		"from=" + at(150*time.Minute) + "&to=" + at(30*time.Minute): "shop abort, shop step 1/4",
 		"namespace=other":                                           "cart abort, cart step 1/4, cart promotion",
@@ -157,6 +159,7 @@ func TestWhatIsUnusualIsShownAndFound(t *testing.T) {
 	for text, r := range map[string]*v1alpha1.Rollout{
 		"shop:v2":                     healthy("a", withPast(""), releasing, aborted),
 		"shop:v4":                     healthy("a", releasing, replaced, func(r *v1alpha1.Rollout) { r.Spec.Template = nil }),
+		"aborted":                     healthy("a", releasing, aborted, heldFor(v1alpha1.ReasonInvalidSpec, "invalid spec")),
 		"frozen":                      healthy("a", frozen),
 		"route on trial":              healthy("a", heldFor(v1alpha1.ReasonTryingRoute, "")),
 		"behind its leader":           healthy("a", heldFor(v1alpha1.ReasonBehindLeader, "")),

@@ -157,6 +157,7 @@ func (r *rollout) Tags() (tags []string) {
 	tag(r.DeletionTimestamp != nil, "being deleted")
 	tag(view.WeightsByHand(r.Rollout), "weights set by hand")
 	tag(r.Status.RolledBackFrom != "", "rolled back")
+	tag(r.Status.RolledBackFrom == "" && r.Status.Abort, "aborted") // the message may be about the spec
 	tag(r.Status.Freeze != nil, "frozen")
 	tag(r.reason() == v1alpha1.ReasonBehindLeader, "behind its leader")
 	tag(r.reason() == v1alpha1.ReasonTryingRoute, "route on trial")
