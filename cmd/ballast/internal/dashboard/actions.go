@@ -105,8 +105,10 @@ func (r *rollout) underWay() bool {
 func (r *rollout) stepping() bool { return r.underWay() && len(r.Spec.Traffic) == 0 && !r.held() }
 
 // held reports whether the controller would refuse to go forward.
-func (r *rollout) held() bool {
-	return r.Status.Freeze != nil || slices.Contains([]string{v1alpha1.ReasonInvalidSpec, v1alpha1.ReasonTryingRoute, v1alpha1.ReasonCannotFollow}, r.reason())
+func (r *rollout) held() bool { return r.Status.Freeze != nil || r.heldBySpec() }
+
+func (r *rollout) heldBySpec() bool {
+	return slices.Contains([]string{v1alpha1.ReasonInvalidSpec, v1alpha1.ReasonTryingRoute, v1alpha1.ReasonCannotFollow}, r.reason())
 }
 
 // offers are the commands that can act now, and that the viewer has the rights for.

@@ -56,6 +56,9 @@ func TestEveryCommandSaysWhatTheWeightsWillBe(t *testing.T) {
 	}
 	noData := func(r *v1alpha1.Rollout) { r.Status.PauseConditions[0].Reason = v1alpha1.GuardHasNoData }
 	waitingTemplate := func(r *v1alpha1.Rollout) { r.Status.Freeze.TemplateWaits = true }
+	tried := func(r *v1alpha1.Rollout) {
+		r.Spec.Strategy.Canary.Steps[0] = v1alpha1.CanaryStep{Experiment: &v1alpha1.Experiment{Templates: []v1alpha1.ExperimentTemplate{{Weight: new(5.0)}}}}
+	}
 	for _, test := range []struct {
 		command string
 		rollout *v1alpha1.Rollout
@@ -71,6 +74,7 @@ func TestEveryCommandSaysWhatTheWeightsWillBe(t *testing.T) {
 		{"hand-back", healthy("shop", byHand), "rev 2 · v2 has 100%."},
 		{"retry", at(50, 3, aborted), "goes from 0% to 10%, then 50%, and waits"},
 		{"retry", at(50, 3, aborted, noSteps, guarded), "goes from 0% to 10%, then 100%, and becomes stable."},
+		{"retry", at(50, 3, aborted, tried), "On the way, requests also go to an experiment."},
 		{"resume", at(30, 2, pausedByHand), "goes from 30% to 50%, and waits"},
 		{"pass-freeze", healthy("shop", frozen, waitingTemplate), "it goes from 0% to 10%, then 50%"},
 		{"abort", at(50, 3, withPast("")), "rev 2 · v2 (shop:v2) gets 100%, and rev 3 · v3 none."},

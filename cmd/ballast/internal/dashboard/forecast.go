@@ -1,6 +1,7 @@
 package dashboard
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,13 +11,15 @@ import (
 	"github.com/ballast-rollouts/ballast/cmd/ballast/internal/command"
 	"github.com/ballast-rollouts/ballast/cmd/ballast/internal/view"
 	"github.com/ballast-rollouts/ballast/core/spec"
+	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic"
 )
 
-// Each of these asks whether to send a command, and says what the weights will be.
+// Each of these asks whether to send a command, and says what the weights will be. They go by the status alone, while the
+// controller also reads the children, so forecast_test.go holds them to what the controller does.
 
 func (r *rollout) afterPromote() string {
-	steps, next := view.Compiled(r.Rollout), r.step()
+	steps, next := r.steps(), r.step()
 	// The pause of a check that found nothing is no step, so the current one still runs.
 	if pauses := r.Status.PauseConditions; next < len(steps) && len(pauses) > 0 && steps[next].Pause.Reason == pauses[0].Reason {
 		next++
@@ -50,14 +53,14 @@ func (r *rollout) afterRollback(hash string) string {
 
 func (r *rollout) afterRetry() string {
 	question := fmt.Sprintf("Start the release of %s again? ", r.Name)
-	if len(r.Spec.Traffic) > 0 && len(view.Compiled(r.Rollout)) == 0 {
-		return question + r.byHand()
+	if len(r.Spec.Traffic) > 0 && len(r.steps()) == 0 {
+		return question + r.byHand() + r.onceFree()
 	}
 	return question + r.course(0, 0) + r.onceFree()
 }
 
 func (r *rollout) afterResume() string {
-	return fmt.Sprintf("Resume %s? %s If another template was applied during the pause, its release begins instead: %s", r.Name, r.unheld(), r.fresh())
+	return fmt.Sprintf("Resume %s? %s If another template was applied during the pause, its release begins instead: %s%s", r.Name, r.unheld(), r.fresh(), waitsIf(r.held()))
 }
 
 func (r *rollout) afterPassFreeze() string {
@@ -67,19 +70,25 @@ func (r *rollout) afterPassFreeze() string {
 	}
 	question := fmt.Sprintf("Let %s through the Freeze %s? ", r.Name, freeze.Name)
 	if freeze.TemplateWaits {
-		return question + "The release of the template that waits begins: " + r.fresh()
+		return question + "The release of the template that waits begins: " + r.fresh() + waitsIf(r.Spec.Paused || r.heldBySpec())
 	}
-	return question + r.unheld()
+	return question + r.unheld() + waitsIf(r.Spec.Paused || r.heldBySpec())
 }
 
 func (r *rollout) afterHandBack() string {
-	question := fmt.Sprintf("Let the steps set the weights of %s again? ", r.Name)
+	question := fmt.Sprintf("Let the steps set the weights of %s again? %s", r.Name, r.handedBack())
+	if r.reason() == v1alpha1.ReasonInvalidSpec { // spec.traffic may be what is invalid, and keep a template out
+		question += " If another template waits, its release begins instead: " + r.fromTheStart()
+	}
+	return question + r.onceFree()
+}
+
+func (r *rollout) handedBack() string {
 	if !r.underWay() {
-		return question + r.allForStable()
+		return r.allForStable()
 	}
 	weight := r.weightOf(r.Status.CurrentPodHash)
-	next := spec.StepToResume(view.Compiled(r.Rollout), r.step(), traffic.FromPercent(weight))
-	return question + r.course(next, weight) + r.onceFree()
+	return r.course(spec.StepToResume(r.steps(), r.step(), traffic.FromPercent(weight)), weight)
 }
 
 func (r *rollout) afterSetWeight(hash string, percent float64) (string, error) {
@@ -98,7 +107,11 @@ func (r *rollout) afterSetWeight(hash string, percent float64) (string, error) {
 			outcome = name + " then becomes stable."
 		}
 	}
-	return fmt.Sprintf("Set the weights of %s by hand? %s. %s%s", r.Name, strings.Join(parts, ", "), outcome, r.onceFree()), nil
+	held := r.onceFree()
+	if held == "" && !r.underWay() { // the status shows a Freeze only once it holds something
+		held = " If a Freeze is active, that waits for its end."
+	}
+	return fmt.Sprintf("Set the weights of %s by hand? %s. %s%s%s", r.Name, strings.Join(parts, ", "), outcome, r.limits(), held), nil
 }
 
 // unheld says what happens once a hold has ended.
@@ -108,6 +121,8 @@ func (r *rollout) unheld() string {
 		return r.byHand()
 	case !r.underWay():
 		return r.allForStable()
+	case r.Status.ManualTraffic: // the weights were handed back during the hold
+		return r.handedBack()
 	}
 	return r.course(r.step(), r.Status.HandoverWeight)
 }
@@ -115,22 +130,37 @@ func (r *rollout) unheld() string {
 func (r *rollout) allForStable() string { return r.stable().Name() + " has 100%." }
 
 func (r *rollout) byHand() string {
-	var parts []string
+	shares := map[string]float64{}
 	for _, target := range r.Spec.Traffic {
 		name := target.Revision.String()
+		if meant := r.Status.TrafficNames; meant != nil {
+			name = cmp.Or(meant.Revisions[name], name)
+		}
 		if rev, known := r.revisions[name]; known {
 			name = rev.Name()
 		}
-		parts = append(parts, fmt.Sprint(name, " gets ", target.Weight))
+		shares[name] += target.Weight / float64(len(r.Spec.Traffic)) // so that the sum stays finite
 	}
+	var parts []string
+	for name, weight := range traffic.Normalize(shares) {
+		parts = append(parts, name+" gets "+view.Percent(weight.Percent()))
+	}
+	slices.Sort(parts)
 	return "By spec.traffic, " + strings.Join(parts, " and ") + "."
 }
 
-func (r *rollout) onceFree() string {
-	if r.Spec.Paused || r.held() {
+func (r *rollout) onceFree() string { return waitsIf(r.Spec.Paused || r.held()) }
+
+func waitsIf(held bool) string {
+	if held {
 		return " That waits until the release is no longer held."
 	}
 	return ""
+}
+
+// steps are compiled for the size that the controller goes by. Under an autoscaler that is not spec.replicas, and a batch's weight depends on it.
+func (r *rollout) steps() []spec.Step {
+	return spec.Steps(&r.Spec, cmp.Or(r.Status.BatchReplicas, ptr.Deref(r.Status.DesiredReplicas, ptr.Deref(r.Spec.Replicas, 1))))
 }
 
 func (r *rollout) step() int { return max(0, int(ptr.Deref(r.Status.CurrentStepIndex, 0))) }
@@ -149,19 +179,27 @@ func (r *rollout) course(next int, floor float64) string {
 	return r.describeCourse(r.latest().described(), r.weightOf(r.Status.CurrentPodHash), next, floor)
 }
 
-// fresh is the course of a revision that is yet to be made.
+// fresh is the course of a template whose release has yet to begin. The status does not say which revision that is.
 func (r *rollout) fresh() string {
 	if len(r.Spec.Traffic) > 0 {
-		return "it gets no requests while spec.traffic sets the weights."
+		return "it gets only what spec.traffic gives it."
 	}
-	return r.describeCourse("it", 0, 0, 0)
+	return r.fromTheStart()
+}
+
+func (r *rollout) fromTheStart() string {
+	text := r.describeCourse("it", 0, 0, 0)
+	if r.Spec.RollbackWindow != nil || r.Spec.Strategy.BlueGreen != nil {
+		text += " A revision that has been stable may skip the steps, and get 100% at once."
+	}
+	return text
 }
 
 // describeCourse gives, for example: "rev 3 goes from 10% to 25%, then 50%, and waits there for a promote. rev 2 has the other 50%."
 func (r *rollout) describeCourse(name string, now float64, next int, floor float64) string {
-	weights, awaited := r.weightsAhead(now, next, floor)
+	ahead := r.lookAhead(now, next, floor)
 	var stops []string
-	for _, weight := range weights[1:] {
+	for _, weight := range ahead.weights[1:] {
 		stops = append(stops, view.Percent(weight))
 	}
 	if len(stops) > 5 {
@@ -171,12 +209,20 @@ func (r *rollout) describeCourse(name string, now float64, next int, floor float
 	if len(stops) == 0 {
 		text = fmt.Sprintf("%s stays at %s", name, view.Percent(now))
 	}
-	if awaited == "" {
+	if ahead.awaited == "" {
 		text += ", and becomes stable."
 	} else {
-		rest := traffic.Full - traffic.FromPercent(weights[len(weights)-1])
-		text += fmt.Sprintf(", and waits there for %s. %s has the other %s.", awaited, r.stable().Name(), view.Percent(rest.Percent()))
+		rest := traffic.Full - traffic.FromPercent(ahead.weights[len(ahead.weights)-1])
+		text += fmt.Sprintf(", and waits there for %s. %s has the other %s.", ahead.awaited, r.stable().Name(), view.Percent(rest.Percent()))
 	}
+	if len(ahead.besides) > 0 {
+		text += " On the way, requests also go to " + strings.Join(ahead.besides, " and ") + "."
+	}
+	return text + r.limits()
+}
+
+// limits names what can keep a revision from its weight.
+func (r *rollout) limits() (text string) {
 	if spec.HasChecks(&r.Spec) {
 		text += " A check may stop it before that."
 	}
@@ -186,26 +232,59 @@ func (r *rollout) describeCourse(name string, now float64, next int, floor float
 	return text
 }
 
-// weightsAhead begins with the present weight. awaited is "" if the release runs to its end.
-func (r *rollout) weightsAhead(now float64, next int, floor float64) (weights []float64, awaited string) {
-	weights = []float64{now}
-	weight, splits := floor, false
-	for i, step := range view.Compiled(r.Rollout) {
+// stretch is what the steps do until they next wait for a person.
+type stretch struct {
+	// weights are the latest revision's, from the present one.
+	weights []float64
+	// besides are the ways in which new code gets requests without a weight.
+	besides []string
+	// awaited is "" if the release runs to its end.
+	awaited string
+}
+
+func (r *rollout) lookAhead(now float64, next int, floor float64) stretch {
+	s := stretch{weights: []float64{now}}
+	// Checks need a split before 100%, and get one of their own if the steps have none.
+	unmeasured := now == 0 && (r.Spec.Guard != nil || spec.BackgroundSlot(&r.Spec) != nil)
+	reach := func(weight float64) {
+		if unmeasured && weight == 100 {
+			s.weights = append(s.weights, spec.OwnSplit.Percent())
+		}
+		s.weights, unmeasured = slices.Compact(append(s.weights, weight)), unmeasured && weight == 0
+	}
+	weight := floor
+	for i, step := range r.steps() {
 		if step.Kind == spec.WeightStep {
-			weight, splits = max(floor, step.Weight.Percent()), splits || 0 < step.Weight && step.Weight < traffic.Full
+			weight = max(floor, step.Weight.Percent())
 		}
-		switch {
-		case i < next:
-		case step.Kind == spec.WeightStep:
-			weights = append(weights, weight)
-		case step.Kind == spec.PauseStep && step.Pause.Duration == nil:
-			return slices.Compact(append(weights, weight)), "a promote"
-		case step.Kind == spec.PartitionStep && step.Batch > ptr.Deref(r.Spec.Strategy.Batches.BatchPartition, step.Batch):
-			return slices.Compact(append(weights, weight)), "a higher batchPartition"
+		if i < next {
+			unmeasured = unmeasured && weight == 0
+			continue
+		}
+		if reach(weight); step.Kind == spec.PauseStep && step.Pause.Duration == nil {
+			s.awaited = "a promote"
+			return s
+		}
+		if step.Kind == spec.PartitionStep && step.Batch > ptr.Deref(r.Spec.Strategy.Batches.BatchPartition, step.Batch) {
+			s.awaited = "a higher batchPartition"
+			return s
+		}
+		if way := otherWay(step); way != "" && !slices.Contains(s.besides, way) {
+			s.besides = append(s.besides, way)
 		}
 	}
-	if measured := r.Spec.Guard != nil || spec.BackgroundSlot(&r.Spec) != nil; measured && !splits && now == 0 {
-		weights = []float64{now, spec.OwnSplit.Percent()}
+	reach(100)
+	return s
+}
+
+func otherWay(step spec.Step) string {
+	switch route := step.Route; {
+	case step.Kind == spec.ExperimentStep && slices.ContainsFunc(step.Experiment.Templates, func(t v1alpha1.ExperimentTemplate) bool { return ptr.Deref(t.Weight, 0) > 0 }):
+		return "an experiment"
+	case route != nil && route.Header != nil && len(route.Header.Match) > 0:
+		return "a header route"
+	case route != nil && route.Mirror != nil && len(route.Mirror.Match) > 0:
+		return "a mirror"
 	}
-	return slices.Compact(append(weights, 100)), ""
+	return ""
 }

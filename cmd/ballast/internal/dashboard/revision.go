@@ -22,6 +22,8 @@ type revision struct {
 	Images []string
 	// Role is stable, new, experiment or nothing.
 	Role string
+	// Failed says that it was aborted or rolled back, and that another has taken its place. spec.traffic may not name it.
+	Failed bool
 	// Hue is the class that colours it.
 	Hue string
 }
@@ -30,6 +32,7 @@ type revision struct {
 func nameRevisions(status *v1alpha1.RolloutStatus) map[string]revision {
 	revisions := map[string]revision{}
 	var taken [hues]bool
+	failed := failedRevisions(status.Releases)
 	add := func(rev revision) {
 		if _, known := revisions[rev.Hash]; known {
 			return
@@ -41,6 +44,8 @@ func nameRevisions(status *v1alpha1.RolloutStatus) map[string]revision {
 			rev.Role = "stable"
 		case rev.Hash == status.CurrentPodHash:
 			rev.Role = "new"
+		default:
+			rev.Failed = failed[rev.Hash]
 		}
 		// The hue follows the number, so that it stays when roles change, unless another revision has it.
 		hue := uint64(rev.Number) % hues
@@ -66,6 +71,21 @@ func nameRevisions(status *v1alpha1.RolloutStatus) map[string]revision {
 		}
 	}
 	return revisions
+}
+
+// failedRevisions has, by hash, those whose last release was aborted, or that a rollback has left since.
+func failedRevisions(releases []v1alpha1.Release) map[string]bool {
+	failed, stable := map[string]bool{}, ""
+	for _, release := range releases {
+		if release.Outcome == v1alpha1.RolledBack {
+			failed[stable] = true
+		}
+		if release.Outcome == v1alpha1.RolledBack || release.Outcome == v1alpha1.Promoted {
+			stable = release.PodTemplateHash
+		}
+		failed[release.PodTemplateHash] = release.Outcome == v1alpha1.Aborted
+	}
+	return failed
 }
 
 // numbered returns the revision as an old entry knows it. An undo gives it a new number, and the entry keeps the old one.
