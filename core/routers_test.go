@@ -162,3 +162,10 @@ func TestAnALBGetsTheWholeDelayToRegisterAServicesNewPods(t *testing.T) {
 		c.Run(time.Minute)
 	}
 }
+
+func TestAHeaderRouteSaysThatItWaitsForTheALB(t *testing.T) {
+	c := running(t, steps(headerStep, twoServices+"scaleDownDelaySeconds: 60, trafficRouting: {alb: {ingress: shop, servicePort: 80}}"))
+	c.Run(time.Hour)
+	c.release("v2")
+	c.expectPhase(v1alpha1.Progressing, "to register its pods")
+}

@@ -122,10 +122,14 @@ func (r router) Write(ctx context.Context, store k8s.Store, plan traffic.Plan) e
 
 func (r router) write(ctx context.Context, store k8s.Store, ref traffic.VirtualServiceRef, host string, plan traffic.Plan) error {
 	var mirrors int
+	var mismatch error
 	err := borrowed.Edit(ctx, store, VirtualServiceKind, ref.Name, func(object *unstructured.Unstructured) error {
 		service, err := r.parse(object, ref, host)
 		if err != nil {
 			return err
+		}
+		if mismatch = service.mismatch; mismatch != nil && !isAllStable(plan) {
+			return mismatch
 		}
 		if err := service.write(borrowed.Child(object.Object, "spec"), plan); err != nil {
 			return err
@@ -134,6 +138,9 @@ func (r router) write(ctx context.Context, store k8s.Store, ref traffic.VirtualS
 		borrowed.Ledger{Services: borrowed.Additional(plan)}.Save(object, r.subject.Name)
 		return nil
 	})
+	if err == nil && mismatch != nil {
+		return fmt.Errorf("%s %s: %w", VirtualServiceKind.Name, ref.Name, mismatch)
+	}
 	if err != nil || mirrors == 0 {
 		return err
 	}
@@ -143,6 +150,10 @@ func (r router) write(ctx context.Context, store k8s.Store, ref traffic.VirtualS
 		return fmt.Errorf("%s %s: its CRD drops a route's mirrors: upgrade Istio, or leave out setMirrorRoute", VirtualServiceKind.Name, ref.Name)
 	}
 	return err
+}
+
+func isAllStable(plan traffic.Plan) bool {
+	return plan.Stable.Weight == traffic.Full && len(plan.Routes) == 0
 }
 
 func countMirrors(virtualService *unstructured.Unstructured) (count int) {

@@ -171,6 +171,19 @@ func TestAnAbortGetsPastASubsetThatHasGone(t *testing.T) {
 	}
 }
 
+func TestAnAbortGetsPastAChosenRouteThatHasGone(t *testing.T) {
+	store := &storetest.Store{}
+	router := New(traffic.IstioSpec{VirtualService: &traffic.VirtualServiceRef{Name: "shop", Routes: []string{"a", "b"}}}, storetest.Subject)
+	store.PutSpec(t, VirtualServiceKind, "shop", expand(`http: [{name: a, SPLIT}]`))
+	for _, test := range []struct {
+		asked traffic.Weight
+		want  string
+	}{{5000, "SPLIT"}, {0, "RESTING"}} {
+		storetest.ExpectError(t, router.Write(t.Context(), store, storetest.FixedPlan(test.asked)), "it has no http route named b")
+		store.ExpectSpec(t, VirtualServiceKind, "shop", expand(`http: [{name: a, `+test.want+`}]`))
+	}
+}
+
 func TestOneBrokenVirtualServiceHoldsNoOther(t *testing.T) {
 	store := &storetest.Store{}
 	router := New(traffic.IstioSpec{VirtualServices: []traffic.VirtualServiceRef{{Name: "a"}, {Name: "b"}}}, storetest.Subject)

@@ -21,7 +21,7 @@ type subsets struct {
 // with the DestinationRule must then not keep the weights where they are (P11).
 func (s subsets) allowAbort(plan traffic.Plan) bool {
 	stable := plan.Stable
-	return stable.Weight == traffic.Full && len(plan.Routes) == 0 && stable.Hash != "" && s.hashes[stable.Service] == stable.Hash
+	return isAllStable(plan) && stable.Hash != "" && s.hashes[stable.Service] == stable.Hash
 }
 
 func (r router) readSubsets(store k8s.Store) (subsets, error) {

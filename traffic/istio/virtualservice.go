@@ -1,6 +1,7 @@
 package istio
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -23,6 +24,8 @@ type virtualService struct {
 	routes       []route
 	rulePrefix   string
 	destinations borrowed.Destinations
+	// mismatch names a route that the spec chooses and that cannot be split. It keeps any plan from the others but an abort's (P11).
+	mismatch error
 }
 
 type route struct {
@@ -59,21 +62,21 @@ func (r router) parse(object *unstructured.Unstructured, ref traffic.VirtualServ
 		selectors := selectorsOf(ref, protocol)
 		for _, s := range selectors {
 			if !slices.ContainsFunc(own, s.fits) {
-				return virtualService{}, fmt.Errorf("it has no %s route %s", protocol, s.description)
+				v.mismatch = cmp.Or(v.mismatch, fmt.Errorf("it has no %s route %s", protocol, s.description))
 			}
 		}
 		for i, fields := range own {
 			selected := slices.ContainsFunc(selectors, func(s selector) bool { return s.fits(fields) })
 			hasBoth := v.destinations.HasBoth(borrowed.List(fields, "route"))
-			found := route{protocol: protocol, number: i + 1, fields: fields, split: selected || len(selectors) == 0 && hasBoth}
+			found := route{protocol: protocol, number: i + 1, fields: fields, split: hasBoth && (selected || len(selectors) == 0)}
 			if selected && !hasBoth {
-				return virtualService{}, fmt.Errorf("%s must have %s among its destinations", found, both)
+				v.mismatch = cmp.Or(v.mismatch, fmt.Errorf("%s must have %s among its destinations", found, both))
 			}
 			v.routes = append(v.routes, found)
 		}
 	}
 	if !slices.ContainsFunc(v.routes, func(r route) bool { return r.split }) {
-		return virtualService{}, fmt.Errorf("no route has %s among its destinations: add them", both)
+		return virtualService{}, cmp.Or(v.mismatch, fmt.Errorf("no route has %s among its destinations: add them", both))
 	}
 	return v, nil
 }

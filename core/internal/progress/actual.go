@@ -166,5 +166,8 @@ func (a actual) routesInPlace() *wait.Wait {
 	if a.o.Stable != nil && a.o.Settings(a.o.Latest).Protocol != a.o.Settings(a.o.Stable).Protocol {
 		return wait.For(wait.Person, "%s gets no route: %s", a.o.Latest.Name, safety.OtherProtocol)
 	}
+	if safety.Registers(a.o, a.o.Latest) {
+		return wait.For(wait.Router, "%s gets no route yet: %s", a.o.Latest.Name, safety.AwaitsRegistration)
+	}
 	return wait.For(wait.Router, "waiting for a Service to select %s before routing to it", a.o.Latest.Name)
 }

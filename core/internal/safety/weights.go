@@ -74,7 +74,7 @@ func capacity(o *observe.Observed, d *desired.Desired, r *observe.Revision) (tra
 	switch unreachable := o.Routing.BackendOf(r) == ""; {
 	case unreachable && o.Routing.UsesServices() && (!o.Routing.SharesBackends() || r.Temporary()):
 		return 0, LacksService
-	case unreachable && o.Spec.SlowEndpoints && slices.ContainsFunc(o.Destinations, func(d *observe.Destination) bool { return d.Selects == r }):
+	case unreachable && Registers(o, r):
 		return 0, AwaitsRegistration
 	case unreachable:
 		return 0, LacksName
@@ -101,6 +101,11 @@ func capacity(o *observe.Observed, d *desired.Desired, r *observe.Revision) (tra
 		return max(target.Weight, o.DemandOn(r).Carries(ready)), reason
 	}
 	return o.DemandOn(r).Carries(ready), reason
+}
+
+// Registers reports whether a revision that cannot be reached yet is selected already, behind a router that is slow to find its pods.
+func Registers(o *observe.Observed, r *observe.Revision) bool {
+	return o.Spec.SlowEndpoints && slices.ContainsFunc(o.Destinations, func(d *observe.Destination) bool { return d.Selects == r })
 }
 
 // room is the weight that a revision can take beyond its next.
