@@ -143,6 +143,10 @@ func weightVerbs(s *stage) {
 	s.show("{.spec.traffic}")
 	s.do("promote shop", "traffic shop stable 100", "traffic shop 1 70", "traffic shop latest 100", "traffic shop latest 0",
 		"traffic shop v9 1", "traffic shop trial 1", "traffic shop 1 101", "traffic shop 1 0.001", "traffic shop 1 NaN", "traffic shop 1", "traffic shop --hand-back")
+	s.comment("revision 2 was aborted")
+	_, err := s.sandbox.Kubectl(s.t.Context(), "annotate", "replicaset/shop-h2", "-n", s.namespace, "ballast.dev/standing=failed")
+	check(s.t, err)
+	s.do("traffic shop 2 20")
 	s.show("{.spec.traffic}")
 }
 

@@ -41,12 +41,21 @@ func (c *Cluster) SetWeight(ctx context.Context, namespace, name, revision strin
 		var words []string
 		for _, rev := range slices.Backward(revisions) {
 			if share, ok := split[rev.Hash]; ok {
+				if share > 0 && isWithdrawn(r, rev) {
+					return "", fmt.Errorf("nothing was done: revision %s was aborted or rolled back; ballast undo %s --to-revision %d tries it again", rev, name, rev.Number)
+				}
 				targets = append(targets, v1alpha1.TrafficTarget{Revision: intstr.FromString(rev.Hash), Weight: share.Percent()})
 				words = append(words, fmt.Sprintf("%s for revision %s", share, rev))
 			}
 		}
 		return "asks for " + strings.Join(words, ", ") + whatOverrides(r), c.setSpec(ctx, r, v1alpha1.VerbSetWeight, "traffic", targets)
 	})
+}
+
+// isWithdrawn reports whether a weight for a revision would make the spec invalid. The latest is left to retry.
+func isWithdrawn(r *v1alpha1.Rollout, rev Revision) bool {
+	return rev.ReplicaSet != nil && rev.Hash != r.Status.CurrentPodHash && rev.Hash != r.Status.StableRS &&
+		(rev.Standing().Failed() || rev.Hash == r.Status.RolledBackFrom)
 }
 
 // SplitFor returns, by hash, the weights that SetWeight would ask for. It knows only the revisions in the status.
