@@ -18,17 +18,14 @@ Types without a link are Kubernetes' or Skipper's.
 
 ## Limits
 
-The API server refuses a spec with more entries than this. A quantity has at most %d characters and an exponent
-of at most two digits. Limits on single values stand with each field.
-
-| Field | At most |
-|---|---|
-%s`
+The API server refuses a value, or a number of entries, past the limit that stands with its field below.
+A quantity has at most %d characters, and an exponent of at most two digits.
+`
 
 // reference has one table for each of Ballast's types, where the type is first met.
 type reference struct {
-	tables, limits strings.Builder
-	seen           map[reflect.Type]bool
+	tables strings.Builder
+	seen   map[reflect.Type]bool
 }
 
 func newReference() *reference {
@@ -36,14 +33,14 @@ func newReference() *reference {
 }
 
 func (r *reference) markdown() []byte {
-	return fmt.Appendf(nil, introduction+"%s", maxQuantityLength, &r.limits, &r.tables)
+	return fmt.Appendf(nil, introduction+"%s", maxQuantityLength, &r.tables)
 }
 
 func (r *reference) addKind(kind reflect.Type, root *schema) {
-	r.addType("##", kind.Name(), kind, root)
+	r.addType("##", kind, root)
 }
 
-func (r *reference) addType(heading, place string, goType reflect.Type, s *schema) {
+func (r *reference) addType(heading string, goType reflect.Type, s *schema) {
 	if !isOwn(goType) || len(s.Properties) == 0 || r.seen[goType] {
 		return
 	}
@@ -63,10 +60,6 @@ func (r *reference) addType(heading, place string, goType reflect.Type, s *schem
 		fmt.Fprintf(&r.tables, "| `%s` | %s | %s | %s |\n", f.name, typeName(f.goType, &f.schema), cell(constraints(f)), cell(describe(f)))
 	}
 	for _, f := range members {
-		place := place + "." + f.name
-		if limit := maxEntries(&f.schema); limit != nil && !strings.Contains(place, ".status.") {
-			fmt.Fprintf(&r.limits, "| `%s` | %d |\n", place, *limit)
-		}
 		goType, s := f.goType, &f.schema
 		for goType.Kind() == reflect.Pointer || element(s) != nil {
 			if goType.Kind() != reflect.Pointer {
@@ -74,7 +67,7 @@ func (r *reference) addType(heading, place string, goType reflect.Type, s *schem
 			}
 			goType = goType.Elem()
 		}
-		r.addType("###", place, goType, s)
+		r.addType("###", goType, s)
 	}
 }
 
@@ -132,7 +125,9 @@ func constraints(f field) string {
 	case s.Maximum != nil:
 		add("at most %.10g", *s.Maximum)
 	}
-	if limit := maxEntries(s); limit != nil {
+	if limit := maxEntries(s); limit != nil && *limit == 1 {
+		add("at most one entry")
+	} else if limit != nil {
 		add("up to %d entries", *limit)
 	}
 	if s.MaxLength != nil {
