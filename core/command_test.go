@@ -234,3 +234,19 @@ func TestATemplateThatWaitsBehindAPauseKeepsItsAuthorAndBarsAPromote(t *testing.
 		t.Errorf("got %+v", list[2:])
 	}
 }
+
+func TestTheSwitchThatWithdrawsAReplacedCanaryNamesWhoSetTheImage(t *testing.T) {
+	for _, stable := range []string{"dynamicStableScale: false", "dynamicStableScale: true"} { // the second has to grow first
+		c := running(t, withIngress, steps("{pause: {}}, {setWeight: 50}, {pause: {}}", stable))
+		c.release("v2")
+		c.promote()
+		c.Run(time.Hour)
+		c.StartDelay = func() time.Duration { return time.Minute }
+		before := len(c.Rollout().Status.History)
+		c.editBy(v1alpha1.VerbSetImage, func(r *v1alpha1.Rollout) { r.Spec.Template.Spec.Containers[0].Image = "v3" })
+		c.Run(time.Hour)
+		if got := c.Rollout().Status.History[before:]; len(got) != 1 || got[0].Cause != "new template" || got[0].User != "dev" {
+			t.Errorf("%s: the switches are %+v", stable, got)
+		}
+	}
+}

@@ -113,3 +113,10 @@ func TestAnUnknownRevisionInTrafficKeepsANewTemplateOut(t *testing.T) {
 		t.Errorf("there are %d revisions", len(c.ReplicaSets()))
 	}
 }
+
+func TestAPauseSaysThatATemplateWaits(t *testing.T) {
+	c := running(t, withIngress)
+	c.apply("paused: true")
+	c.release("v2")
+	c.expectPhase(v1alpha1.Paused, "resume to go on; the new template waits")
+}

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"k8s.io/apimachinery/pkg/api/equality"
-
 	"github.com/ballast-rollouts/ballast/core/freeze"
 	"github.com/ballast-rollouts/ballast/core/internal/wait"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
@@ -53,8 +51,7 @@ func (o *Observed) settleFreeze() {
 	if len(o.Freezes) == 0 && o.Freeze.Pass == nil {
 		return
 	}
-	source := o.source()
-	waits := source != nil && !o.Applies(o.Latest) && !equality.Semantic.DeepEqual(o.Latest.Source(), source)
+	waits := o.TemplateWaits()
 	byHand := !o.RolledBack() && slices.ContainsFunc(o.Spec.Traffic, func(target v1alpha1.TrafficTarget) bool {
 		return target.Weight > 0 && o.Lookup(target.Revision.String()) != o.Stable
 	})

@@ -72,6 +72,12 @@ func (o *Observed) findLatest(hasProblems bool) {
 	o.numberLatest()
 }
 
+// TemplateWaits reports whether a hold keeps out the template in the user's spec.
+func (o *Observed) TemplateWaits() bool {
+	source := o.source()
+	return source != nil && !o.Applies(o.Latest) && !equality.Semantic.DeepEqual(o.Latest.Source(), source)
+}
+
 func revisionHash(source string, collisions int32) string {
 	if collisions > 0 {
 		source += strconv.Itoa(int(collisions))

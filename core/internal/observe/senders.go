@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -80,6 +81,14 @@ func (s Senders) Author() v1alpha1.Origin {
 		}
 	}
 	return v1alpha1.Origin{By: v1alpha1.ByPerson}
+}
+
+// AuthorOf is Author also once the latest revision's release is on record.
+func (s Senders) AuthorOf(latest *Revision) v1alpha1.Origin {
+	if releases := s.stored.Releases; len(releases) > 0 && releases[len(releases)-1].PodTemplateHash == latest.Hash {
+		return cmp.Or(releases[len(releases)-1].Started, v1alpha1.Origin{By: v1alpha1.ByPerson})
+	}
+	return s.Author()
 }
 
 func setsTemplate(verb v1alpha1.Verb) bool {

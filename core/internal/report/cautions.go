@@ -26,6 +26,9 @@ func cautions(o *observe.Observed) string {
 	if own := o.Settings(o.Latest); spec.UsesSkipper(o.Spec.RolloutSpec) && o.SpecAccepted && own.Protocol != own.Seen.Protocol {
 		texts = append(texts, fmt.Sprintf("%s: %s keeps %s, by which it has been reached; another protocol begins with a new template", traffic.ProtocolAnnotation, o.Latest.Name, own.Protocol))
 	}
+	if o.Spec.Paused && o.Freeze.Holding == nil && o.TemplateWaits() {
+		texts = append(texts, "the new template waits")
+	}
 	if o.RolledBack() && !o.Releasing() && o.Spec.Traffic != nil {
 		texts = append(texts, "spec.traffic: the return to stable has set it aside until you edit it")
 	}

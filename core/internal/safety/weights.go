@@ -61,6 +61,9 @@ func nextWeights(o *observe.Observed, d *desired.Desired) weights {
 	if !d.Unrecorded {
 		w.unlessMixed(o, d, w.shift)
 		w.unlessMixed(o, d, w.withdrawSuperseded)
+		if w.origin.By == v1alpha1.ByStep && w.onlyWithdraws(o, d) {
+			w.cause, w.origin = "new template", o.Senders.AuthorOf(o.Latest)
+		}
 		w.failOver(o, d)
 	}
 	for _, r := range d.Revisions {
@@ -155,6 +158,12 @@ func (w *weights) withdrawSuperseded(o *observe.Observed, d *desired.Desired) {
 			w.next[o.Stable] += taken
 		}
 	}
+}
+
+// onlyWithdraws reports whether a replaced canary loses weight, and its successor gains none. No step has asked for that.
+func (w *weights) onlyWithdraws(o *observe.Observed, d *desired.Desired) bool {
+	withdrawn := func(r *observe.Revision) bool { return d.Superseded(o, r) && !r.Temporary() && w.next[r] < r.Weight }
+	return d.Stepping && w.next[o.Latest] <= o.Latest.Weight && d.Revisions.Newest(withdrawn) != nil
 }
 
 // failOver takes the weight off revisions without a ready pod (P3). It goes first where there is room. The rest is
