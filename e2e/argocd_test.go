@@ -93,7 +93,14 @@ func (a *argoCD) expect(health, actions string, flux kstatus.Status) {
 // A lifetime of 0 is that of a command which never expires.
 func (a *argoCD) act(name string, lifetime time.Duration) {
 	a.Helper()
-	object, answered := a.live(), len(a.get().Status.Commands)
+	answered := len(a.get().Status.Commands)
+	a.send(name, lifetime)
+	a.expectAnswer(name, answered)
+}
+
+func (a *argoCD) send(name string, lifetime time.Duration) {
+	a.Helper()
+	object := a.live()
 	for _, action := range a.actions.Definitions {
 		if action.Name == name {
 			before := time.Now().Truncate(time.Second)
@@ -109,6 +116,10 @@ func (a *argoCD) act(name string, lifetime time.Duration) {
 			a.patch("rollouts", a.name, string(patch), "status")
 		}
 	}
+}
+
+func (a *argoCD) expectAnswer(name string, answered int) {
+	a.Helper()
 	status := a.waitFor("the answer to "+name, func(s v1alpha1.RolloutStatus) bool { return len(s.Commands) > answered })
 	if got := status.Commands[answered]; string(got.Verb) != name || got.Refusal != "" || got.User != "Argo CD" {
 		a.Fatalf("%s was answered with %+v", name, got)
@@ -127,14 +138,20 @@ func TestArgoCDAndFluxFollowARelease(t *testing.T) {
 	a.setImage("v2")
 	a.expect("Progressing", "", kstatus.InProgressStatus)
 	held := e.Kubelet.Hold(e.namespace, ofVersion("v2"))
-	e.startController()
+	controller = e.startController()
 	a.waitForPhase(v1alpha1.Progressing)
 	a.expect("Progressing", "promote-full abort rollback", kstatus.InProgressStatus)
 	held.Release()
 
 	a.waitForPause(1)
 	a.expect("Suspended", "promote promote-full abort rollback", kstatus.InProgressStatus)
-	a.act("abort", 0)
+	// An abort takes the place of a promote that waits for the controller.
+	e.must(controller.Stop())
+	a.send("promote", 5*time.Minute)
+	a.expect("Suspended", "abort rollback", kstatus.InProgressStatus)
+	a.send("abort", 0)
+	e.startController()
+	a.expectAnswer("abort", 0)
 	a.waitForWeights(shares{"v1": 100})
 	a.expect("Degraded", "retry rollback", kstatus.FailedStatus)
 	a.act("retry", 5*time.Minute)

@@ -119,7 +119,7 @@ func TestASharedDashboardGivesEachPersonTheirOwnRights(t *testing.T) {
 		e.must(err)
 		args := strings.NewReplacer("=:3100", "="+replicas[i], "https://ballast.example.org/tools/ballast", site).Replace(strings.Join(pod.Spec.Containers[0].Args, " "))
 		process, err := e.Sandbox.Run(sandbox.Command{Path: ballastProgram, Args: append(strings.Fields(args), "--kubeconfig="+kubeconfig), Env: []string{
-			"BALLAST_DASHBOARD_SESSION_KEY=" + strings.Repeat("k", 32), "BALLAST_DASHBOARD_CLIENT_SECRET=" + oidcprovider.ClientSecret, "SSL_CERT_DIR=" + filepath.Dir(trusted),
+			"BALLAST_DASHBOARD_SESSION_KEY=" + strings.Repeat("k", 32), "BALLAST_DASHBOARD_CLIENT_SECRET=\ufeff" + oidcprovider.ClientSecret + "\r\n", "SSL_CERT_DIR=" + filepath.Dir(trusted),
 		}})
 		e.must(err)
 		e.Cleanup(process.Kill)

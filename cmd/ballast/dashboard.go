@@ -53,7 +53,7 @@ func registerDashboard(app *kingpin.Application, g *globals) {
 		}
 		if shared() {
 			var err error
-			config.ClientSecret, config.SessionKey = strings.TrimSpace(os.Getenv(clientSecretVariable)), strings.TrimSpace(os.Getenv(sessionKeyVariable))
+			config.ClientSecret, config.SessionKey = secretIn(clientSecretVariable), secretIn(sessionKeyVariable)
 			if options.SignIn, err = signin.New(config); errors.Is(err, signin.ErrWeakKey) {
 				return fmt.Errorf("%w; set %s, to the same for every replica", err, sessionKeyVariable)
 			} else if err != nil {
@@ -125,4 +125,9 @@ func withDashboardRemedy(err error) error {
 		return fmt.Errorf("%w; start the dashboard with -n and a namespace that you may read", err)
 	}
 	return withRemedy(err)
+}
+
+// secretIn drops what an editor has added to the file from which a Secret was made.
+func secretIn(variable string) string {
+	return strings.Trim(os.Getenv(variable), "\ufeff \t\r\n")
 }

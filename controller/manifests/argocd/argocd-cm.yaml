@@ -13,21 +13,23 @@ data:
     return {status = health[status.phase] or "Unknown", message = status.message}
 
   # Each action writes status.command. Its position keeps it from reaching a later release, or a later pause.
-  # It expires if the controller stays away, unless it stops a release, which would otherwise go on when the controller returns.
+  # An abort or a rollback replaces a command that the controller has not taken up.
+  # A command expires if the controller stays away, unless it stops a release, which would otherwise go on when the controller returns.
   # os.date ignores "!" when it is given a time, so that time is made from the date in UTC.
   resource.customizations.actions.ballast.dev_Rollout: |
     discovery.lua: |
       local status = obj.status or {}
-      local steerable = status.stableRS ~= nil and status.command == nil
+      local steerable = status.stableRS ~= nil and (status.command == nil or status.command.time == nil)
+      local idle = status.command == nil
       local releasing = steerable and status.stableRS ~= status.currentPodHash
       local running = releasing and not status.abort
-      local stepping = running and not status.manualTraffic
+      local stepping = idle and running and not status.manualTraffic
       local wayBack = steerable and status.rolledBackFrom == nil and (releasing or status.manualTraffic or status.previousStableRS)
       return {
         ["promote"] = {disabled = not (stepping and status.pauseConditions)},
         ["promote-full"] = {disabled = not stepping},
         ["abort"] = {disabled = not running},
-        ["retry"] = {disabled = not (releasing and status.abort)},
+        ["retry"] = {disabled = not (idle and releasing and status.abort)},
         ["rollback"] = {disabled = not wayBack},
       }
     definitions:
@@ -55,7 +57,7 @@ data:
     - name: abort
       action.lua: |
         local status = obj.status
-        assert(status.command == nil, "another command is waiting for the controller")
+        assert(status.command == nil or status.command.time == nil, "the controller is carrying out another command")
         local position = status.currentPodHash
         status.command = {id = "argocd-" .. obj.metadata.resourceVersion, verb = "abort", user = "Argo CD", position = position}
         return obj
@@ -71,7 +73,7 @@ data:
     - name: rollback
       action.lua: |
         local status = obj.status
-        assert(status.command == nil, "another command is waiting for the controller")
+        assert(status.command == nil or status.command.time == nil, "the controller is carrying out another command")
         local position = status.currentPodHash
         status.command = {id = "argocd-" .. obj.metadata.resourceVersion, verb = "rollback", user = "Argo CD", position = position}
         if status.currentPodHash == status.stableRS or status.abort then
