@@ -52,7 +52,9 @@ func TestAPrescalingThatIsHalfWrittenDoesNotChangeTheEstimate(t *testing.T) {
 }
 
 // refusedEdits pass validation. The API server finds a child with their label invalid.
-var refusedEdits = []string{"autoscaler: {metadata: {labels: {invalid: x}}}", "service: {metadata: {labels: {invalid: x}}}"}
+var refusedEdits = []string{
+	"autoscaler: {metadata: {labels: {invalid: x}}}", "service: {metadata: {labels: {invalid: x}}}", "template: {metadata: {labels: {invalid: x}}}",
+}
 
 func withPolicy(t *testing.T, strategy string) cluster {
 	c := running(t, withIngress, "autoscaler: {minReplicas: 1, maxReplicas: 30}", strategy)
@@ -82,7 +84,7 @@ func TestTheWayBackIsOpenUnderASpecThatOnlyTheAPIServerRefuses(t *testing.T) {
 }
 
 func TestASpecThatTheAPIServerRefusesHoldsTheReleaseUntilItDoesNot(t *testing.T) {
-	for _, edit := range refusedEdits {
+	for _, edit := range refusedEdits[:2] { // a new template withdraws the canary before it is known to be refused
 		c := withPolicy(t, steps("{setWeight: 20}, {pause: {duration: 2h}}, {setWeight: 50}, {pause: {}}"))
 		c.apply(edit)
 		c.Run(3 * time.Hour)

@@ -171,6 +171,9 @@ func setInvalidLabel(named *v1alpha1.RolloutSpec, value string) {
 	if autoscaler := named.Autoscaler; autoscaler != nil {
 		autoscaler.Metadata.Labels = with(autoscaler.Metadata.Labels, "invalid", value)
 	}
+	if template := named.Template; template != nil && (named.Autoscaler == nil || value == "") {
+		template.Labels = with(template.Labels, "invalid", value)
+	}
 }
 
 func hasInvalidLabel(object k8s.Object) bool { return object.GetLabels()["invalid"] != "" }

@@ -31,8 +31,6 @@ type Snapshot struct {
 	// Rollout has the spec to act on. That is the user's, unless there is a Rejection.
 	Rollout   *v1alpha1.Rollout
 	Rejection *Rejection
-	// RetriesSpec asks for a decision under the user's spec, held for its Problems, in place of a Rejection.
-	RetriesSpec bool
 	// Digests are those of the user's spec, if it is valid.
 	Digests spec.Digests
 	Options spec.Options

@@ -24,7 +24,7 @@ type Pass struct {
 	Background Background
 	Options    spec.Options
 	Memory     *Memory
-	// Trace, if set, sees every decision.
+	// Trace, if set, sees every decision that is carried out or reported.
 	Trace func(*snapshot.Snapshot, *core.Decision)
 }
 
@@ -43,6 +43,9 @@ func (p Pass) Run(ctx context.Context) (again bool, err error) {
 	for round := 1; ; round++ {
 		if seen, decision, err = p.decide(last, live); seen == nil {
 			return false, err
+		}
+		if p.Trace != nil {
+			p.Trace(seen.Snapshot, &decision)
 		}
 		if decision.NeedsLiveView && !live {
 			live = true
@@ -87,9 +90,6 @@ func (p Pass) decide(last outcome, live bool) (seen *view, decision core.Decisio
 		if decision = core.Decide(s, p.Background.Now()); decision.Rejection == nil {
 			break
 		}
-	}
-	if p.Trace != nil {
-		p.Trace(seen.Snapshot, &decision)
 	}
 	return seen, decision, nil
 }

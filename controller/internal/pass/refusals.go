@@ -6,7 +6,6 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
-	"github.com/ballast-rollouts/ballast/core"
 	"github.com/ballast-rollouts/ballast/core/kinds"
 	"github.com/ballast-rollouts/ballast/core/snapshot"
 	"github.com/ballast-rollouts/ballast/traffic/k8s"
@@ -70,35 +69,29 @@ func nameOf(change k8s.Change) string {
 	return object.GetName()
 }
 
-// retryRefused makes just the refused writes again, as the user's spec asks for them during a hold. An admission policy
+// retryRefused makes just the refused writes again, as the user's spec asks for them now, since an admission policy
 // may have changed. It returns the errors of those that still fail.
 func (p Pass) retryRefused(ctx context.Context) []error {
-	refused := &p.Memory.refused
+	refused := p.Memory.refused
 	if len(refused.writes) == 0 {
 		return nil
 	}
-	rollout, _ := p.Cluster.Rollout() // the pass fails for the same reason
-	if rollout == nil {
+	p.Memory.refused = refusals{}
+	seen, decision, _ := p.decide(outcome{}, false) // the pass fails for the same reason
+	if seen == nil {
+		p.Memory.refused = refused
 		return nil
 	}
-	if rollout.Generation != refused.generation || rollout.DeletionTimestamp != nil {
-		*refused = refusals{}
-		return nil
-	}
-	s := &snapshot.Snapshot{Rollout: rollout, RetriesSpec: true}
-	if seen, _ := p.collect(s, outcome{}); seen == nil {
-		return nil
-	}
-	decision, store, still := core.Decide(s, p.Background.Now()), p.store(rollout), refusals{generation: rollout.Generation}
+	generation, store := seen.Rollout.Generation, p.store(seen.Rollout)
 	for _, change := range slices.Concat(decision.Services, decision.Changes) {
-		if !refused.has(change) {
+		if generation != refused.generation || !refused.has(change) || !isFromUsersSpec(seen.Snapshot, change) {
 			continue
 		}
 		err := store.Write(ctx, change)
-		if still.note(rollout.Generation, change, err); err != nil && !apierrors.IsInvalid(err) {
-			return []error{err} // that says nothing either way
+		if p.Memory.refused.note(generation, change, err); err != nil && !apierrors.IsInvalid(err) {
+			p.Memory.refused = refused // that says nothing either way
+			return []error{err}
 		}
 	}
-	*refused = still
-	return still.errors(rollout.Generation)
+	return p.Memory.refused.errors(generation)
 }

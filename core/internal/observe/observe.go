@@ -96,10 +96,10 @@ func Rollout(s *snapshot.Snapshot, now time.Time) *Observed {
 	o, problems := base.underSpec()
 	if s.Rejection != nil {
 		problems = s.Rejection.Problems
-	} else if len(problems) > 0 && !s.RetriesSpec {
+	} else if len(problems) > 0 {
 		o.Rejects = rejection(o.Snapshot, o.Stored, problems)
 	}
-	if s.Rejection == nil && o.Rejects == nil && o.Trial.Pending && len(s.Invalid) == 0 && !s.RetriesSpec {
+	if s.Rejection == nil && o.Rejects == nil && o.Trial.Pending && len(s.Invalid) == 0 {
 		o.Rejects = o.rejectionForTrial(problems)
 	}
 	o.Senders = findSenders(s.Applied(), o.Workload, o.Stored, o.appliedTemplate)
