@@ -116,7 +116,8 @@ func sendOnce(transport *http.Transport, template *http.Request) answer {
 	defer cancel()
 	request := template.Clone(ctx)
 	// net/http quietly repeats a request on a broken connection unless it has a body that cannot be rewound.
-	request.Body = io.NopCloser(strings.NewReader(""))
+	// Without "identity" it sends that body in chunks if reading it takes 200 ms, as on a busy machine, and Skipper then sees a GET with a body.
+	request.Body, request.TransferEncoding = io.NopCloser(strings.NewReader("")), []string{"identity"}
 
 	a := answer{sent: time.Now()}
 	response, err := transport.RoundTrip(request)
