@@ -53,8 +53,10 @@ func TestAPrescalingThatIsHalfWrittenDoesNotChangeTheEstimate(t *testing.T) {
 
 // refusedEdits pass validation. The API server finds a child with their label invalid.
 var refusedEdits = []string{
-	"autoscaler: {metadata: {labels: {invalid: x}}}", "service: {metadata: {labels: {invalid: x}}}", "template: {metadata: {labels: {invalid: x}}}",
+	"autoscaler: {metadata: {labels: {invalid: x}}}", "service: {metadata: {labels: {invalid: x}}}", refusedTemplate,
 }
+
+const refusedTemplate = "template: {metadata: {labels: {invalid: x}}}"
 
 func withPolicy(t *testing.T, strategy string) cluster {
 	c := running(t, withIngress, "autoscaler: {minReplicas: 1, maxReplicas: 30}", strategy)
@@ -84,15 +86,17 @@ func TestTheWayBackIsOpenUnderASpecThatOnlyTheAPIServerRefuses(t *testing.T) {
 }
 
 func TestASpecThatTheAPIServerRefusesHoldsTheReleaseUntilItDoesNot(t *testing.T) {
-	for _, edit := range refusedEdits[:2] { // a new template withdraws the canary before it is known to be refused
+	for _, edit := range refusedEdits {
 		c := withPolicy(t, steps("{setWeight: 20}, {pause: {duration: 2h}}, {setWeight: 50}, {pause: {}}"))
 		c.apply(edit)
 		c.Run(3 * time.Hour)
 		c.expect("v1 8 at 80.0%, v2 2 at 20.0%")
 		c.FindsInvalid = nil
 		c.Run(time.Hour)
-		c.expect("v1 5 at 50.0%, v2 5 at 50.0%")
-		c.expectPhase(v1alpha1.Paused, "step 4/4")
+		if edit != refusedTemplate { // which begins its own release
+			c.expect("v1 5 at 50.0%, v2 5 at 50.0%")
+		}
+		c.expectPhase(v1alpha1.Paused, "paused with")
 	}
 }
 

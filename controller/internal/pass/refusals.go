@@ -39,6 +39,8 @@ func (r *refusals) note(generation int64, change k8s.Change, err error) {
 	}
 }
 
+func (r refusals) exist() bool { return len(r.writes) > 0 }
+
 func (r refusals) has(change k8s.Change) bool {
 	return slices.ContainsFunc(r.writes, func(w refusedWrite) bool { return w.kind == change.Kind && w.name == nameOf(change) })
 }
@@ -73,7 +75,7 @@ func nameOf(change k8s.Change) string {
 // may have changed. It returns the errors of those that still fail.
 func (p Pass) retryRefused(ctx context.Context) []error {
 	refused := p.Memory.refused
-	if len(refused.writes) == 0 {
+	if !refused.exist() {
 		return nil
 	}
 	p.Memory.refused = refusals{}

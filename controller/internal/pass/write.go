@@ -35,7 +35,7 @@ type outcome struct {
 // write carries a decision out. A write that fails stops no other: each is safe by itself.
 func (p Pass) write(ctx context.Context, seen *view, decision *core.Decision, last outcome) outcome {
 	store, next := p.store(seen.Rollout), outcome{routes: last.routes}
-	contested := p.Memory.writes.Problem()
+	contested, wasRefused := p.Memory.writes.Problem(), p.Memory.refused.exist()
 	note := func(err error) {
 		if onlyHeld(err) {
 			return
@@ -96,6 +96,9 @@ func (p Pass) write(ctx context.Context, seen *view, decision *core.Decision, la
 			note(err)
 			break
 		}
+	}
+	if seen.Rollout.Spec.ExternalIngress != nil && !wasRefused && p.Memory.refused.exist() {
+		next.routes = last.routes // status is the route, so weights that were meant for a spec which is now rejected have yet to move
 	}
 	next.changed = next.changed || store.writes > 0 || p.Memory.writes.Problem() != contested
 	return next

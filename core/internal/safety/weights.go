@@ -58,18 +58,25 @@ func nextWeights(o *observe.Observed, d *desired.Desired) weights {
 	if !o.Routing.Weighted() {
 		return w
 	}
-	if !d.Unrecorded {
+	if !d.Unrecorded && !mayBeRefused(o) {
 		w.unlessMixed(o, d, w.shift)
 		w.unlessMixed(o, d, w.withdrawSuperseded)
 		if w.origin.By == v1alpha1.ByStep && w.onlyWithdraws(o, d) {
 			w.cause, w.origin = "new template", o.Senders.AuthorOf(o.Latest)
 		}
+	}
+	if !d.Unrecorded {
 		w.failOver(o, d)
 	}
 	for _, r := range d.Revisions {
 		w.reasons[r] = w.reason(o, d, r)
 	}
 	return w
+}
+
+// mayBeRefused reports whether the API server has yet to see a new template. If it refuses that, the weights stay as they are (P9).
+func mayBeRefused(o *observe.Observed) bool {
+	return o.Releasing() && o.Latest.ReplicaSet == nil && o.Stored.CurrentPodHash != o.Latest.Hash
 }
 
 // capacity is the most weight that a revision may be raised to (P1), and what sets that limit.
