@@ -301,3 +301,30 @@ func TestAnActiveServiceIsNotSwitchedByHandBeforeTheLeaderHasAll(t *testing.T) {
 	p.follower.Run(time.Hour)
 	p.follower.expect("v2 4 at 100.0%")
 }
+
+func TestAGuardedFollowerIsMeasuredAtItsLeadersWeight(t *testing.T) {
+	for name, follower := range map[string]struct {
+		spec     string
+		requests int64
+	}{
+		"no steps":       {"guard: {}", 100},
+		"a step of 100%": {"{guard: {}, " + steps("{setWeight: 100}") + "}", 100},
+		"no data":        {"guard: {onNoData: Continue, noDataSeconds: 20}", 0},
+	} {
+		p := newPair(t, steps(quarterThenHalf), withIngress, follower.spec)
+		p.follower.Verifies, p.follower.RequestsPerSecond = true, follower.requests
+		p.shipBoth("v2")
+		p.leaderDoes(cluster.promote)
+		p.follower.Run(10 * time.Minute)
+		p.follower.expectPhase(v1alpha1.Paused, "api gives version v2 50.0%")
+		p.leaderDoes(cluster.promote)
+		p.follower.expectPhase(v1alpha1.Healthy, "")
+		var weights []float64
+		for _, entry := range p.follower.Rollout().Status.History[1:] {
+			weights = append(weights, entry.Weights[1].After)
+		}
+		if !slices.Equal(weights, []float64{10, 25, 50, 100}) {
+			t.Errorf("%s: v2 has had the weights %v", name, weights)
+		}
+	}
+}

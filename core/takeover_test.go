@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
@@ -236,4 +237,17 @@ func TestAPausedTakeOverStartsNoPreviewThatTheOldServiceWouldSelect(t *testing.T
 	c.apply("paused: false")
 	c.Run(time.Hour)
 	c.expect("v1 4 at 100.0%")
+}
+
+func TestTheOldPodsServiceKeepsAPortThatTheRouteHasLeft(t *testing.T) {
+	c := takingOver(t, steps(twoPauses))
+	c.apply("ingress: {backendPort: 9090}", "template: {spec: {containers: [{name: app, image: v2, ports: [{containerPort: 9090}]}]}}")
+	c.Run(time.Hour)
+	var got []string
+	for _, port := range c.Get(kinds.Service, "shop-"+v1alpha1.TakenOver).(*corev1.Service).Spec.Ports {
+		got = append(got, fmt.Sprint(port.Port, " to ", port.TargetPort.IntVal))
+	}
+	if want := "9090 to 7000, 8080 to 7000"; strings.Join(got, ", ") != want {
+		t.Errorf("it has the ports %v, want %s", got, want)
+	}
 }

@@ -250,6 +250,10 @@ func (s *simulation) converge() {
 			s.SetReady(pod, true)
 		}
 	}
+	if s.follows { // it must come to rest behind its leader, too
+		s.putLeader("old", s.Rollout().Spec.Template.Labels[v1alpha1.VersionLabel], 50, false)
+		s.Run(time.Minute)
+	}
 	for range 300 {
 		next := s.Settle()
 		s.checkMoment()

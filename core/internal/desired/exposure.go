@@ -134,6 +134,10 @@ func addUp(o *observe.Observed, position *release.Position) stepSum {
 	switch finishing := index == len(o.Steps); {
 	case position.KeepsSplit() && (finishing || sum.weight == traffic.Full):
 		sum.weight, sum.batch, sum.step, sum.cause = split.weight, split.batch, split.step, split.cause
+		// A follower that was on its way to 100% has stopped at its leader's weight. It is measured there, or it would swing between the two.
+		if asked := o.Latest.Asked(); o.Spec.Follows != nil && asked > sum.weight && position.Attempt == o.Stored.Attempt && !o.Stored.ManualTraffic {
+			sum.weight, sum.batch = asked, nil
+		}
 	case finishing:
 		return stepSum{weight: traffic.Full, cause: "promotion", batch: sum.batch}
 	}

@@ -30,6 +30,8 @@ type Case struct {
 	Canary, Stable Side
 	// Stepping says that the steps are to set the weights, so that a split is to come.
 	Stepping bool
+	// Follows says that a leader limits the weight that is asked. That stops the Clock, but the canary is measured all the same.
+	Follows bool
 	// HeaderRoutes says that the steps lead requests to the canary by header.
 	HeaderRoutes bool
 	// Confirmed is the plan that the routers serve, if that is known.
@@ -95,7 +97,7 @@ func Judge(c Case) Judgement {
 			next.Stage.WaitingSince = nil
 		}
 		j.Result, j.Followup = c.judgeStage(next, standing, report)
-		if j.Result != check.Inconclusive && c.Clock.StoppedAt != nil {
+		if j.Result != check.Inconclusive && c.lacksWeight() {
 			next.Verdict, next.Message, j.Result = v1alpha1.GuardWatching, "waiting for the new revision to have its weight", check.Running
 		}
 		if next.Verdict == v1alpha1.GuardNoData && c.Recorded.Verdict != v1alpha1.GuardNoData {
@@ -114,6 +116,11 @@ func (c Case) clears(status *v1alpha1.GuardStatus) bool {
 
 func (c Case) excusesNoData(stage v1alpha1.GuardStage) bool {
 	return stage.Waived || c.Settings.OnNoData == v1alpha1.OnNoDataContinue
+}
+
+func (c Case) lacksWeight() bool {
+	onlyBehind := c.Follows && !c.Canary.Dead && c.Canary.Weight >= c.Canary.Asked
+	return c.Clock.StoppedAt != nil && !onlyBehind
 }
 
 // hasAskedWeight is also true while the canary serves for a dead stable. No data will come then, and the wait for it has to end.

@@ -68,10 +68,8 @@ func (r Revision) Resolve(known Targets) (ports []Port, targets Targets) {
 		}
 		ports, targets.Ports[Key(want)] = append(ports, Port{want, asked, target}), target
 	}
-	// Ports that the spec has dropped stay as they are: a router may still have a route that names one.
 	for _, old := range existing {
-		clashes := func(other Port) bool { return other.Name == old.Name || other.Port == old.Port }
-		if target := TargetOf(old, declared); target != 0 && !slices.ContainsFunc(ports, clashes) && r.wrote(old, known) {
+		if target := TargetOf(old, declared); target != 0 && r.keeps(old, ports, known) {
 			if ports = append(ports, Port{ServicePort: old, Target: target}); known.Ports[Key(old)] != 0 {
 				targets.Ports[Key(old)] = known.Ports[Key(old)]
 			}
@@ -80,7 +78,7 @@ func (r Revision) Resolve(known Targets) (ports []Port, targets Targets) {
 	return ports, targets
 }
 
-// AllTo is Resolve for pods of which only one port is known. Every port that a route names leads to that, and there are no others.
+// AllTo is Resolve for pods of which only one port is known. Every port that a route names, or has named, leads to that.
 func (r Revision) AllTo(target int32, known Targets) (ports []Port, targets Targets) {
 	wanted, _ := r.wanted(known)
 	targets = Targets{Ports: map[string]int32{}, Backend: target}
@@ -89,7 +87,19 @@ func (r Revision) AllTo(target int32, known Targets) (ports []Port, targets Targ
 			ports, targets.Ports[Key(want)] = append(ports, Port{want, target, target}), target
 		}
 	}
+	for _, old := range Of(r.Service) {
+		if r.keeps(old, ports, known) {
+			ports, targets.Ports[Key(old)] = append(ports, Port{old, target, target}), target
+		}
+	}
 	return ports, targets
+}
+
+// keeps reports whether a port that the spec has dropped stays beside some others. A router may still have a route that
+// names it. And if it went and came back, endpoints from before it went would vouch for it.
+func (r Revision) keeps(old corev1.ServicePort, others []Port, known Targets) bool {
+	clashes := func(other Port) bool { return other.Name == old.Name || other.Port == old.Port }
+	return !slices.ContainsFunc(others, clashes) && r.wrote(old, known)
 }
 
 // routed lists the ports that any route names, live or in the spec.

@@ -100,7 +100,7 @@ func (p *Position) applyGuard() {
 	}
 	judgement := guard.Judge(guard.Case{
 		Settings: guardSettings(o), Attempt: p.Attempt, Recorded: p.Guard, Report: o.Guard, Stepping: o.Spec.Traffic == nil,
-		Canary: side(o.Latest), Stable: side(o.Stable), Confirmed: o.Route.Confirmed, Clock: p.Clock(),
+		Canary: side(o.Latest), Stable: side(o.Stable), Confirmed: o.Route.Confirmed, Clock: p.Clock(), Follows: o.Lead != nil,
 		HeaderRoutes: p.Stepping() && spec.LeaveHeaderRoutes(o.Steps[:min(p.Step+1, len(o.Steps))]),
 	})
 	p.Guard, p.Watch, p.Followup = judgement.Status, cmp.Or(judgement.Watch, p.Watch), p.Followup.And(judgement.Followup)
