@@ -328,3 +328,13 @@ func TestAGuardedFollowerIsMeasuredAtItsLeadersWeight(t *testing.T) {
 		}
 	}
 }
+
+func TestAnExperimentThatItsLeaderHasStoppedGetsNothingWhenThatIsDeleted(t *testing.T) {
+	p := newPair(t, steps(quarterThenHalf), withIngress, steps(experimentStep))
+	p.shipBoth("v2")
+	p.follower.expect("v1 4 at 90.0%, v2 1 at 10.0%")
+	p.leaderDoes(func(c cluster) { c.setReady("v2", 0) })
+	p.follower.Delete(kinds.Rollout, "api")
+	p.follower.Run(time.Minute)
+	p.follower.expect("v1 4 at 100.0%, v2 1")
+}

@@ -153,3 +153,14 @@ func TestTheOldPortOfAnEarlierStableNameFollowsTheNewRevision(t *testing.T) {
 		}
 	}
 }
+
+func TestStableNameLeavesARolledBackRevisionThatKeepsItsPodsAtZeroReplicas(t *testing.T) {
+	c := running(t, withIngress, withStableName, steps("", "abortScaleDownDelaySeconds: 0"))
+	c.release("v2")
+	c.Run(time.Hour)
+	c.holdPods()
+	c.must(v1alpha1.VerbRollback)
+	c.expectCallers("inside", "v2")
+	c.apply("replicas: 0")
+	c.expectCallers("inside", "v1")
+}

@@ -16,6 +16,7 @@ import (
 	"github.com/ballast-rollouts/ballast/core/spec"
 	"github.com/ballast-rollouts/ballast/core/v1alpha1"
 	"github.com/ballast-rollouts/ballast/traffic/ingress"
+	"github.com/ballast-rollouts/ballast/traffic/k8s"
 )
 
 const takeOver = "takeOver: {serviceName: live, servicePort: 80}"
@@ -250,4 +251,14 @@ func TestTheOldPodsServiceKeepsAPortThatTheRouteHasLeft(t *testing.T) {
 	if want := "9090 to 7000, 8080 to 7000"; strings.Join(got, ", ") != want {
 		t.Errorf("it has the ports %v, want %s", got, want)
 	}
+}
+
+func TestATakeOverKeepsItsAcceptedSpecWhileTheLatestReplicaSetCannotBeMade(t *testing.T) {
+	c := takingOver(t, steps(twoPauses))
+	c.Refuses = func(kind *k8s.Kind, creates bool) bool { return kind == kinds.ReplicaSet && creates }
+	c.release("v2")
+	c.apply("selector: {matchLabels: {app: typo}}")
+	c.must(v1alpha1.VerbAbort)
+	c.Run(time.Hour)
+	c.expect("")
 }

@@ -58,7 +58,7 @@ func (p *promises) checkEvidence(old, updated *v1alpha1.RolloutStatus) {
 		e.served = 0
 	}
 	promoted := updated.StableRS == hash
-	if e.byPerson || (!promoted && (is.DesiredWeight < 100 || was.DesiredWeight == 100)) {
+	if e.byPerson || lostItsOldPods(p.seen, updated) || (!promoted && (is.DesiredWeight < 100 || was.DesiredWeight == 100)) {
 		return
 	}
 	if guard := p.spec().Guard; guard != nil && was.DesiredWeight < 100 {

@@ -70,9 +70,11 @@ func (e exposure) capped(o *observe.Observed, position *release.Position) exposu
 			continue // without a router, its pods alone would get requests
 		}
 		capped.experiment = append(capped.experiment, m)
-		if capped.weights[m.Revision] = e.weights[m.Revision]; !started {
-			capped.weights[m.Revision] = min(m.Weight, e.weights[m.Revision])
+		granted := m.Weight
+		if started {
+			granted = m.Asked() // a failover does not lower that, but a leader does
 		}
+		capped.weights[m.Revision] = min(granted, e.weights[m.Revision])
 		left -= capped.weights[m.Revision]
 	}
 	capped.weights[o.Stable] = left

@@ -21,7 +21,8 @@ func rejection(s *snapshot.Snapshot, stored *v1alpha1.RolloutStatus, problems fi
 	for _, hash := range []string{stored.CurrentPodHash, stored.StableRS} {
 		for _, set := range s.ReplicaSets {
 			record := set.Annotations[names.AcceptedSpecAnnotation]
-			if record == "" || (names.HashOf(set.Name) != hash && stored.CurrentPodHash != "") {
+			anyWillDo := stored.CurrentPodHash == "" || hash == v1alpha1.TakenOver // there is no such ReplicaSet
+			if record == "" || (names.HashOf(set.Name) != hash && !anyWillDo) {
 				continue
 			}
 			// A wrong template or configuration is not in the record, and must be left out as well.

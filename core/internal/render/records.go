@@ -48,6 +48,8 @@ func addRecords(meta *metav1.ObjectMeta, o *observe.Observed, r *observe.Revisio
 		if accepted = acceptedSpec(o, r); verdict.Sequence > 0 {
 			verdictText = k8s.JSON(verdict)
 		}
+	} else if o.TakingOver() && recordOn(o.Latest) == "" { // stable has no ReplicaSet, so this may be the only copy
+		accepted = recordOn(r)
 	}
 	if r == o.Latest && o.Releasing() && !o.TakingOver() {
 		stableSource = o.Stable.Hash + " " + o.Stable.SourceJSON
@@ -89,14 +91,20 @@ func standing(o *observe.Observed, r *observe.Revision, verdict observe.Verdict)
 
 // acceptedSpec takes an edit only once status shows it as accepted, since the API server may refuse another write of this decision for it.
 func acceptedSpec(o *observe.Observed, r *observe.Revision) (record string) {
-	if set := cmp.Or(r.ReplicaSet, o.StableOrFirst().ReplicaSet); set != nil {
-		record = set.Annotations[names.AcceptedSpecAnnotation]
-	}
+	holder := o.Revisions.Newest(func(other *observe.Revision) bool { return recordOn(other) != "" })
+	record = cmp.Or(recordOn(r), recordOn(o.Stable), recordOn(holder))
 	confirmed := record == "" || (!o.SpecChanged() && !observe.WasRejected(o.Stored))
 	if o.Wrong() || (o.SpecAccepted && confirmed && names.Hash(record) != o.Digests.Record) {
 		return spec.Record(o.Spec.RolloutSpec)
 	}
 	return record
+}
+
+func recordOn(r *observe.Revision) string {
+	if r == nil || r.ReplicaSet == nil {
+		return ""
+	}
+	return r.ReplicaSet.Annotations[names.AcceptedSpecAnnotation]
 }
 
 // servedWith keeps a digest of the last spec that had a revision's template, so that undo can say what else has changed since.
@@ -107,7 +115,7 @@ func servedWith(o *observe.Observed, r *observe.Revision) string {
 	if digest := r.ReplicaSet.Annotations[names.ServedWithAnnotation]; digest != "" {
 		return digest
 	}
-	return spec.Digest(r.ReplicaSet.Annotations[names.AcceptedSpecAnnotation])
+	return spec.Digest(recordOn(r))
 }
 
 // adoptions give an owner to the children that have none, and that no other write is about.

@@ -76,7 +76,7 @@ func takesCallers(o *observe.Observed, d *desired.Desired, name observe.StableNa
 		return false
 	case name.HandedOver:
 		return target.Ready >= enough
-	case name.Selects == nil || name.Selects.Replicas == 0:
+	case name.Selects == nil || name.Selects.Replicas == 0 || o.Demand.Pods == 0:
 		return true
 	}
 	return target.Ready >= max(1, min(enough, name.Selects.Ready))
