@@ -102,6 +102,9 @@ func (p *promises) checkCommandComesFirst(seen *snapshot.Snapshot, decision *cor
 func (p *promises) checkWayBack(seen *snapshot.Snapshot, decision *core.Decision) {
 	stored, named, plan := &seen.Rollout.Status, &seen.Rollout.Spec, decision.Moves.Plan()
 	back := (stored.Abort && decision.Status.Abort) || (stored.RolledBackFrom != "" && decision.Status.RolledBackFrom != "")
+	if decision.Status.Command != nil && decision.Status.CurrentPodHash != stored.CurrentPodHash {
+		return // a new template has ended the stored one, and the next decision acts on the one that is being taken
+	}
 	if !back || plan == nil || (named.Ingress == nil && named.RouteGroup == nil) || p.autoscaled || seen.Route.Leftover || seen.Route.Split == nil || seen.RestartPending() {
 		return
 	}

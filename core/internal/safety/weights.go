@@ -58,7 +58,7 @@ func nextWeights(o *observe.Observed, d *desired.Desired) weights {
 	if !o.Routing.Weighted() {
 		return w
 	}
-	if !d.Unrecorded && !mayBeRefused(o, d) {
+	if !d.Unrecorded && !mayBeRefused(o) {
 		w.unlessMixed(o, d, w.shift)
 		w.unlessMixed(o, d, w.withdrawSuperseded)
 		if w.origin.By == v1alpha1.ByStep && w.onlyWithdraws(o, d) {
@@ -75,11 +75,8 @@ func nextWeights(o *observe.Observed, d *desired.Desired) weights {
 }
 
 // mayBeRefused reports whether the API server has yet to see a new template. If it refuses that, the weights stay as they are (P9).
-// An abort that is under way goes on, unless spec.traffic would lead elsewhere.
-func mayBeRefused(o *observe.Observed, d *desired.Desired) bool {
-	isNew := o.Releasing() && o.Latest.ReplicaSet == nil && o.Stored.CurrentPodHash != o.Latest.Hash
-	goesBack := o.Stored.Abort && (d.Stepping || d.Of(o.Stable).Weight == traffic.Full)
-	return isNew && !goesBack
+func mayBeRefused(o *observe.Observed) bool {
+	return o.Releasing() && o.Latest.ReplicaSet == nil && o.Stored.CurrentPodHash != o.Latest.Hash
 }
 
 // capacity is the most weight that a revision may be raised to (P1), and what sets that limit.
