@@ -118,3 +118,15 @@ func TestStatusShowsAnAutoscalerThatDoesNotScale(t *testing.T) {
 	c.Settle()
 	c.expectPhase(v1alpha1.Healthy, "is not scaling (AmbiguousSelector)")
 }
+
+func TestAReplicaSetThatIsLostWithItsTemplateDuringAHoldLeavesStableServing(t *testing.T) {
+	c := running(t, withIngress, steps("{setWeight: 50}, {pause: {}}"))
+	c.release("v2")
+	c.apply("paused: true")
+	for _, pod := range c.pods("v2") {
+		c.Delete(kinds.Pod, pod.Name)
+	}
+	c.Delete(kinds.ReplicaSet, c.replicaSet("v2").Name)
+	c.release("v3")
+	c.expect("v1 4 at 100.0%")
+}

@@ -50,7 +50,10 @@ func (o *Observed) findLatest(hasProblems bool) {
 	case o.Latest != nil && o.Spec.Paused:
 		return
 	case o.Latest == nil && unusable && revisionHash(encoded, o.CollisionCount) != o.Stored.CurrentPodHash:
-		o.Latest = stable // the revision under release has lost its children, and cannot be made again
+		// The revision under release has lost its children, and cannot be made again. A take-over's old pods cannot stand in for it.
+		if stable != nil && !stable.TakenOver() {
+			o.Latest = stable
+		}
 		return
 	case o.Latest != nil && hasProblems:
 		return

@@ -25,7 +25,7 @@ func replicaSetChange(o *observe.Observed, m safety.Move, role *traffic.Metadata
 		return []k8s.Change{k8s.Delete(kinds.ReplicaSet, r.ReplicaSet)}
 	case r != o.Latest && r != o.Stable && m.Replicas == 0 && r.Replicas == 0:
 		// Most revisions are such records, and comparing them would be most of a pass.
-	case r.ReplicaSet != nil || r == o.Latest || ((m.Replicas > 0 || r == o.Stable) && r.Source() != nil):
+	case r.ReplicaSet != nil || ((m.Replicas > 0 || r == o.Stable || r == o.Latest) && r.Source() != nil):
 		return []k8s.Change{child(kinds.ReplicaSet, r.ReplicaSet, func() *appsv1.ReplicaSet { return replicaSet(o, m, role, verdict) })}
 	}
 	return nil
