@@ -118,3 +118,13 @@ func TestAnEditMendsAnAcceptedSpecThatAPolicyHasSinceOutlawed(t *testing.T) {
 	c.Run(time.Minute)
 	c.expectPhase(v1alpha1.Healthy, "")
 }
+
+func TestARefusedTemplatePushesNoAbortedRevisionOutOfTheHistory(t *testing.T) {
+	c := withPolicy(t, "{revisionHistoryLimit: 0, "+steps("{setWeight: 20}, {pause: {}}")+"}")
+	c.abort()
+	c.Run(time.Hour)
+	c.apply(refusedTemplate)
+	if status := c.Rollout().Status; !status.Abort || len(c.ReplicaSets()) != 2 {
+		t.Errorf("there are %d revisions, and the abort is %t", len(c.ReplicaSets()), status.Abort)
+	}
+}

@@ -130,7 +130,8 @@ func (s *sizes) expireHistory() {
 	for _, r := range slices.Backward(s.d.Revisions.Last(s.d.Revisions.ByHash(o.Roles.PreviousStable))) {
 		m := s.of(r)
 		m.InUse = r == o.Latest || r == o.Stable || m.Replicas > 0 || r.Replicas > 0 || r.Service != nil || r.Weight > 0 || s.d.Of(r).Weight > 0
-		if r.ReplicaSet == nil || m.InUse || r.ReplicaSet.Status.Replicas > 0 || !r.Settled() {
+		// The one that status has as the latest stays until status has another: its successor may yet be held back.
+		if r.ReplicaSet == nil || m.InUse || r.ReplicaSet.Status.Replicas > 0 || !r.Settled() || r.Hash == o.Stored.CurrentPodHash {
 			continue
 		}
 		named := func(target v1alpha1.TrafficTarget) bool { return o.Lookup(target.Revision.String()) == r }
