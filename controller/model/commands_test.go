@@ -74,9 +74,9 @@ func (p *promises) checkCommand(old, updated *v1alpha1.RolloutStatus) {
 	}
 }
 
-// checkRollbackLasts lets only a template, a retry, an edit of spec.traffic or another rollback end one.
+// checkRollbackLasts lets only a template, a retry, an edit of spec.traffic or another rollback end one, or the end of the old pods that it led to.
 func (p *promises) checkRollbackLasts(old, updated *v1alpha1.RolloutStatus) {
-	if old.RolledBackFrom == "" || old.CurrentPodHash != updated.CurrentPodHash || !old.Abort || old.AbortedAt == nil || old.Command != nil {
+	if old.RolledBackFrom == "" || old.CurrentPodHash != updated.CurrentPodHash || !old.Abort || old.AbortedAt == nil || old.Command != nil || lostItsOldPods(p.seen, updated) {
 		return
 	}
 	require(updated.Abort && updated.RolledBackFrom == old.RolledBackFrom && updated.StableRS == old.StableRS, "P10: the rollback to %s has ended by itself", old.StableRS)
