@@ -66,7 +66,11 @@ func (p *promises) checkCommand(old, updated *v1alpha1.RolloutStatus) {
 		require(refusal != "" && (mayBeHeld || !isHeld(&v1alpha1.RolloutStatus{Message: refusal}) || updated.StableRS == ""), "P11: %s is refused: %q", c.Verb, refusal)
 	case c.Verb == v1alpha1.VerbRollback:
 		to := cmp.Or(c.To, updated.Command.To)
-		require(c.To != "" || old.StableRS == "" || to == old.StableRS || to == old.PreviousStableRS, "P11: a plain rollback goes to %s", to)
+		stable := old.StableRS
+		if lostItsOldPods(p.seen, updated) {
+			stable = updated.StableRS
+		}
+		require(c.To != "" || stable == "" || to == stable || to == old.PreviousStableRS, "P11: a plain rollback goes to %s", to)
 		require(updated.StableRS == to && updated.Abort == (updated.CurrentPodHash != to), "P11: the rollback to %s leaves %s stable", to, updated.StableRS)
 	case c.Verb == v1alpha1.VerbPromote:
 		require(!p.c.Now.After(c.Expires.Time), "P11: a promote is taken up after it has expired")
