@@ -130,3 +130,10 @@ func TestAReplicaSetThatIsLostWithItsTemplateDuringAHoldLeavesStableServing(t *t
 	c.release("v3")
 	c.expect("v1 4 at 100.0%")
 }
+
+func TestAPauseSaysThatItsCanaryHasNoReadyPod(t *testing.T) {
+	c := running(t, withIngress, steps("{setWeight: 50}, {pause: {}}"))
+	c.release("v2")
+	c.setReady("v2", 0)
+	c.expectPhase(v1alpha1.Paused, "at 0.0%, since it has no ready pod; promote to go on")
+}

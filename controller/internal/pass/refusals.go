@@ -47,10 +47,11 @@ func (r refusals) has(change k8s.Change) bool {
 
 // errors returns the API server's, unless the spec has been edited since.
 func (r refusals) errors(generation int64) (errs []error) {
+	if r.generation != generation {
+		return nil
+	}
 	for _, w := range r.writes {
-		if r.generation == generation {
-			errs = append(errs, w.err)
-		}
+		errs = append(errs, w.err)
 	}
 	return errs
 }
@@ -85,8 +86,11 @@ func (p Pass) retryRefused(ctx context.Context) []error {
 		return nil
 	}
 	generation, store := seen.Rollout.Generation, p.store(seen.Rollout)
+	if generation != refused.generation {
+		return nil
+	}
 	for _, change := range slices.Concat(decision.Services, decision.Changes) {
-		if generation != refused.generation || !refused.has(change) || !isFromUsersSpec(seen.Snapshot, change) {
+		if !refused.has(change) || !isFromUsersSpec(seen.Snapshot, change) {
 			continue
 		}
 		err := store.Write(ctx, change)

@@ -47,6 +47,9 @@ func (p Pass) write(ctx context.Context, seen *view, decision *core.Decision, la
 	}
 	writeChild := func(change k8s.Change) error {
 		err := store.Write(ctx, change)
+		if err == nil {
+			return nil
+		}
 		if apierrors.IsInvalid(err) && !isFromUsersSpec(seen.Snapshot, change) {
 			err = errors.New(err.Error()) // a problem would hold back the edit that mends it
 		}

@@ -23,10 +23,14 @@ func (o *Observed) portsOf(r *Revision) ports.Revision {
 		}
 		return nil
 	}
-	return ports.Revision{
-		Spec: o.Spec.RolloutSpec, Live: o.Route.LivePorts, Declared: declared(r), Latest: declared(o.Latest), IsLatest: r == o.Latest,
+	of := ports.Revision{
+		Spec: o.Spec.RolloutSpec, Live: o.Route.LivePorts, Declared: declared(r), IsLatest: r == o.Latest,
 		Service: r.Service, Recorded: r.Recorded.ServicePort, Serves: r.Weight > 0,
 	}
+	if of.Latest = of.Declared; !of.IsLatest {
+		of.Latest = declared(o.Latest)
+	}
+	return of
 }
 
 // withBackend adds to a revision's settings where its ports lead, and by which protocol.

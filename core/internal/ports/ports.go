@@ -81,9 +81,10 @@ func (r Revision) Resolve(known Targets) (ports []Port, targets Targets) {
 // AllTo is Resolve for pods of which only one port is known. Every port that a route names, or has named, leads to that.
 func (r Revision) AllTo(target int32, known Targets) (ports []Port, targets Targets) {
 	wanted, _ := r.wanted(known)
+	routed := r.routed()
 	targets = Targets{Ports: map[string]int32{}, Backend: target}
 	for i, want := range wanted {
-		if slices.ContainsFunc(r.routed(), func(name intstr.IntOrString) bool { return spec.IndexOfPort(wanted, name) == i }) {
+		if slices.ContainsFunc(routed, func(name intstr.IntOrString) bool { return spec.IndexOfPort(wanted, name) == i }) {
 			ports, targets.Ports[Key(want)] = append(ports, Port{want, target, target}), target
 		}
 	}

@@ -73,8 +73,7 @@ func (r *Report) trafficSwitch(o *observe.Observed, moves *safety.Moves) {
 	changed := func(revision *observe.Revision) bool {
 		return revision.Weight != traffic.FromPercent(revision.Recorded.Weight)
 	}
-	serves := func(revision *observe.Revision) bool { return revision.Weight > 0 }
-	if o.Revisions.Newest(changed) == nil || o.Revisions.Newest(serves) == nil {
+	if o.Revisions.Newest(changed) == nil || !o.Revisions.Serve() {
 		return
 	}
 	entry := v1alpha1.TrafficSwitch{Time: o.Now.Micro(), Cause: cmp.Or(o.Route.Cause, "found on the route"), Origin: o.Route.Origin}
